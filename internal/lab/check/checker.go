@@ -75,6 +75,8 @@ func (c *checker) statement(statement syntax.Statement) (stops bool) {
 		return c.branch(s)
 	case *syntax.Repeat:
 		c.repeat(s)
+	case *syntax.Loop:
+		panic(s.Errorf("a for cannot have a block"))
 	case *syntax.Stop:
 		c.expand(s.Span)
 		c.steps = append(c.steps, &plan.Stop{Span: s.Span})

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -10,6 +11,7 @@ import (
 
 func (c *checker) dice(x *syntax.Dice) value {
 	c.diceTerms++
+	c.checkNotRemainder(x)
 	// Keeps and drops after the last reroll or explosion go around the dice.
 	inner := len(x.Suffixes)
 	for inner > 0 && !x.Suffixes[inner-1].Kind.Rerolls() && !x.Suffixes[inner-1].Kind.Explodes() {
@@ -192,4 +194,16 @@ func newMatch(tests []syntax.FaceTest) plan.Match {
 		}
 	}
 	return match
+}
+
+// checkNotRemainder refuses `d%-1` and `d%k` where d is a name.
+func (c *checker) checkNotRemainder(x *syntax.Dice) {
+	percent := x.Sides.Where()
+	if percent.Text() != "%" || percent.Start != x.Start+1 || c.find("d") == nil {
+		return
+	}
+	if len(x.Suffixes) > 0 && x.Suffixes[0].Kind.Cuts() || strings.HasPrefix(x.Source.Text[percent.End:], "-") {
+		panic(x.Errorf("d is a name here, so this could be a remainder or a hundred-sided die").
+			WithHint("Write d %% with spaces for the remainder, or d100 for the die."))
+	}
 }

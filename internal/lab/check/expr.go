@@ -24,6 +24,8 @@ func (c *checker) term(expr syntax.Expr) value {
 	switch x := expr.(type) {
 	case *syntax.Number:
 		return value{node: plan.NewConst(x.Span, x.Value)}
+	case *syntax.Decimal, *syntax.Index:
+		panic(x.Where().Errorf("numbers must be whole, and a pool has no places"))
 	case *syntax.Word:
 		return value{node: plan.NewConst(x.Span, int64(x.Index)), kind: plan.Word}
 	case *syntax.Name:
@@ -142,6 +144,8 @@ func (c *checker) operation(x *syntax.Binary) value {
 	case "/":
 		panic(x.Errorf("division with / must say how to round").
 			WithHint("Write floor(%[1]s), ceil(%[1]s) or round(%[1]s), or use // to round down.", x.Short()))
+	case "in", "not in":
+		panic(x.Errorf("in can stand only after for"))
 	case "and", "or":
 		c.warnOfOperation(x, nil)
 		return value{node: c.logic(x), kind: plan.YesNo}

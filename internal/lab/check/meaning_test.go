@@ -34,7 +34,7 @@ func TestMeaningOfNamesAndBlocks(t *testing.T) {
 		"if d2 == 1 { x = 1 } else if d2 == 1 { x = 2 } else { x = 4 }; x":         "2",
 		"n = 0; repeat { if d2 == 1 or n > 0 { stop } else { y = 3 }; n += y }; n": "3/2",
 
-		"stop(x) = x + 1; n = 2; k = 0; repeat (n) { k = stop(k) }; stop(k)": "3",
+		"roll(x) = x + 1; n = 2; k = 0; repeat (n) { k = roll(k) }; roll(k)": "3",
 
 		// Pools that become numbers
 		"p = 2d2; if d2 == 1 { p = highest(p) }; p":           "19/8",

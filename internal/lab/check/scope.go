@@ -140,6 +140,8 @@ func indexGiven(block *syntax.Block, all map[*syntax.Block]map[string]int) map[s
 			inner = append(inner, s.Then, s.Else)
 		case *syntax.Repeat:
 			inner = append(inner, s.Body)
+		case *syntax.Loop:
+			inner = append(inner, s.Body)
 		case *syntax.Function:
 			indexGiven(s.Body, all)
 		case *syntax.Question, *syntax.Given, *syntax.Stop:

@@ -1,6 +1,8 @@
 package syntax
 
-// An Expr is *Number, *Word, *Name, *Paren, *Unary, *Binary, *If, *Call, *Dice, *List or *Faces,
+import "math/big"
+
+// An Expr is *Number, *Decimal, *Word, *Name, *Index, *Paren, *Unary, *Binary, *If, *Call, *Dice, *List or *Faces,
 // or a form that only some places allow: *Tuple, *Test, *Arm, *Range or *Each.
 type Expr interface{ Where() Span }
 
@@ -8,6 +10,20 @@ type Expr interface{ Where() Span }
 type Number struct {
 	Span
 	Value int64
+}
+
+// A Decimal is a literal with a point or a percent sign. The Value of 30% is 3/10.
+type Decimal struct {
+	Span
+	Value   *big.Rat
+	Percent bool
+}
+
+// An Index is `Name[At]`. At may be a *Range.
+type Index struct {
+	Span
+	Name *Name
+	At   Expr
 }
 
 // A Word is a value in quotes.
@@ -53,6 +69,7 @@ type Unary struct {
 }
 
 // Binary is `X Op Y`, with Op in its plain spelling. A flat chain leans left.
+// For "in" and "not in", Y may be a *Range.
 type Binary struct {
 	Span
 	Op   string
@@ -65,7 +82,7 @@ type If struct {
 	Cond, Then, Else Expr
 }
 
-// Call is `Func(Args...)`.
+// Call is `Func(Args...)`. An argument may be a *Range.
 type Call struct {
 	Span
 	Func *Name

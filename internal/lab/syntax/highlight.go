@@ -33,26 +33,33 @@ func Highlight(text string) []Token {
 			tokens = append(tokens, Token{at.Start, at.End, class})
 		}
 	}
-	choosing := false // between `choose` and its `of`
+	var phrase []string // the unreserved words that are keywords until the phrase ends
 	for {
 		if i := strings.IndexByte(p.text[p.lastEnd:p.tok.start], '#'); i >= 0 {
 			mark(p.lastEnd+i, p.tok.start, CommentClass)
 		}
-		if p.tok.kind == endOfText {
+		switch clause := p.clauseAt(p.tok); {
+		case p.tok.kind == endOfText:
 			return tokens
+		case p.atStatementEnd():
+			phrase = nil
+		case clause != "":
+			phrase = append(strings.Fields(clause), "nobody", "player", "opponent", "both")
+		case p.atChoice():
+			phrase = []string{"opponent", "choose", "chooses", "one", "any", "of"}
 		}
-		start := p.tok.start
-		choosing = (choosing || p.atChoice()) && p.tok.kind != endOfLine
-		ofChoice := choosing && slices.Contains([]string{"opponent", "choose", "chooses", "one", "any", "of"}, p.tok.text)
-		choosing = choosing && !p.is("of")
-		end, class := p.classify(ofChoice)
+		start, inPhrase := p.tok.start, slices.Contains(phrase, p.tok.text)
+		if inPhrase && p.is("of") {
+			phrase = []string{"where"}
+		}
+		end, class := p.classify(inPhrase)
 		mark(start, end, class)
 		p.resume(end)
 	}
 }
 
 // classify returns the end and the class of what starts at the current token.
-func (p *parser) classify(ofChoice bool) (end int, class Class) {
+func (p *parser) classify(inPhrase bool) (end int, class Class) {
 	switch {
 	case p.atQuote():
 		closeAt, end, closed := p.wordEnd()
@@ -60,18 +67,19 @@ func (p *parser) classify(ofChoice bool) (end int, class Class) {
 			return closeAt, WordClass
 		}
 		return end, WordClass
-	case p.tok.kind == keyword || ofChoice:
+	case p.tok.kind == keyword || inPhrase || p.is("roll") && p.startsValue(p.peek()) && p.peek().start > p.tok.end:
 		return p.tok.end, KeywordClass
 	case p.tok.kind == digits && p.byteAt(p.tok.end) == 'd':
 		return p.diceEnd(p.tok.end), DiceClass
 	case p.tok.kind == digits:
-		return p.tok.end, NumberClass
+		if end = p.numberEnd(p.tok.start); p.byteAt(end) == '%' && !p.startsValue(p.scan(end+1)) {
+			end++
+		}
+		return end, NumberClass
 	case p.tok.kind != word:
 	case readsAsDice(p.tok.text) || p.is("d") && strings.IndexByte("{(%", p.byteAt(p.tok.end)) >= 0:
 		return p.diceEnd(p.tok.start), DiceClass
-	case p.atBinding():
-		p.named[p.tok.text] = true
-	case p.atWord("repeat", "stop", "yes", "no", "true", "false") || p.atGoal():
+	case slices.Contains([]string{"yes", "no", "true", "false"}, p.tok.text):
 		return p.tok.end, KeywordClass
 	case p.peek().text == "(":
 		return p.tok.end, FunctionClass

@@ -79,7 +79,9 @@ func (p *parser) misspelt() *Error {
 	case "?":
 		return fault.WithHint("A question needs no question mark. To choose, write: if C then A else B")
 	case ".":
-		return fault.WithHint("Numbers are whole, a range has two dots (1..6), and a statement needs no full stop.")
+		return fault.WithHint("A decimal point has digits after it, a range has two dots (1..6), and a statement needs no full stop.")
+	case "$", "£", "€", "¥", "₹":
+		return fault.WithHint("Write money as a plain number, such as 2.50. The currency can go in a label.").WithEdit(p.here(), "")
 	case "_":
 		return fault.WithHint("A name starts with a letter.")
 	}
@@ -115,19 +117,43 @@ func (p *parser) singleEquals() *Error {
 	return fault.WithEdit(p.here(), "==")
 }
 
+// keywordAsName is the fault of the current token, a keyword that stands as a name.
+func (p *parser) keywordAsName() *Error {
+	keyword, typed := p.tok.text, p.here().Short()
+	fault := p.here().Errorf("%q is a keyword, so it cannot be a name", typed).WithHint("Choose another name, such as my_%s.", typed)
+	name := "my_" + keyword
+	for strings.Contains(p.text, name) {
+		name += "_"
+	}
+	startsStatement := true
+	for p.resume(0); p.tok.kind != endOfText; {
+		end, after := p.tok.end, p.peek()
+		if p.atQuote() {
+			_, end, _ = p.wordEnd()
+		}
+		if p.is(keyword) && (!startsStatement || p.fitsName(after) || isBindingSign(after) || keyword == "stop") {
+			fault = fault.WithEdit(p.here(), "%s", name)
+		}
+		startsStatement = p.atStatementEnd() || p.is("{")
+		p.resume(min(end, len(p.text)))
+	}
+	return fault
+}
+
 // noOperand is the fault of the current token, which stands where a value should.
 func (p *parser) noOperand() *Error {
 	if fault := p.misspelt(); fault != nil {
 		return fault
 	}
+	if (p.is("repeat") || p.is("stop") || p.atGoal()) && p.fitsName(p.peek()) && p.brackets > 0 {
+		return p.keywordAsName()
+	}
 	fault, first := p.expected("a number, dice or a name"), p.tok.start == p.lineStart
 	switch {
 	case p.atStatementEnd() && p.text[p.lastEnd-1] == '%':
-		return fault.WithHint("%% is the remainder after dividing. For a chance of 30%%, write d100 <= 30.")
+		return fault.WithHint("A percentage has its sign straight after a number, as in 30%%. Elsewhere %% is the remainder after dividing.")
 	case p.atStatementEnd():
 		return fault.WithHint("Finish the statement. To spread one over lines, put it in brackets.")
-	case p.is("roll"):
-		return fault.WithHint("To roll once, write just the dice: 3d6. To roll on, name the rolls: t = roll d6 until last(t) == 6")
 	case p.is("//") && first:
 		return fault.WithHint("A comment starts with #.")
 	case first && (p.is("/") || p.is("!")) && strings.HasPrefix(p.peek().text, "r"):
@@ -236,17 +262,21 @@ func (p *parser) strayHint() string {
 	case p.is("for"):
 		return "To go through a pool, use square brackets: sum([x + 1 for x in 3d6])"
 	case p.is("{"):
-		return "A block follows if, else, repeat or a function's name. Dice with listed faces have no space: 2d{1, 2, 4}"
+		return "A block follows if, else, repeat, for or a function's name. Dice with listed faces have no space: 2d{1, 2, 4}"
 	case p.is("until"):
 		return "Name the rolls, as in: t = roll d6 until last(t) == 6"
 	case p.is("given"):
-		return "Put given in a statement of its own, above the questions that it applies to."
+		return "Put given after a whole question, or in a statement of its own above the questions that it applies to."
+	case p.is("seen"):
+		return "A mark ends the statement that gives a name, as in: car = d3 seen by nobody"
+	case p.is("where") || p.clauseAt(p.tok) == sameTime:
+		return "This can only end a choice, as in: x = choose one of [1..3] where x <= pile"
+	case before == "roll":
+		return "To roll once, write just the dice: 3d6. To roll on, name the rolls: t = roll d6 until last(t) == 6"
 	case p.is("if") || p.is("then") || p.is("else"):
 		return "Write it as: if d6 == 6 then 10 else 0"
 	case p.is("not") || p.is("is"):
 		return "To compare, write == or !=."
-	case p.is("in"):
-		return "Compare with each value, as in: x == 1 or x == 6"
 	case before == "output":
 		return "A question needs no word before it: leave out output."
 	case p.atDice() || p.is("d") || lastWord == "d" && p.tok.kind == digits:
@@ -283,9 +313,11 @@ func (p *parser) checkWhole(start, end int) {
 	}
 	at := p.span(start, more)
 	switch {
+	case next == '.' && strings.Contains(p.text[start:end], "."):
+		panic(at.Errorf("a number can have only one decimal point").WithHint("Write large numbers with no separators, as in 1000000."))
 	case next == '.':
-		panic(at.Errorf("numbers must be whole, with no decimal point").
-			WithHint("Multiply and divide instead: one and a half times d6 is floor(d6 * 3 / 2)."))
+		panic(at.Errorf("this number must be whole").
+			WithHint("Dice have whole numbers of sides and whole suffixes. For other faces, list them: d{0.5, 1, 1.5}"))
 	case next == 'e':
 		panic(at.Errorf("numbers cannot have an exponent").WithHint("Write out all the digits, as in 1000000."))
 	// A list such as {100,200} is left alone, but nobody lists the number 000.

@@ -12,23 +12,29 @@ type parser struct {
 	rolled    int // how many terms so far may roll dice
 	lineStart int // where the current statement starts
 
-	blocks   int     // how many are open
-	function *Name   // the one being defined
-	loop     *Repeat // the innermost one
-
-	// named holds the names given so far. Words such as `repeat` are not reserved,
-	// so a program that gives one as a name goes on using it as that name.
-	named     map[string]bool
-	functions map[string]bool
+	blocks    int             // how many are open
+	function  *Name           // the one being defined
+	stops     *bool           // the Stops of the innermost loop
+	functions map[string]bool // defined so far, which only Call.Own depends on
 
 	words     []Spelling
 	wordIndex map[string]int
 }
 
 func newParser(source *Source) *parser {
-	p := &parser{scanner: newScanner(source), named: map[string]bool{}, functions: map[string]bool{}, wordIndex: map[string]int{}}
+	p := &parser{scanner: newScanner(source), functions: map[string]bool{}, wordIndex: map[string]int{}}
 	p.resume(0)
 	return p
+}
+
+// ahead reports whether test holds when it reads on from here with no fault, and takes nothing.
+// Reading text twice is harmless: both readings count each word alike.
+func (p *parser) ahead(test func() bool) bool {
+	scanner, depth := p.scanner, p.depth
+	var ignored error
+	defer func() { p.scanner, p.depth = scanner, depth }()
+	defer Catch(&ignored)
+	return test()
 }
 
 // Parse reads a program from the bytes of a file, in UTF-8 or, after a byte-order mark, UTF-16.
@@ -50,7 +56,7 @@ func (p *parser) file() *File {
 			continue
 		}
 		p.lineStart = p.tok.start
-		if p.is("for") && !p.atBinding() {
+		if p.is("for") && !p.atBinding() && !p.atLoop() {
 			file.Fors = append(file.Fors, p.table(file))
 		} else {
 			file.Body.Statements = append(file.Body.Statements, p.statement())
@@ -80,42 +86,43 @@ func (p *parser) atStatementEnd() bool { return p.endsStatement(p.tok) }
 // atName reports whether the current token could be meant as a name.
 func (p *parser) atName() bool { return p.tok.kind == word || p.tok.kind == keyword }
 
-// atWord reports whether the current token is one of these unreserved words, in its own
-// sense. Once it has been given as a name, it is that name wherever a name could stand.
-func (p *parser) atWord(words ...string) bool {
-	if !slices.Contains(words, p.tok.text) {
-		return false
-	}
-	after := p.peek()
-	if p.functions[p.tok.text] && after.text == "(" {
-		return false
-	}
-	fitsName := p.endsStatement(after) || level(after.text) != noOperator || after.kind == keyword && after.text != "until" ||
-		slices.Contains([]string{")", "]", "}", ",", ":", ".."}, after.text)
-	return !p.named[p.tok.text] || !fitsName
+// fitsName reports whether t could follow a name in an expression.
+func (p *parser) fitsName(t token) bool {
+	return p.endsStatement(t) || level(t.text) != noOperator ||
+		slices.Contains([]string{")", "]", "}", ",", ":", "..", "then", "else", "for", "in", "given"}, t.text)
 }
+
+// startsValue reports whether an operand starts at t. Braces are taken as a block.
+func (p *parser) startsValue(t token) bool {
+	return t.kind == digits || t.kind == word && p.clauseAt(t) == "" || t.text == "(" || t.text == "[" || t.text == "if"
+}
+
+func isBindingSign(t token) bool { return t.text == "=" || t.text == "+=" || t.text == "-=" }
 
 func (p *parser) atBinding() bool {
 	if !p.atName() {
 		return false
 	}
-	if sign := p.peek().text; sign != "=" {
-		return sign == "+=" || sign == "-="
+	if p.atIndex() {
+		return p.ahead(func() bool { p.index(); return isBindingSign(p.tok) })
+	}
+	if sign := p.peek(); sign.text != "=" {
+		return isBindingSign(sign)
 	}
 	// In d6ro=1 and d6cs=6 the = belongs to the suffix.
 	wantsFace := strings.ContainsAny(p.text[p.tok.end-1:p.tok.end], "ors")
 	return !readsAsDice(p.tok.text) || !wantsFace || p.byteAt(p.tok.end) != '='
 }
 
-const repeatHint = "To do something several times, write: repeat 10 { … }"
+const loopHint = "To do something for each value, add a block: for x in 3d6 { … }"
 
 // table reads a `for`.
 func (p *parser) table(file *File) *For {
 	const example = "A table is asked for like this: for n in 1..10, or for n in {4, 6, 8}"
 	switch {
 	case len(file.Body.Statements) > 0:
-		panic(p.here().Errorf("for makes a table of answers, and must come before all other statements").
-			WithHint("Move it to the top of the program. " + repeatHint))
+		panic(p.here().Errorf("a for with no block makes a table of answers, and must come before all other statements").
+			WithHint("Move it to the top of the program. " + loopHint))
 	case len(file.Fors) == 2:
 		panic(p.here().Errorf("a program may have only two fors").WithHint("Write a question for each value of the third name."))
 	}
@@ -123,18 +130,18 @@ func (p *parser) table(file *File) *For {
 	if !p.atName() {
 		panic(p.expected("a name").WithHint(example))
 	}
-	table := &For{Name: p.newName()}
+	table := &For{Name: p.nameToGive()}
 	if !p.accept("in") {
 		panic(p.expected(`"in"`).WithHint(example))
 	}
 	table.Values = p.orRange(p.expr())
-	switch table.Values.(type) {
+	switch values := table.Values.(type) {
 	case *Range, *Faces:
+	case *List:
+		panic(values.Errorf("a table takes its values in braces").WithHint(example+". "+loopHint).
+			WithEdit(values.Span, "{%s}", strings.Trim(values.Text(), "[]")))
 	default:
-		panic(p.expected(`".." and the last value`).WithHint(example))
-	}
-	if p.is("{") {
-		panic(p.here().Errorf("for makes a table of answers, and takes no block").WithHint(repeatHint))
+		panic(p.expected(`".." and the last value`).WithHint(example + ". " + loopHint))
 	}
 	if !p.atStatementEnd() {
 		panic(p.expected("the end of the statement").WithHint("Put the questions on the lines below, or after a semicolon."))
@@ -146,18 +153,21 @@ func (p *parser) statement() Statement {
 	switch {
 	case p.atBinding():
 		return p.binding()
+	case p.atLabelledChoice():
+		label, _ := p.label()
+		choice := p.binding().(*Choice)
+		choice.Label = label
+		return choice
 	case p.is("for"):
-		panic(p.here().Errorf("for makes a table of answers, and cannot stand in a block").WithHint(repeatHint))
+		return p.loop()
 	case p.is("given"):
 		p.checkOutsideBlocks("given")
-		p.next()
-		cond := p.expr()
-		return &Given{p.since(p.lineStart), cond}
+		return p.given()
 	case p.atFunction():
 		return p.definition()
-	case p.atWord("repeat"):
+	case p.is("repeat"):
 		return p.repeat()
-	case p.atWord("stop"):
+	case p.is("stop"):
 		return p.stop()
 	case p.atGoal():
 		p.checkOutsideBlocks("a goal")
@@ -168,7 +178,14 @@ func (p *parser) statement() Statement {
 	return p.question(nil)
 }
 
-func (p *parser) atGoal() bool { return p.atWord("maximize", "minimize", "maximise", "minimise") }
+func (p *parser) atGoal() bool { return slices.Contains(goals, p.tok.text) }
+
+func (p *parser) given() *Given {
+	start := p.tok.start
+	p.next()
+	cond := p.expr()
+	return &Given{p.since(start), cond}
+}
 
 func (p *parser) checkOutsideBlocks(what string) {
 	if p.blocks > 0 {
@@ -187,56 +204,76 @@ func (p *parser) question(goal *Name) *Question {
 		p.checkOutsideBlocks("a question or a label")
 	case labelled && p.is("given"):
 		panic(p.here().Errorf("only a question can have a label").WithHint("Remove the label, or make it a comment with #."))
-	case labelled && p.atGoal() && !p.named[p.tok.text]:
+	case labelled && p.atGoal():
 		panic(p.here().Errorf("%s goes before the label", p.tok.text).WithHint(`Write it as: %s "Score": score`, p.tok.text).
 			WithEdit(p.span(start.start, p.tok.end), "%s %s", p.here().Text(), p.since(start.start).Text()))
 	}
-	x := p.expr()
-	if label == "" {
-		label = x.Where().Plain()
+	question := &Question{Label: label, X: p.expr(), Goal: goal}
+	whole := question.X.Where()
+	if p.is("given") {
+		p.checkOutsideBlocks("given")
+		question.Given = p.given()
+		whole = whole.To(question.Given.Span)
 	}
-	return &Question{label, x, goal}
+	if label == "" {
+		question.Label = whole.Plain()
+	}
+	return question
 }
 
 func (p *parser) binding() Statement {
-	// The name counts as given only below, so that `choose = choose one of p` is a choice.
-	name := p.nameToGive()
-	defer func() { p.named[name.Key] = true }()
-	p.named["d"] = p.named["d"] || name.Key == "d"
-	sign, at := p.tok.text, p.here()
+	var target Expr
+	binding := &Binding{}
+	if p.atIndex() {
+		index := p.index()
+		target, binding.Name, binding.At = index, index.Name, index.At
+	} else {
+		binding.Name = p.nameToGive()
+		target = binding.Name
+	}
+	sign := p.tok.text
+	binding.Sign = p.here()
 	p.next()
 	switch {
 	case sign != "=":
 		x := p.expr()
-		return &Binding{name, at, &Binary{name.To(x.Where()), sign[:1], name, x}}
-	case p.accept("roll"):
-		p.named[name.Key] = true
-		return p.until(name)
-	case p.atChoice():
-		return p.choice(name)
+		binding.X = &Binary{target.Where().To(x.Where()), sign[:1], target, x}
+	case binding.At == nil && p.atRoll():
+		return p.until(binding.Name)
+	case binding.At == nil && p.atChoice():
+		return p.choice(binding.Name)
+	default:
+		binding.X = p.expr()
 	}
-	return &Binding{name, at, p.expr()}
+	binding.Seen = p.mark()
+	return binding
+}
+
+// atRoll reports whether `roll` starts a `roll … until`, rather than being a name.
+func (p *parser) atRoll() bool {
+	if !p.is("roll") {
+		return false
+	}
+	if after := p.peek(); after.text != "(" && after.text != "[" && p.startsValue(after) {
+		return true
+	}
+	return p.ahead(func() bool { p.next(); p.expr(); return p.is("until") })
 }
 
 func (p *parser) until(name *Name) *Until {
+	roll := p.here()
+	p.next()
 	body := p.expr()
 	if p.atStatementEnd() {
 		panic(p.expected(`"until"`).WithHint(
 			"To roll once, write %[1]s = %[2]s. To roll on, say when to stop: %[1]s = roll %[2]s until last(%[1]s) == 1",
-			name.Short(), body.Where().Short()))
+			name.Short(), body.Where().Short()).WithEdit(roll.To(body.Where()), "%s", body.Where().Text()))
 	}
 	if !p.accept("until") {
 		panic(p.stray())
 	}
 	cond := p.expr()
-	return &Until{p.since(p.lineStart), name, body, cond}
-}
-
-// newName takes the current word as a name that is given from here on.
-func (p *parser) newName() *Name {
-	name := p.nameToGive()
-	p.named[name.Key] = true
-	return name
+	return &Until{p.since(p.lineStart), name, body, cond, p.mark()}
 }
 
 // nameToGive takes the current word, if it can be a name.
@@ -244,7 +281,7 @@ func (p *parser) nameToGive() *Name {
 	at, typed := p.here(), p.here().Short()
 	switch {
 	case p.tok.kind == keyword:
-		panic(at.Errorf("%q is a keyword, so it cannot be a name", typed).WithHint("Choose another name, such as my_%s.", typed))
+		panic(p.keywordAsName())
 	case readsAsDice(p.tok.text):
 		fault := at.Errorf("%q reads as dice, so it cannot be a name", typed).
 			WithHint("Choose another name, such as my_%s. To compare, write == rather than =.", typed)

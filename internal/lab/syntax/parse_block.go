@@ -1,9 +1,6 @@
 package syntax
 
-import (
-	"maps"
-	"slices"
-)
+import "slices"
 
 // block reads `{ statements }`. An expression among them comes back as a *Question.
 func (p *parser) block(example string) *Block {
@@ -58,8 +55,6 @@ func (p *parser) checkNoQuestions(statements []Statement) {
 	fault := x.Where().Errorf("a question cannot stand in a block, so this value would be lost")
 	name, _ := x.(*Name)
 	switch {
-	case name != nil && name.Key == "stop":
-		panic(name.Errorf("stop has been given as a name, so it cannot leave a loop here").WithHint("Choose another name for it."))
 	case name != nil && (name.Key == "break" || name.Key == "exit"):
 		panic(fault.WithHint("To leave a loop, write stop.").WithEdit(name.Span, "stop"))
 	case p.function != nil:
@@ -70,16 +65,10 @@ func (p *parser) checkNoQuestions(statements []Statement) {
 
 // atBranch reports whether an `if` starts a statement with blocks rather than an expression.
 func (p *parser) atBranch() bool {
-	if !p.is("if") {
-		return false
-	}
-	// Reading the condition twice is harmless: both readings count each word alike.
-	start := p.scanner
-	defer func() { p.scanner = start }()
-	p.next()
-	p.expr()
-	return p.pastLineEnds(p.tok).text == "{"
+	return p.is("if") && p.ahead(func() bool { p.next(); p.expr(); return p.atBlock() })
 }
+
+func (p *parser) atBlock() bool { return p.pastLineEnds(p.tok).text == "{" }
 
 func (p *parser) branch() *Branch {
 	const example = "if x > 3 { y += 1 } else { y = 0 }"
@@ -90,7 +79,7 @@ func (p *parser) branch() *Branch {
 	branch.Then = p.plainBlock(example)
 	switch {
 	case p.pastLineEnds(p.tok).text == "elif":
-		if at := p.pastLineEnds(p.tok); !p.named["elif"] && p.scan(at.end).text != "=" {
+		if at := p.pastLineEnds(p.tok); !p.fitsName(p.scan(at.end)) && !isBindingSign(p.scan(at.end)) {
 			panic(p.span(at.start, at.end).Errorf("elif has no meaning in a program").
 				WithHint("Write two words: else if").WithEdit(p.span(at.start, at.end), "else if"))
 		}
@@ -112,7 +101,7 @@ func (p *parser) repeat() *Repeat {
 	switch {
 	case p.accept("until"):
 		loop.Until = p.expr()
-	case p.is("while") && !p.named["while"]:
+	case p.is("while") && (p.startsValue(p.peek()) || p.peek().text == "not"):
 		panic(p.here().Errorf("a loop says when to stop, not when to go on").WithHint("Write it as: repeat until x >= 10 { … }"))
 	case !p.is("{") && !p.atStatementEnd():
 		loop.Count = p.expr()
@@ -121,10 +110,7 @@ func (p *parser) repeat() *Repeat {
 		panic(p.expected(`"{"`).WithHint("Leave out times: repeat 3 { … }").WithEdit(p.span(p.lastEnd, p.tok.end), ""))
 	}
 	loop.Span = p.since(start)
-	outer := p.loop
-	p.loop = loop
-	loop.Body = p.plainBlock(example)
-	p.loop = outer
+	loop.Body = p.loopBody(&loop.Stops, example)
 	if p.is("until") {
 		panic(p.here().Errorf("until goes before the block").
 			WithHint("Write repeat until C { … }, which tests before each pass. To test after it, end the block with: if C { stop }"))
@@ -132,20 +118,58 @@ func (p *parser) repeat() *Repeat {
 	return loop
 }
 
+// loopBody reads the block of a loop, and sets stops if it has a stop of its own.
+func (p *parser) loopBody(stops *bool, example string) *Block {
+	outer := p.stops
+	defer func() { p.stops = outer }()
+	p.stops = stops
+	return p.plainBlock(example)
+}
+
+const loopExample = "for x in 3d6 { total += x }"
+
+// atLoop reports whether a `for` has a block, and so is no table.
+func (p *parser) atLoop() bool {
+	return p.ahead(func() bool { p.forHead(loopExample); return p.atBlock() })
+}
+
+func (p *parser) loop() *Loop {
+	start, loop := p.tok.start, &Loop{}
+	loop.Names, loop.Source = p.forHead(loopExample)
+	loop.Span = p.since(start)
+	loop.Body = p.loopBody(&loop.Stops, loopExample)
+	return loop
+}
+
+// forHead reads `for names in source`.
+func (p *parser) forHead(example string) (names []*Name, source Expr) {
+	p.next()
+	for more := true; more; more = p.accept(",") {
+		if !p.atName() {
+			panic(p.expected("a name").WithHint("Write it as: %s", example))
+		}
+		names = append(names, p.nameToGive())
+	}
+	if !p.accept("in") {
+		panic(p.expected(`"in"`).WithHint("Write it as: %s", example))
+	}
+	return names, p.orRange(p.expr())
+}
+
 func (p *parser) stop() *Stop {
 	at := p.here()
-	if p.loop == nil {
-		panic(at.Errorf("stop leaves a repeat, but this one is not inside any").
-			WithHint("It must stand in the block of a repeat, in the same function. To skip some lines, put them in an if block."))
+	if p.stops == nil {
+		panic(at.Errorf("stop leaves a loop, but this one is not inside any").
+			WithHint("It must stand in the block of a repeat or a for, in the same function. To skip some lines, put them in an if block."))
 	}
-	p.loop.Stops = true
+	*p.stops = true
 	p.next()
 	return &Stop{at}
 }
 
-// atFunction reports whether `name(names…)` is next, with = or a block after it. `repeat (n) {` is a loop.
+// atFunction reports whether `name(names…)` is next, with = or a block after it.
 func (p *parser) atFunction() bool {
-	if p.tok.kind != word || p.atDice() || p.peek().text != "(" {
+	if p.tok.kind != word && !p.is("stop") || p.atDice() || p.peek().text != "(" {
 		return false
 	}
 	t := p.scan(p.peek().end)
@@ -153,24 +177,23 @@ func (p *parser) atFunction() bool {
 		t = p.scan(t.end)
 	}
 	after := p.scan(t.end)
-	return t.text == ")" && (after.text == "=" || p.pastLineEnds(after).text == "{" && !p.is("repeat"))
+	return t.text == ")" && (after.text == "=" || p.pastLineEnds(after).text == "{")
 }
 
 func (p *parser) definition() *Function {
 	if p.blocks > 0 {
 		panic(p.here().Errorf("a function cannot be defined inside a block").WithHint("Move it above, outside all braces."))
 	}
-	if p.is("choose") || p.is("chooses") || p.is("repeat") || p.atGoal() {
+	if p.is("choose") || p.is("chooses") {
 		panic(p.here().Errorf("%q cannot be the name of a function", p.tok.text).WithHint("Choose another name, such as my_%s.", p.tok.text))
 	}
-	function := &Function{Name: p.name(), Body: &Block{}}
-	outside := p.named
-	p.function, p.named = function.Name, maps.Clone(outside)
+	function := &Function{Name: p.nameToGive(), Body: &Block{}}
+	p.function = function.Name
 	p.items(")", func() {
 		if !p.atName() {
 			panic(p.expected("a name").WithHint("List the parameters between commas, as in: attack(bonus, armour)"))
 		}
-		function.Params = append(function.Params, p.newName())
+		function.Params = append(function.Params, p.nameToGive())
 	})
 	if equals := p.here(); p.accept("=") {
 		function.Equals = &equals
@@ -178,7 +201,7 @@ func (p *parser) definition() *Function {
 	} else {
 		function.Body, function.Value = p.functionBody(function.Name)
 	}
-	p.function, p.named, p.functions[function.Name.Key] = nil, outside, true
+	p.function, p.functions[function.Name.Key] = nil, true
 	return function
 }
 

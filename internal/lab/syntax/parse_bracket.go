@@ -48,7 +48,7 @@ func (p *parser) call(start int, name *Name) Expr {
 			WithHint("To do something again and again, use a loop: repeat until C { … }"))
 	}
 	call, argument := &Call{Func: name, Own: p.functions[name.Key]}, p.argument
-	if name.Key == "lookup" && !call.Own {
+	if name.Key == "lookup" {
 		argument = p.arm
 	}
 	p.items(")", func() { call.Args = append(call.Args, argument()) })
@@ -62,13 +62,23 @@ func (p *parser) call(start int, name *Name) Expr {
 	return call
 }
 
+// atIndex reports whether a name is next, with a square bracket straight after it.
+func (p *parser) atIndex() bool {
+	return p.tok.kind == word && p.byteAt(p.tok.end) == '[' && !p.atDice()
+}
+
+func (p *parser) index() *Index {
+	index := &Index{Name: p.name()}
+	index.Span = index.Name.To(p.bracketed("]", func() { index.At = p.orRange(p.expr()) }))
+	return index
+}
+
 // arm reads an argument of lookup, which is an *Arm if it has a colon.
 func (p *parser) arm() Expr {
 	start := p.tok.start
 	var pattern Expr
 	if !p.accept("else") {
-		pattern = p.orRange(p.argument())
-		if _, isRange := pattern.(*Range); !isRange && !p.is(":") {
+		if pattern = p.argument(); !p.is(":") {
 			return pattern
 		}
 		checkNotDashedRange(pattern)
@@ -93,7 +103,8 @@ func (p *parser) orRange(first Expr) Expr {
 func (p *parser) argument() Expr {
 	start, op := p.tok.start, p.tok.text
 	if level(op) != compareLevel {
-		return p.expr()
+		p.accept("in") // count(p, in {5, 6}) can mean only one thing
+		return p.orRange(p.expr())
 	}
 	p.next()
 	x := p.binary(sumLevel)
@@ -126,23 +137,12 @@ func (p *parser) list() Expr {
 
 // each reads what follows body in `[body for names in source if cond]`.
 func (p *parser) each(body Expr, first bool) *Each {
-	const example = "Write it as: [x + 1 for x in 3d6 if x > 2]"
 	const alone = "Give it square brackets of its own, as in: [d8, [x + 1 for x in 3d6]]"
 	if !first {
 		panic(p.here().Errorf("for must be all that its square brackets hold").WithHint(alone))
 	}
-	p.next()
 	each := &Each{Body: body}
-	for more := true; more; more = p.accept(",") {
-		if !p.atName() {
-			panic(p.expected("a name").WithHint(example))
-		}
-		each.Names = append(each.Names, p.newName())
-	}
-	if !p.accept("in") {
-		panic(p.expected(`"in"`).WithHint(example))
-	}
-	each.Source = p.orRange(p.expr())
+	each.Names, each.Source = p.forHead("[x + 1 for x in 3d6 if x > 2]")
 	if p.accept("if") {
 		each.Cond = p.expr()
 	}

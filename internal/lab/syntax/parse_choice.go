@@ -1,5 +1,10 @@
 package syntax
 
+import (
+	"slices"
+	"strings"
+)
+
 const choiceExamples = "Write it as: x = choose one of p, x = choose 2 of p, or x = choose any of p"
 
 // atChoice reports whether `choose` or `opponent chooses` is next. Neither is a reserved
@@ -12,8 +17,18 @@ func (p *parser) atChoice() bool {
 		return false
 	}
 	after := p.peek()
-	return after.kind == word || after.kind == digits || after.text == "(" ||
-		(after.text == "{" || after.text == "[") && !p.named[p.tok.text]
+	return after.kind == word || after.kind == digits || after.text == "(" || after.text == "{" || after.text == "[" && after.start > p.tok.end
+}
+
+// atLabelledChoice reports whether `"Label": name = choose` is next.
+func (p *parser) atLabelledChoice() bool {
+	return p.atQuote() && p.ahead(func() bool {
+		if _, labelled := p.label(); !labelled || !p.atName() {
+			return false
+		}
+		p.next()
+		return p.accept("=") && p.atChoice()
+	})
 }
 
 func (p *parser) choice(name *Name) *Choice {
@@ -33,7 +48,7 @@ func (p *parser) choice(name *Name) *Choice {
 		choice.Count = p.paren()
 	case p.tok.kind == digits && p.byteAt(p.tok.end) != 'd':
 		choice.Count = p.operand()
-	case p.tok.kind == word && !p.atDice() && (!p.is("of") || p.named["of"]):
+	case p.tok.kind == word && !p.atDice() && (!p.is("of") || p.peek().text == "of"):
 		choice.Count = p.name()
 	default:
 		panic(p.expected("one, any, a number, a name or a count in round brackets").WithHint(choiceExamples))
@@ -51,8 +66,64 @@ func (p *parser) choice(name *Name) *Choice {
 		panic(values.Errorf("a range needs square brackets to be a pool").WithHint("Write it as: [1..6]").
 			WithEdit(values, "[%s]", values.Text()))
 	}
-	choice.Span = p.since(p.lineStart)
+	for p.choiceClause(choice) {
+	}
+	choice.Span = name.To(p.since(p.lastEnd - 1))
 	return choice
+}
+
+// choiceClause reads one of the clauses that may end a choice, in any order, and reports whether there was one.
+func (p *parser) choiceClause(choice *Choice) bool {
+	switch start := p.tok.start; {
+	case p.is("where") && choice.Cond == nil:
+		p.next()
+		choice.Cond = p.expr()
+	case p.is("at") && choice.SameTime == nil:
+		for _, part := range strings.Fields(sameTime) {
+			if !p.accept(part) {
+				panic(p.expected(`"` + sameTime + `"`).WithHint("Those four words make this choice and the other side's above it unseen by each other."))
+			}
+		}
+		choice.SameTime = new(p.since(start))
+	case p.is("seen") && choice.Seen == nil:
+		choice.Seen = p.mark()
+	default:
+		return false
+	}
+	return true
+}
+
+const (
+	seenBy   = "seen by"
+	sameTime = "at the same time"
+)
+
+// clauseAt returns the clause that starts at t, or "". Its words are not reserved, but no two names can stand side by side.
+func (p *parser) clauseAt(t token) string {
+	for _, clause := range [...]string{seenBy, sameTime} {
+		if words := strings.Fields(clause); t.text == words[0] && p.scan(t.end).text == words[1] {
+			return clause
+		}
+	}
+	return ""
+}
+
+// mark reads `seen by …`, if it is next.
+func (p *parser) mark() *Mark {
+	start := p.tok.start
+	if !p.accept("seen") {
+		return nil
+	}
+	const hint = "Write seen by nobody, seen by player, seen by opponent or seen by both."
+	if !p.accept("by") {
+		panic(p.expected(`"by"`).WithHint(hint))
+	}
+	who := p.tok.text
+	if !slices.Contains([]string{"nobody", "player", "opponent", "both"}, who) {
+		panic(p.expected("nobody, player, opponent or both").WithHint(hint))
+	}
+	p.next()
+	return &Mark{p.since(start), who == "player" || who == "both", who == "opponent" || who == "both"}
 }
 
 // misplacedChoice is the fault of a choice inside an expression.

@@ -33,20 +33,11 @@ func (p *parser) atDice() bool {
 	case '{', '(':
 		return true
 	case '%':
-		return !p.named["d"] || !p.atRemainderOfD()
+		// In d%2, d can only be a name.
+		after := p.scan(p.tok.end + 1)
+		return !p.startsValue(after) || after.text == "if" || after.start == p.tok.end+1 && isSuffixes(after.text)
 	}
 	return false
-}
-
-// atRemainderOfD reports whether `d%`, in a program with the name d, is the start of a remainder such as d%2.
-func (p *parser) atRemainderOfD() bool {
-	after := p.scan(p.tok.end + 1)
-	touches := after.start == p.tok.end+1
-	if touches && (after.text == "-" || after.kind == word && isSuffixes(after.text)) {
-		panic(p.span(p.tok.start, after.end).Errorf("d is a name here, so this could be a remainder or a hundred-sided die").
-			WithHint("Write d %% with spaces for the remainder, or d100 for the die."))
-	}
-	return after.kind == digits || after.kind == word || after.text == "("
 }
 
 // dice reads the rest of a term that starts at start and whose `d` is at text[d].

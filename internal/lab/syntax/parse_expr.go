@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -39,7 +40,11 @@ func (p *parser) expr() Expr { return p.binary(orLevel) }
 // binary reads an expression whose operators bind at least as tightly as loosest.
 func (p *parser) binary(loosest int) Expr {
 	x := p.unary(loosest)
-	for level(p.tok.text) >= loosest {
+	for level(p.tok.text) >= loosest || loosest <= compareLevel && p.atMembership() {
+		if p.atMembership() {
+			x = p.membership(x)
+			continue
+		}
 		op, rolled := p.tok.text, p.rolled
 		p.next()
 		y := p.binary(level(op) + 1)
@@ -54,6 +59,25 @@ func (p *parser) binary(loosest int) Expr {
 		x = joined
 	}
 	return x
+}
+
+func (p *parser) atMembership() bool { return p.is("in") || p.is("not") && p.peek().text == "in" }
+
+// membership reads the `in Y` or `not in Y` that follows x.
+func (p *parser) membership(x Expr) Expr {
+	op := "in"
+	if p.accept("not") {
+		op = "not in"
+	}
+	p.next()
+	y := p.binary(sumLevel)
+	if p.accept("..") {
+		last := p.binary(sumLevel)
+		y = &Range{y.Where().To(last.Where()), y, last}
+	}
+	p.compares(x)
+	p.compares(y)
+	return &Binary{x.Where().To(y.Where()), op, x, y}
 }
 
 // chained is the fault of a comparison that follows first.
@@ -112,16 +136,16 @@ func (p *parser) operand() Expr {
 	case p.tok.kind == digits && p.byteAt(p.tok.end) == 'd':
 		count := &Number{p.here(), p.amount(start, p.tok.end)}
 		return p.dice(start, count, p.tok.end)
-	case p.tok.kind == digits:
-		number := &Number{p.here(), p.literal(start, p.tok.end)}
-		p.next()
-		return number
+	case p.tok.kind == digits || p.is(".") && isDigit(p.byteAt(p.tok.end)):
+		return p.number()
 	case p.atDice():
 		return p.dice(start, &Number{p.span(start, start), 1}, start)
 	case p.atQuote():
 		return p.word()
 	case p.atChoice():
 		panic(p.misplacedChoice())
+	case p.atIndex():
+		return p.index()
 	case p.tok.kind == word:
 		name := p.name()
 		if p.is("(") {
@@ -142,6 +166,58 @@ func (p *parser) operand() Expr {
 		return p.conditional()
 	}
 	panic(p.noOperand())
+}
+
+// number reads a *Number, or a *Decimal if it has a point or a percent sign.
+func (p *parser) number() Expr {
+	start := p.tok.start
+	end := p.numberEnd(start)
+	percent := p.isPercentSign(start, end)
+	if !percent && end == p.tok.end {
+		number := &Number{p.here(), p.literal(start, end)}
+		p.next()
+		return number
+	}
+	p.checkWhole(start, end)
+	value, _ := new(big.Rat).SetString(p.text[start:end] + "e0") // the exponent rules out octal
+	if p.byteAt(end) == 'd' {
+		panic(p.span(start, end).Errorf("a count of dice must be whole").
+			WithHint("To scale a roll, multiply it, as in: %s * d6", p.typed(start, end)))
+	}
+	if percent {
+		value.Quo(value, big.NewRat(100, 1))
+		end++
+	}
+	p.resume(end)
+	return &Decimal{p.since(start), value, percent}
+}
+
+// numberEnd returns the end of the digits at text[start], with any point among them.
+func (p *parser) numberEnd(start int) int {
+	end := p.skipDigits(start)
+	if p.byteAt(end) == '.' && isDigit(p.byteAt(end+1)) {
+		return p.skipDigits(end + 1)
+	}
+	return end
+}
+
+// isPercentSign reports whether the number text[start:end] has a % straight after it that takes no remainder.
+func (p *parser) isPercentSign(start, end int) bool {
+	if p.byteAt(end) != '%' {
+		return false
+	}
+	after := p.scan(end + 1)
+	if after.text != "-" {
+		return !p.startsValue(after)
+	}
+	operand := p.scan(after.end)
+	spaced := after.start > end+1 && operand.start > after.end
+	if spaced || operand.kind == digits && p.byteAt(p.numberEnd(operand.start)) == '%' {
+		return true
+	}
+	signs := p.span(end, operand.start)
+	panic(p.span(start, operand.end).Errorf("this could subtract from a percentage, or take a remainder").
+		WithEdit(signs, "%% - ").WithHint("Put spaces around the minus for a percentage, or before the %% for a remainder."))
 }
 
 // literal returns the number text[start:end], having made sure that it is the whole of what was meant.

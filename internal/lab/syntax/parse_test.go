@@ -17,6 +17,12 @@ func tree(x syntax.Expr) string {
 		return "_"
 	case *syntax.Number:
 		return fmt.Sprint(x.Value)
+	case *syntax.Decimal:
+		return x.Value.String()
+	case *syntax.Index:
+		return group(x.Name.Key+"[]", nil, x.At)
+	case *syntax.Range:
+		return group("..", nil, x.First, x.Last)
 	case *syntax.Name:
 		return x.Key
 	case *syntax.Paren:
@@ -101,8 +107,13 @@ func TestGrouping(t *testing.T) {
 		"3d{1..5, -6: 2,}kh":                 "(dice 3 (faces 1 5 _ (- 6) _ 2) kh1)",
 		"[2d6,\n  # a comment\n  4]d1cs4":    "(list (dice 2 6) 4 dl1 cs==4)",
 		"count(p, >= 8 + 1); max(100,200)":   "(count p (>= (+ 8 1))) (max 100 200)",
+		"2.50 + .5 * 010% - 12.5%":           "(- (+ 5/2 (* 1/2 1/10)) 1/8)",
+		"17%5; 10 % -2; 100%-30%; 5% - 1":    "(% 17 5) (% 10 (- 2)) (- 1/1 3/10) (- 1/20 1)",
+		"not a + 1 in 5..9 and b not in c":   "(and (not (in (+ a 1) (.. 5 9))) (not in b c))",
+		"count(p, 1..2); at[d2] * 2":         "(count p (.. 1 2)) (* (at[] (dice 1 2)) 2)",
+		"roll = 1; x = roll -1; roll(2)":     "(roll 2)",
 		"2 * -9223372036854775808":           "(* 2 -9223372036854775808)",
-		"ΟΔΟΣ + οδος + 骰子 + पासा": "(+ (+ (+ οδοσ οδοσ) 骰子) पासा)",
+		"ΟΔΟΣ + οδος + 骰子 + पासा":            "(+ (+ (+ οδοσ οδοσ) 骰子) पासा)",
 	} {
 		if _, got := questions(t, src); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", src, got, want)

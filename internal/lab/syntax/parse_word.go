@@ -45,8 +45,13 @@ func Compared(x Expr) *Word {
 	return word
 }
 
-// compares notes that x, if it is a word, is only tested for here.
+// compares notes that x, if it is a word or lists some, is only tested for here.
 func (p *parser) compares(x Expr) {
+	if faces, ok := x.(*Faces); ok {
+		for _, item := range faces.Items {
+			p.compares(item.First)
+		}
+	}
 	if word := Compared(x); word != nil {
 		p.words[word.Index].comparisons++
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -149,7 +150,7 @@ func (s *scanner) scan(i int) token {
 		kind, end = digits, s.skipDigits(i)
 	case unicode.IsLetter(r):
 		kind, end = word, s.skip(i, continuesName)
-		if isKeyword(s.text[i:end]) {
+		if slices.Contains(keywords, s.text[i:end]) {
 			kind = keyword
 		}
 	default:
@@ -158,13 +159,11 @@ func (s *scanner) scan(i int) token {
 	return token{kind, s.text[i:end], i, end}
 }
 
-func isKeyword(text string) bool {
-	switch text {
-	case "if", "then", "else", "and", "or", "not", "given", "for", "in", "roll", "until":
-		return true
-	}
-	return false
-}
+var (
+	goals = []string{"maximize", "minimize", "maximise", "minimise"}
+	// keywords are the only words that cannot be names.
+	keywords = append([]string{"if", "then", "else", "and", "or", "not", "given", "for", "in", "until", "repeat", "stop"}, goals...)
+)
 
 // longSign returns the length of the sign of several characters that starts text, or 0.
 // Other languages' signs are among them, so that each can be answered as a whole.

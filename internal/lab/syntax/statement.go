@@ -1,7 +1,7 @@
 package syntax
 
 // A Statement is *Question, *Given or *Function, which stand outside all blocks,
-// or *Binding, *Until, *Choice, *Branch, *Repeat or *Stop.
+// or *Binding, *Until, *Choice, *Branch, *Repeat, *Loop or *Stop.
 //
 //sumtype:decl
 type Statement interface{ statement() }
@@ -9,11 +9,12 @@ type Statement interface{ statement() }
 // A Block is the statements of a program, or those between a pair of braces.
 type Block struct{ Statements []Statement }
 
-// A Question is `"Label": X`. Without a label, Label is the plain text of X.
+// A Question is `"Label": X given Cond`. Without a label, Label is its plain text.
 type Question struct {
 	Label string
 	X     Expr
-	Goal  *Name // maximize or minimize, in either spelling, or nil
+	Goal  *Name  // maximize or minimize, in either spelling, or nil
+	Given *Given // for this question alone, or nil
 }
 
 // Given is `given Cond`.
@@ -31,11 +32,20 @@ type Function struct {
 	Value  Expr
 }
 
-// A Binding is `Name = X`. In `Name += Y` and `Name -= Y`, X is the whole sum.
+// A Binding is `Name = X`, or `Name[At] = X`. In `Name += Y` and `Name -= Y`, X is the
+// whole sum, and an *Index on its left has the very same At.
 type Binding struct {
 	Name *Name
+	At   Expr // nil, a place or a *Range of places
 	Sign Span
 	X    Expr
+	Seen *Mark
+}
+
+// A Mark is `seen by …`, and says which sides see a name. A statement without one has nil.
+type Mark struct {
+	Span
+	Player, Opponent bool
 }
 
 // Until is `Name = roll Body until Cond`.
@@ -43,14 +53,18 @@ type Until struct {
 	Span
 	Name       *Name
 	Body, Cond Expr
+	Seen       *Mark
 }
 
-// A Choice is `Name = choose Count of From`. Count is nil for `one` and for `any`.
+// A Choice is `"Label": Name = choose Count of From where Cond`. Count is nil for `one` and for `any`, and Cond may be nil.
 type Choice struct {
-	Span
-	Name          *Name
-	Opponent, One bool
-	Count, From   Expr
+	Span              // without the label
+	Label             string
+	Name              *Name
+	Opponent, One     bool
+	Count, From, Cond Expr
+	SameTime          *Span // of `at the same time`, or nil
+	Seen              *Mark
 }
 
 // A Branch is `if Cond { Then } else { Else }`. Without an else, Else is empty.
@@ -68,6 +82,15 @@ type Repeat struct {
 	Stops        bool // it has a Stop of its own
 }
 
+// A Loop is `for Names in Source { Body }`. Source may be a *Range.
+type Loop struct {
+	Span   // of all before the block
+	Names  []*Name
+	Source Expr
+	Body   *Block
+	Stops  bool // it has a Stop of its own
+}
+
 // Stop is `stop`.
 type Stop struct{ Span }
 
@@ -79,4 +102,5 @@ func (*Until) statement()    {}
 func (*Choice) statement()   {}
 func (*Branch) statement()   {}
 func (*Repeat) statement()   {}
+func (*Loop) statement()     {}
 func (*Stop) statement()     {}
