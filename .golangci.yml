@@ -80,6 +80,8 @@ linters:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/
+            - example.com/fluke/internal/lab/model
+            - example.com/fluke/internal/lab/solve/chain
         exact-dist:
           files: ["**/internal/lab/exact/dist/**", "!$test"]
           list-mode: lax
@@ -114,7 +116,9 @@ linters:
             - example.com/fluke/internal/lab/exact/dist
             - example.com/fluke/internal/lab/exact/lower
             - example.com/fluke/internal/lab/exact/pool
-            - example.com/fluke/internal/lab/exact/markov
+            - example.com/fluke/internal/lab/model
+            - example.com/fluke/internal/lab/solve/chain
+            - example.com/fluke/internal/lab/solve/linear
         exact-eval:
           files: ["**/internal/lab/exact/eval/**", "!$test"]
           list-mode: lax
@@ -126,24 +130,36 @@ linters:
             - example.com/fluke/internal/lab/exact/lower
             - example.com/fluke/internal/lab/exact/pool
             - example.com/fluke/internal/lab/exact/sequence
-        exact-markov:
-          files: ["**/internal/lab/exact/markov/**", "!$test"]
+        model:
+          files: ["**/internal/lab/model/**", "!$test"]
           list-mode: lax
           deny: *internal
           allow:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
-        play:
-          files: ["**/internal/lab/play/**", "!$test"]
+            - example.com/fluke/internal/lab/exact/eval
+            - example.com/fluke/internal/lab/exact/lower
+            - example.com/fluke/internal/lab/exact/pool
+            - example.com/fluke/internal/lab/model
+            - example.com/fluke/internal/lab/solve/chain/markov
+        solve:
+          files: ["**/internal/lab/solve/**", "!$test"]
           list-mode: lax
           deny: *internal
           allow:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact
+            - example.com/fluke/internal/lab/model
+            - example.com/fluke/internal/lab/solve
             - example.com/fluke/internal/lab/advice
-            - example.com/fluke/internal/lab/play
+        advice:
+          files: ["**/internal/lab/advice/digest/**", "!$test"]
+          list-mode: lax
+          deny: *internal
+          allow:
+            - example.com/fluke/internal/lab/advice
         sim:
           files: ["**/internal/lab/sim/**", "!$test"]
           list-mode: lax
@@ -207,7 +223,7 @@ linters:
             - example.com/fluke/internal/web
             - example.com/fluke/internal/packaging/notices
         leaves:
-          files: ["**/internal/printable/**", "**/internal/examples/**", "**/internal/web/worker/**", "**/internal/lab/advice/**", "**/internal/lab/sim/kernel/*.go", "!$test"]
+          files: ["**/internal/printable/**", "**/internal/examples/**", "**/internal/web/worker/**", "**/internal/lab/advice/*.go", "**/internal/lab/sim/kernel/*.go", "!$test"]
           list-mode: lax
           deny: *internal
         rules-do-no-io:

@@ -12,7 +12,7 @@ import (
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/mend"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/play"
+	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/syntax"
 )
 
@@ -26,7 +26,7 @@ const (
 var ErrTooBig = errors.New("the answer needs more memory than the limit")
 
 // A TooManyError ends a run whose best play has too many situations to work out.
-type TooManyError = play.TooManyError
+type TooManyError = best.TooManyError
 
 // A Program has been read and checked. It never changes, so goroutines may share it.
 type Program struct{ checked *plan.Program }

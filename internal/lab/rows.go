@@ -8,25 +8,25 @@ import (
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/play"
+	"example.com/fluke/internal/lab/solve/best"
 )
 
 // rows gives the plan of each row of a program, ready for any evaluator. Where there are
 // choices, it works out best play when a row is first wanted, within one budget for all rows.
 type rows struct {
 	program *Program
-	left    play.Limits
+	left    best.Limits
 	solved  map[int]solvedRow
 }
 
 type solvedRow struct {
-	*play.Solution
+	*best.Solution
 	plan *plan.Plan // follows the solution
 }
 
 func newRows(p *Program, o Options) *rows {
 	o = o.withDefaults()
-	limits := play.Limits{Steps: o.Steps, Bytes: o.Bytes, Threads: o.Threads, Progress: func(steps, situations int64) {
+	limits := best.Limits{Steps: o.Steps, Bytes: o.Bytes, Threads: o.Threads, Progress: func(steps, situations int64) {
 		o.Progress(Progress{Steps: steps, Situations: situations})
 	}}
 	if o.Exact {
@@ -43,7 +43,7 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 	if len(trial.Choices) == 0 { // even under a goal, if constants rule them out
 		return trial, nil
 	}
-	solution, err := play.Solve(ctx, trial, r.left)
+	solution, err := best.Solve(ctx, trial, r.left)
 	if tooMany, ok := errors.AsType[*TooManyError](err); ok && len(r.program.checked.Axes) > 0 {
 		return nil, &TooManyError{Message: "for " + r.program.settings(row).String() + ", " + tooMany.Message, Hint: tooMany.Hint}
 	}

@@ -17,9 +17,9 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/eval"
-	"example.com/fluke/internal/lab/exact/game"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain"
 )
 
 // An Answer is the distribution of one question, among the trials that the
@@ -89,7 +89,7 @@ var errTooRare = errors.New("the trials that count are too rare to work out")
 
 func isTooHard(err error) bool {
 	return errors.Is(err, dist.ErrTooLong) || errors.Is(err, ErrTooBig) || errors.Is(err, errTooRare) ||
-		errors.Is(err, game.ErrTooLoose) || errors.Is(err, lower.ErrNoMethod)
+		errors.Is(err, chain.ErrTooLoose) || errors.Is(err, lower.ErrNoMethod)
 }
 
 // deepen follows endless rolls further and further, until the bound is tight enough.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
-	"example.com/fluke/internal/lab/exact/game"
-	"example.com/fluke/internal/lab/exact/situation"
+	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain"
 )
 
 func isGame(p *plan.Plan) bool { return len(p.Loops) > 0 || len(p.Choices) > 0 }
@@ -23,7 +23,7 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 	vetted := false
 	vet := func(steps int64) (err error) {
 		if !vetted {
-			err = dist.Catch(func() { vetted = game.Vet(newMeter(), p, steps) })
+			err = dist.Catch(func() { vetted = chain.Vet(newMeter(), p, steps) })
 		}
 		if isTooHard(err) {
 			return nil
@@ -32,7 +32,7 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 	}
 	answers := make([]*Answer, len(p.Questions()))
 	for i, ask := range p.Questions() {
-		needed, partial := situation.Needs(p, ask)
+		needed, partial := compile.Needs(p, ask)
 		if !isGame(needed) {
 			found, err := solve(ctx, needed, budget, shortcuts)
 			if err != nil {
@@ -40,13 +40,13 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 			}
 			answers[i] = found[0]
 		} else if err := dist.Catch(func() {
-			answers[i] = fromGame(needed, ask, game.Solve(newMeter(), needed, ask, func(steps int64) { dist.Must(vet(steps)) }))
+			answers[i] = fromGame(needed, ask, chain.Solve(newMeter(), needed, ask, func(steps int64) { dist.Must(vet(steps)) }))
 		}); err != nil && (!isTooHard(err) || !budget.LimitsSteps()) {
-			return nil, game.Explain(err, ask)
+			return nil, chain.Explain(err, ask)
 		}
 		vetted = vetted || !partial && answers[i] != nil
 	}
-	if err := vet(game.VetSteps); err != nil {
+	if err := vet(chain.VetSteps); err != nil {
 		return nil, err
 	}
 	return answers, ctx.Err()
@@ -57,10 +57,10 @@ func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a
 	if answer == nil || answer.Bound == 0 {
 		return answer
 	}
-	needed, _ := situation.Needs(p, ask)
-	var result *game.Result
+	needed, _ := compile.Needs(p, ask)
+	var result *chain.Result
 	// The answer stands whatever halts this: it has met the faults that matter.
-	_ = dist.Catch(func() { result = game.Refine(dist.NewMeter(ctx, budget), needed, ask) })
+	_ = dist.Catch(func() { result = chain.Refine(dist.NewMeter(ctx, budget), needed, ask) })
 	switch {
 	case result == nil:
 	case result.Weights == nil:
@@ -72,7 +72,7 @@ func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a
 }
 
 // fromGame returns the result of the one question of p as an answer.
-func fromGame(p *plan.Plan, ask *plan.Ask, result *game.Result) *Answer {
+func fromGame(p *plan.Plan, ask *plan.Ask, result *chain.Result) *Answer {
 	answer := &Answer{Total: dist.SumOf(result.Weights), Bound: result.Bound, Mean: result.Mean}
 	if slices.ContainsFunc(p.Steps, func(step plan.Step) bool { _, isGiven := step.(*plan.Given); return isGiven }) {
 		answer.Given = result.Kept

@@ -5,8 +5,8 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
-	"example.com/fluke/internal/lab/exact/markov"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
 // A graph is the states of a fold and the rolls between them, found as they are needed.

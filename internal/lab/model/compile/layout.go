@@ -1,0 +1,223 @@
+package compile
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/fluke/internal/lab/model/run"
+	"example.com/fluke/internal/lab/plan"
+)
+
+// A layout turns steps into blocks and points.
+type layout struct {
+	compiler *compiler
+	program  *Program
+	live     *liveness
+
+	open  *block // the one being filled
+	loop  *plan.Repeat
+	exit  *block // where a Stop leads
+	depth int
+}
+
+func (c *compiler) layOut(program *Program, steps []plan.Step, results []*plan.Var) {
+	l := &layout{compiler: c, program: program, live: findLiveness(c.plan, steps, results)}
+	l.open = l.newBlock()
+	program.Start = l.pause(Start, noVars)
+	l.block(steps)
+	l.pause(End, noVars).Live = results
+	for _, point := range program.Points {
+		l.survey(point)
+	}
+}
+
+func (l *layout) newBlock() *block {
+	b := &block{index: len(l.program.blocks)}
+	l.program.blocks = append(l.program.blocks, b)
+	return b
+}
+
+// pause ends the open block with a point, and opens the block that follows it.
+func (l *layout) pause(kind Kind, live varSet) *Point {
+	point := &Point{Index: len(l.program.Points), Kind: kind, Loop: l.loop, depth: l.depth, resume: l.newBlock()}
+	point.Live = live.without(l.compiler.gain).among(l.compiler.vars)
+	l.program.Points = append(l.program.Points, point)
+	l.open.point, l.open = point, point.resume
+	return point
+}
+
+// test ends the open block with a condition, and opens the block for when it holds. It returns the other.
+func (l *layout) test(cond plan.Number) (otherwise *block) {
+	b := l.open
+	b.cond, b.next, b.otherwise = cond, l.newBlock(), l.newBlock()
+	l.open = b.next
+	return b.otherwise
+}
+
+// jump ends the open block by going to another, and opens a third.
+func (l *layout) jump(to, open *block) { l.open.next, l.open = to, open }
+
+func (l *layout) add(steps ...plan.Step) { l.open.steps = append(l.open.steps, steps...) }
+
+func (l *layout) block(steps []plan.Step) {
+	for len(steps) > 0 {
+		steps = steps[l.statement(steps):]
+	}
+}
+
+// statement lays out the first of the steps, and returns how many went with it.
+func (l *layout) statement(steps []plan.Step) int {
+	if run.Pure(steps[0]) {
+		l.add(steps[0])
+		return 1
+	}
+	switch x := steps[0].(type) {
+	case *plan.Bind, *plan.Until, *plan.Deal:
+		return l.chance(steps)
+	case *plan.Branch:
+		otherwise, after := l.test(x.Cond), l.newBlock()
+		l.block(x.Then)
+		l.jump(after, otherwise)
+		l.block(x.Else)
+		l.jump(after, after)
+	case *plan.Repeat:
+		l.repeat(x)
+	case *plan.Stop:
+		l.jump(l.exit, l.newBlock())
+	case *plan.Given:
+		otherwise := l.test(x.Cond)
+		kept := l.open
+		l.open = otherwise
+		l.pause(Dropped, noVars).Given, l.open = x, kept
+	case *plan.Choose:
+		l.choose(x)
+	case *plan.Ask:
+		panic("situation: a question is left among the steps")
+	default:
+		panic(fmt.Sprintf("situation: unknown step %T", x))
+	}
+	return 1
+}
+
+func (l *layout) repeat(x *plan.Repeat) {
+	outer, at := *l, x.Span
+	top, exit := l.newBlock(), l.newBlock()
+	if x.Count != nil {
+		l.add(&plan.Bind{Var: x.Passes, Value: x.Count}, &plan.Bind{Var: x.Pass, Value: constant(at, 0)})
+		l.open.count = x
+	}
+	l.jump(top, top)
+	if x.Count != nil {
+		done, step := constant(at, 0), addTo(x.Passes, constant(at, -1))
+		if len(passVars(x)) > 1 {
+			done, step = ref(at, x.Pass), addTo(x.Pass, constant(at, 1))
+		}
+		l.test(binary(plan.Gt, ref(at, x.Passes), done)).next = exit
+		l.add(step)
+	}
+	l.loop, l.exit, l.depth = x, exit, l.depth+1
+	if i := slices.IndexFunc(l.program.Plan.Loops, func(own *plan.Repeat) bool { return own.Span == at && own.Pass == x.Pass }); i >= 0 {
+		l.loop = l.program.Plan.Loops[i]
+	}
+	l.pause(Head, l.live.atHead[x])
+	l.block(x.Body)
+	l.jump(top, exit)
+	l.loop, l.exit, l.depth = outer.loop, outer.exit, outer.depth
+}
+
+func (l *layout) choose(x *plan.Choose) {
+	p := l.program.Plan
+	if p.Strategy != nil {
+		after := l.newBlock()
+		l.open.choice = x
+		l.jump(after, after)
+		return
+	}
+	point := l.pause(Choice, l.live.after[x].without(x.Var).with(readsOf(p, x)...))
+	point.Choose, point.offer, point.Targets = p.Choices[x.Index], x, []*plan.Var{x.Var}
+}
+
+// chance lays out the chunk that starts with the first of the steps, and returns how many it takes.
+func (l *layout) chance(steps []plan.Step) int {
+	c := l.compiler
+	known := len(c.vars)
+	k, n := c.gather(steps, func(step plan.Step) varSet { return l.live.after[step] })
+	live := l.live.after[steps[n-1]]
+	if count, _ := taking(steps[0]); count != nil && n == 1 {
+		c.forgetVars(known)
+		point := l.pause(Chance, live.without(plan.Sets(steps[0])...).with(readsOf(c.plan, steps[0])...))
+		point.dice, point.Targets = &dice{taking: steps[0]}, plan.Sets(steps[0])
+		return 1
+	}
+	d := &dice{inputs: k.inputs}
+	var targets, set []*plan.Var
+	for _, step := range k.added {
+		amount := step.(*plan.Bind).Value.(*plan.Binary).Y
+		d.steps = append(d.steps, &plan.Bind{Var: plan.Reads(amount), Value: constant(amount.About().Span, 0)})
+		targets, d.outputs = append(targets, plan.Reads(amount)), append(d.outputs, amount)
+	}
+	d.steps = append(d.steps, k.steps...)
+	plan.EachStatement(k.steps, func(step plan.Step) {
+		for _, v := range plan.Sets(step) {
+			if k.local[v] && !slices.Contains(set, v) {
+				if set = append(set, v); live.has(v) {
+					targets, d.outputs = append(targets, v), append(d.outputs, anyValue(step, v))
+				}
+			}
+		}
+	})
+	l.add(k.before...)
+	point := l.pause(Chance, live.without(set...).with(k.inputs...))
+	point.dice, point.Targets = d, targets
+	l.add(k.added...)
+	return n
+}
+
+// anyValue returns a mention of v, which the step sets.
+func anyValue(step plan.Step, v *plan.Var) plan.Node {
+	if bind, ok := step.(*plan.Bind); ok && !v.Changes {
+		return refLike(v, bind.Value)
+	}
+	at := plan.Operands(step)[0].About().Span
+	if v.Pool {
+		return anyPool(at, v)
+	}
+	return ref(at, v)
+}
+
+// survey finds a point's Next and Touches.
+func (l *layout) survey(point *Point) {
+	touched := slices.Clone(point.Targets)
+	touch := func(item any) bool {
+		if touched = append(touched, plan.Sets(item)...); plan.Reads(item) != nil {
+			touched = append(touched, plan.Reads(item))
+		}
+		if choice, ok := item.(*plan.Choose); ok {
+			touched = append(touched, decides(l.program.Plan, choice)...)
+		}
+		return true
+	}
+	switch {
+	case point.offer != nil:
+		plan.Inspect(point.offer, touch)
+	case point.dice != nil && point.dice.taking != nil:
+		plan.Inspect(point.dice.taking, touch)
+	case point.dice != nil:
+		touched = append(touched, point.dice.inputs...)
+	}
+	seen := map[*block]bool{nil: true}
+	for pending := []*block{point.resume}; len(pending) > 0; pending = pending[1:] {
+		b := pending[0]
+		if seen[b] {
+			continue
+		}
+		seen[b], pending = true, append(pending, b.next, b.otherwise)
+		for _, item := range b.items() {
+			plan.Inspect(item, touch)
+		}
+		if b.point != nil {
+			point.Next = append(point.Next, b.point)
+		}
+	}
+	point.Touches = noVars.with(touched...).without(l.compiler.gain).among(l.compiler.vars)
+}

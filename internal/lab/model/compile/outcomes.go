@@ -1,0 +1,134 @@
+package compile
+
+import (
+	"math/big"
+	"slices"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/exact/eval"
+	"example.com/fluke/internal/lab/model/run"
+	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain/markov"
+	"example.com/fluke/internal/lab/syntax"
+)
+
+// dice is what a Chance rolls: either the steps of a chunk, or one step that takes entries from a pool.
+type dice struct {
+	inputs  []*plan.Var
+	steps   []plan.Step
+	outputs []plan.Node // one for each of the point's Targets
+
+	taking plan.Step
+}
+
+// Outcomes are the ways that a Chance can go. They never change.
+type Outcomes struct {
+	Values  []int64 // for each outcome in turn, one for each of the point's Targets
+	Weights []*big.Int
+	Total   *big.Int
+	Chances []float64
+
+	// Truncated says that an endless roll was followed only so far, so the weights fall short of Total.
+	Truncated bool
+}
+
+func (m *Machine) prepare(s *stop, d *dice) {
+	s.key = make([]int64, len(d.inputs))
+	if d.taking != nil {
+		count, bag := taking(d.taking)
+		s.count, s.pool, s.key = m.calc.Number(count), m.calc.Pool(bag), make([]int64, 2)
+	}
+	s.inputs = dist.NewTupleIndex(m.meter, len(s.key))
+}
+
+// Outcomes returns those of a Chance. They are worked out once for each different input.
+func (m *Machine) Outcomes(point *Point, f run.Frame) *Outcomes {
+	s, d := &m.stops[point.Index], point.dice
+	if len(s.key) == 0 && len(s.outcomes) > 0 && s.outcomes[0] != nil {
+		return s.outcomes[0]
+	}
+	for i, v := range d.inputs {
+		s.key[i] = f[v.Index]
+	}
+	if d.taking != nil {
+		s.key[0], s.key[1] = s.count(f), s.pool(f)
+	}
+	i, added := s.inputs.Put(s.key)
+	if added {
+		s.outcomes = append(s.outcomes, nil)
+	}
+	if s.outcomes[i] == nil {
+		var found *dist.Dist
+		if d.taking != nil {
+			found = m.take(d.taking, s.key[0], m.pools.Entries(s.key[1]))
+		} else {
+			found = m.roll(d, s.key)
+		}
+		found = found.Reduced(m.meter)
+		m.meter.Hold(found.Bytes())
+		o := &Outcomes{Values: found.Values, Weights: found.Weights, Total: found.Total, Truncated: found.Truncated}
+		for _, weight := range o.Weights {
+			o.Chances = append(o.Chances, markov.Ratio(weight, o.Total))
+		}
+		s.outcomes[i] = o
+	}
+	return s.outcomes[i]
+}
+
+// roll has the loop-free engine work out a chunk.
+func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
+	if x, count := d.plainThrow(inputs); x != nil {
+		return m.throw(x, count)
+	}
+	p := &plan.Plan{Vars: m.program.Vars, Words: m.program.Plan.Words}
+	at := plan.Operands(d.steps[len(d.steps)-1])[0].About().Span
+	for i, v := range d.inputs {
+		bind := &plan.Bind{Var: v, Value: constant(at, inputs[i])}
+		if v.Pool {
+			bind.Value = listOf(at, m.pools.Entries(inputs[i]))
+		}
+		p.Steps = append(p.Steps, bind)
+	}
+	for _, step := range d.steps { // the passes may have used one mention twice, which a plan must not
+		p.Steps = append(p.Steps, substituted(step, func(x plan.Node) plan.Node {
+			if v := plan.Reads(x); v != nil {
+				return refLike(v, x)
+			}
+			return nil
+		}))
+	}
+	ask := &plan.Ask{Span: at}
+	for _, output := range d.outputs {
+		if hand, isPool := output.(plan.Pool); isPool {
+			ask.Hand = hand
+		} else {
+			ask.Parts = append(ask.Parts, output.(plan.Number))
+		}
+	}
+	if len(d.outputs) == 0 {
+		ask.Value = constant(at, 0)
+	}
+	p.Steps = append(p.Steps, ask)
+	found, multisets := eval.Joint(m.meter, p)
+	if ask.Hand == nil {
+		return found
+	}
+	hands := *found
+	hands.Values = make([]int64, found.Len())
+	for i, id := range found.Values {
+		hand := multisets.Entries(id)
+		m.meter.Spend(dist.OutcomeCost + 8*len(hand))
+		hands.Values[i] = m.pools.Intern(hand)
+	}
+	return &hands
+}
+
+// listOf returns the fixed pool of the entries.
+func listOf(at syntax.Span, entries []int64) plan.Pool {
+	var faces plan.Faces
+	for entries = slices.Sorted(slices.Values(entries)); len(entries) > 0; {
+		n := run.LeadingSet(entries)
+		faces, entries = append(faces, plan.Run{Range: plan.Only(entries[0]), Weight: int64(n)}), entries[n:]
+	}
+	return plan.NewList(at, faces)
+}

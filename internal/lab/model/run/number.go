@@ -1,0 +1,107 @@
+package run
+
+import (
+	"fmt"
+
+	"example.com/fluke/internal/lab/plan"
+)
+
+// Number compiles a Pure number.
+func (c *Compiler) Number(x plan.Number) func(Frame) int64 {
+	switch x := x.(type) {
+	case *plan.Const:
+		n := x.N
+		return func(Frame) int64 { return n }
+	case *plan.Ref:
+		return register(x.Var)
+	case *plan.Unary:
+		operand := c.Number(x.X)
+		return func(f Frame) int64 {
+			n, err := x.Apply(operand(f))
+			Check(err)
+			return n
+		}
+	case *plan.Binary:
+		return c.binary(x)
+	case *plan.If:
+		return c.remembered(x, func() func(Frame) int64 { return c.choose(x) })
+	case *plan.Stat:
+		return c.remembered(x, func() func(Frame) int64 { return c.stat(x) })
+	case *plan.Let:
+		if len(x.Steps) == 0 {
+			return c.Number(x.Value)
+		}
+		return c.remembered(x, func() func(Frame) int64 {
+			steps, value := c.Steps(x.Steps), c.Number(x.Value)
+			return func(f Frame) int64 {
+				steps(f)
+				return value(f)
+			}
+		})
+	case *plan.Fail:
+		return func(Frame) int64 { panic(Fault{x.Err}) }
+	}
+	panic(fmt.Sprintf("calc: unknown number %T", x))
+}
+
+func register(v *plan.Var) func(Frame) int64 {
+	i := v.Index
+	return func(f Frame) int64 { return f[i] }
+}
+
+// choose compiles a chain of Ifs. Only its head is worth remembering.
+func (c *Compiler) choose(x *plan.If) func(Frame) int64 {
+	cond, then := c.Number(x.Cond), c.Number(x.Then)
+	var otherwise func(Frame) int64
+	if next, ok := x.Else.(*plan.If); ok {
+		otherwise = c.choose(next)
+	} else {
+		otherwise = c.Number(x.Else)
+	}
+	return func(f Frame) int64 {
+		if cond(f) != 0 {
+			return then(f)
+		}
+		return otherwise(f)
+	}
+}
+
+// binary gives sums and comparisons with a constant closures of their own: most of a game's arithmetic is those.
+func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
+	left, right := c.Number(x.X), c.Number(x.Y)
+	if bound, ok := x.Y.(*plan.Const); ok && x.Op.Compares() {
+		return compare(x, left, bound.N)
+	}
+	if x.Op == plan.Add {
+		return func(f Frame) int64 { return add(x, left(f), right(f)) }
+	}
+	return func(f Frame) int64 {
+		a, b := left(f), right(f)
+		n, ok := x.Op.Apply(a, b)
+		if !ok {
+			_, err := x.Apply(a, b)
+			Check(err)
+		}
+		return n
+	}
+}
+
+func add(x *plan.Binary, a, b int64) int64 {
+	if (a+b > a) != (b > 0) {
+		overflow(x)
+	}
+	return a + b
+}
+
+func overflow(x *plan.Binary) { Check(plan.Overflow(x.Span)) }
+
+func compare(x *plan.Binary, left func(Frame) int64, bound int64) func(Frame) int64 {
+	// A number below, equal to or above the bound stands to it as -1, 0 or 1 does to 0.
+	holds := [3]int64{plan.OneIf(x.Op.Holds(-1, 0)), plan.OneIf(x.Op.Holds(0, 0)), plan.OneIf(x.Op.Holds(1, 0))}
+	test := func(n int64) int64 { return holds[plan.OneIf(n >= bound)+plan.OneIf(n > bound)] }
+	if v := plan.Reads(x.X); v != nil {
+		register := v.Index
+		return func(f Frame) int64 { return test(f[register]) }
+	}
+	return func(f Frame) int64 { return test(left(f)) }
+}

@@ -1,0 +1,247 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/fluke/internal/lab/plan"
+)
+
+// Pool compiles a Pure pool. The closure returns an ID, which keeps the order of the entries only if x has one.
+func (c *Compiler) Pool(x plan.Pool) func(Frame) int64 {
+	if ref, ok := x.(*plan.PoolRef); ok {
+		return register(ref.Var)
+	}
+	if merge := c.mergeOfNames(x); merge != nil {
+		return merge
+	}
+	return c.remembered(x, func() func(Frame) int64 { return c.interned(x) })
+}
+
+// internWork is about how many entries could be handled in the time that it takes to look up a pool.
+const internWork = 20
+
+func (c *Compiler) interned(x plan.Pool) func(Frame) int64 {
+	push, ordered := c.pusher(x), x.AboutPool().Ordered
+	return func(f Frame) int64 {
+		mark := len(c.stack)
+		push(f)
+		if !ordered {
+			sortDown(c.stack[mark:])
+		}
+		c.Work += internWork
+		return c.pools.InternOrdered(c.pop(mark))
+	}
+}
+
+// pop takes the entries above mark off the stack. They are good until the next push.
+func (c *Compiler) pop(mark int) []int64 {
+	entries := c.stack[mark:]
+	c.stack = c.stack[:mark]
+	c.Work += int64(len(entries)) + 1
+	return entries
+}
+
+// pushSorted runs push, and sorts its entries from the highest down.
+// They stay good through later pushes, which at worst move the stack and leave them behind.
+func (c *Compiler) pushSorted(push func(Frame), f Frame) []int64 {
+	mark := len(c.stack)
+	push(f)
+	sortDown(c.stack[mark:])
+	return c.stack[mark:]
+}
+
+// replace puts result, which may lie in the stack, in the place of all above mark.
+func (c *Compiler) replace(mark int, result []int64) {
+	c.pop(mark)
+	c.stack = append(c.stack, result...)
+}
+
+// checkSize vets the pool x, whose entries so far lie above mark.
+func (c *Compiler) checkSize(x plan.Pool, mark int) {
+	if len(c.stack)-mark > plan.MaxRolls {
+		Check(plan.TooManyEntries(x.About().Span))
+	}
+}
+
+// pusher compiles x to a closure that pushes its entries, so that the parts of a pool are never interned.
+func (c *Compiler) pusher(x plan.Pool) func(Frame) {
+	switch x := x.(type) {
+	case *plan.PoolRef:
+		return func(f Frame) { c.stack = append(c.stack, c.pools.Entries(f[x.Var.Index])...) }
+	case *plan.Entry:
+		value := c.Number(x.X)
+		return func(f Frame) {
+			n := value(f)
+			c.stack = append(c.stack, n)
+		}
+	case *plan.List:
+		return func(Frame) { c.pushList(x) }
+	case *plan.Interval:
+		return c.interval(x)
+	case *plan.Times:
+		return c.times(x)
+	case *plan.Merge:
+		return c.merge(x)
+	case *plan.Keep:
+		return c.keep(x)
+	case *plan.Each:
+		return c.each(x)
+	case *plan.Without:
+		return c.sift(x.Pool, x.Other, false)
+	case *plan.Common:
+		return c.sift(x.Pool, x.Other, true)
+	case *plan.PoolIf:
+		cond, then, otherwise := c.Number(x.Cond), c.pusher(x.Then), c.pusher(x.Else)
+		return func(f Frame) {
+			if cond(f) != 0 {
+				then(f)
+			} else {
+				otherwise(f)
+			}
+		}
+	case *plan.PoolLet:
+		steps, push := c.Steps(x.Steps), c.pusher(x.Value)
+		return func(f Frame) {
+			steps(f)
+			push(f)
+		}
+	case *plan.Dice, *plan.Draw, *plan.Sample:
+	}
+	panic(fmt.Sprintf("calc: %T is not a pure pool", x))
+}
+
+func (c *Compiler) pushList(x *plan.List) {
+	if x.Faces.Total() > plan.MaxRolls {
+		Check(plan.TooManyEntries(x.Span))
+	}
+	for face, copies := range x.Faces.All() {
+		for range copies {
+			c.stack = append(c.stack, face)
+		}
+	}
+}
+
+func (c *Compiler) interval(x *plan.Interval) func(Frame) {
+	first, last := c.Number(x.First), c.Number(x.Last)
+	return func(f Frame) {
+		low, high := first(f), last(f)
+		Check(x.CheckEnds(low, high))
+		if low <= high {
+			for i := range high - low + 1 {
+				c.stack = append(c.stack, high-i)
+			}
+		}
+	}
+}
+
+func (c *Compiler) times(x *plan.Times) func(Frame) {
+	count, body := c.Number(x.Count), c.Number(x.Body)
+	return func(f Frame) {
+		n := count(f)
+		Check(plan.CheckCount(x.Count, n))
+		if n == 0 {
+			return
+		}
+		entry := body(f) // It rolls nothing, so every turn gives the same.
+		for range n {
+			c.stack = append(c.stack, entry)
+		}
+	}
+}
+
+func (c *Compiler) merge(x *plan.Merge) func(Frame) {
+	parts := make([]func(Frame), len(x.Parts))
+	for i, part := range x.Parts {
+		parts[i] = c.pusher(part)
+	}
+	return func(f Frame) {
+		mark := len(c.stack)
+		for _, push := range parts {
+			push(f)
+			c.checkSize(x, mark)
+		}
+	}
+}
+
+func (c *Compiler) keep(x *plan.Keep) func(Frame) {
+	push, count := c.pusher(x.Pool), c.Number(x.Count)
+	return func(f Frame) {
+		mark := len(c.stack)
+		entries, n := c.pushSorted(push, f), count(f)
+		Check(x.CheckCount(n))
+		skip, take := x.Cut.Window(int64(len(entries)), n)
+		c.replace(mark, entries[skip:skip+take])
+	}
+}
+
+// sift keeps the entries of pool that have an equal in other, or those that have none.
+func (c *Compiler) sift(pool, other plan.Pool, matched bool) func(Frame) {
+	pushPool, pushOther := c.pusher(pool), c.pusher(other)
+	return func(f Frame) {
+		mark := len(c.stack)
+		entries, others := c.pushSorted(pushPool, f), c.pushSorted(pushOther, f)
+		kept := entries[:0]
+		for _, entry := range entries {
+			for len(others) > 0 && others[0] > entry {
+				others = others[1:]
+			}
+			found := len(others) > 0 && others[0] == entry
+			if found {
+				others = others[1:]
+			}
+			if found == matched {
+				kept = append(kept, entry)
+			}
+		}
+		c.replace(mark, kept)
+	}
+}
+
+func (c *Compiler) each(x *plan.Each) func(Frame) {
+	pushPool, pushOther, pushBody := c.pusher(x.Pool), func(Frame) {}, c.pusher(x.Body)
+	if x.Other != nil {
+		pushOther = c.pusher(x.Other)
+	}
+	return func(f Frame) {
+		mark := len(c.stack)
+		entries, others := c.pushSorted(pushPool, f), c.pushSorted(pushOther, f)
+		results := len(c.stack)
+		if x.Over == plan.OverPairs {
+			entries = entries[:min(len(entries), len(others))]
+		}
+		for i, used := 0, 1; i < len(entries); i += used {
+			f[x.First.Index] = entries[i]
+			switch x.Over {
+			case plan.OverEntries:
+			case plan.OverSets:
+				used = LeadingSet(entries[i:])
+				f[x.Second.Index] = int64(used)
+			case plan.OverPairs:
+				f[x.Second.Index] = others[i]
+			}
+			pushBody(f)
+			c.checkSize(x, results)
+		}
+		c.replace(mark, c.stack[results:])
+	}
+}
+
+// LeadingSet returns how many entries at the start of a pool equal the first.
+func LeadingSet(entries []int64) int {
+	n := 1
+	for n < len(entries) && entries[n] == entries[0] {
+		n++
+	}
+	return n
+}
+
+func sortDown(entries []int64) {
+	for i := 1; i < len(entries); i++ {
+		if entries[i-1] < entries[i] {
+			slices.Sort(entries)
+			slices.Reverse(entries)
+			return
+		}
+	}
+}

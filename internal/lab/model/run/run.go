@@ -1,0 +1,91 @@
+// Package run compiles the parts of a plan that roll no dice, for engines that
+// run them once for each of millions of situations.
+//
+// Each node becomes a closure over a Frame of registers. A pool is interned, so that it
+// too fits a register. Costly nodes that read few registers remember their results,
+// which turns a `lookup`, or a score worked out from a hand, into a table.
+package run
+
+import (
+	"fmt"
+
+	"example.com/fluke/internal/lab/plan"
+)
+
+// A Frame holds at index i the value of the Var whose Index is i: a number, or the ID of a pool.
+type Frame = []int64
+
+// A Compiler makes closures that share its scratch space, so
+// all of them are for one goroutine. They raise a fault by panicking with a Fault.
+type Compiler struct {
+	// Work counts the entries of pools that the closures have handled. A caller may reset it.
+	Work int64
+
+	pools    *Pools
+	measurer plan.Measurer
+	once     *plan.Var // the pool that alone decides the node being compiled, or one around it
+	merger   merger
+	stack    []int64 // the entries of the pools that are being worked out
+}
+
+// NewCompiler returns a compiler whose frames hold IDs from pools.
+func NewCompiler(pools *Pools) *Compiler { return &Compiler{pools: pools} }
+
+// Pure reports whether item, a Step or a Node, is one that a Compiler takes: it neither rolls nor loops.
+func Pure(item any) bool {
+	return !plan.Contains(item, func(item any) bool {
+		switch item.(type) {
+		case *plan.Dice, *plan.Draw, *plan.Sample,
+			*plan.Deal, *plan.Until, *plan.Repeat, *plan.Stop, *plan.Choose, *plan.Given, *plan.Ask:
+			return true
+		}
+		return false
+	})
+}
+
+// Steps compiles steps that are all Pure.
+func (c *Compiler) Steps(steps []plan.Step) func(Frame) {
+	compiled := make([]func(Frame), len(steps))
+	for i, step := range steps {
+		compiled[i] = c.step(step)
+	}
+	if len(compiled) == 1 {
+		return compiled[0]
+	}
+	return func(f Frame) {
+		for _, run := range compiled {
+			run(f)
+		}
+	}
+}
+
+func (c *Compiler) step(step plan.Step) func(Frame) {
+	switch s := step.(type) {
+	case *plan.Bind:
+		register, value := s.Var.Index, c.Node(s.Value)
+		if sum, ok := s.Value.(*plan.Binary); ok && sum.Op == plan.Add && plan.Reads(sum.X) != nil && plan.Reads(sum.Y) != nil {
+			x, y := plan.Reads(sum.X).Index, plan.Reads(sum.Y).Index
+			return func(f Frame) { f[register] = add(sum, f[x], f[y]) }
+		}
+		return func(f Frame) { f[register] = value(f) }
+	case *plan.Branch:
+		cond, then, otherwise := c.Number(s.Cond), c.Steps(s.Then), c.Steps(s.Else)
+		return func(f Frame) {
+			if cond(f) != 0 {
+				then(f)
+			} else {
+				otherwise(f)
+			}
+		}
+	case *plan.Until, *plan.Deal, *plan.Choose, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
+	}
+	panic(fmt.Sprintf("calc: %T is not a pure step", step))
+}
+
+// Node is Number or Pool, whichever fits x.
+func (c *Compiler) Node(x plan.Node) func(Frame) int64 {
+	if pool, ok := x.(plan.Pool); ok {
+		return c.Pool(pool)
+	}
+	return c.Number(x.(plan.Number))
+}

@@ -1,0 +1,276 @@
+package best
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/plan/plantest"
+	"example.com/fluke/internal/lab/roll"
+)
+
+var background = context.Background()
+
+func TestMain(m *testing.M) {
+	plantest.Seed()
+	os.Exit(m.Run())
+}
+
+func mustSolve(t *testing.T, src string) *Solution {
+	t.Helper()
+	solution, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Steps: dist.DefaultSteps})
+	if err != nil {
+		t.Fatalf("%s\n%v", src, err)
+	}
+	return solution
+}
+
+func TestGamesWithCycles(t *testing.T) {
+	for _, test := range []struct{ name, src, want string }{
+		{"a roll of no dice to choose from", `kept = choose any of 0d6; maximize kept + d2`, "3/2"},
+		{"waiting for ever does not count", `fell = no
+			repeat {
+				move = choose one of {"wait", "ford", "bridge"}
+				if move == "ford" { fell = d4 == 1; stop }
+				if move == "bridge" { fell = d6 == 1; stop }
+			}
+			minimize fell`, "1/6"},
+		{"a stake of nothing", `money = 3
+			repeat until money == 0 or money >= 10 {
+				bet = choose one of [0..money]
+				if d38 <= 18 { money += bet } else { money -= bet }
+			}
+			maximize money >= 10`, "621189/2322199"},
+		{"a trap is avoided", `square = 0
+			repeat until square == 4 {
+				step = choose one of {1, 3}
+				square = min(square + step + d2 - 1, 5)
+				if square == 3 { square = 4 }
+			}
+			maximize square`, "4"},
+		{"a fair bet gains nothing however often it is made", `gold = 5
+			repeat {
+				more = choose one of {yes, no}
+				if not more { stop }
+				gold += d3 - 2
+			}
+			maximize gold`, "5"},
+		{"a gain that only a trap leads to", `gold = 0
+			risk = choose one of {yes, no}
+			if risk {
+				stuck = d2 == 1
+				repeat {
+					dig = choose one of {yes, no}
+					if not dig and not stuck { stop }
+					gold += 1
+				}
+			}
+			maximize gold`, "0"},
+		{"an exploding die is a counter's business", `gold = 0
+			repeat 2 {
+				safe = choose one of {yes, no}
+				if safe { gold += 4 } else { gold += d6! }
+			}
+			maximize gold`, "42/5"},
+		{"a wait whose length is a counter", "m = choose one of [1..6]\nt = roll d6 until last(t) >= m\nmaximize 2 * last(t) - size(t)", "8"},
+		{"an endless roll that is capped", "x = min(d6!, 8)\nagain = choose one of {yes, no}\nif again { x = 4 }\nmaximize x", "173/36"},
+		{"a draw of five after a choice", `deck = {1..13: 4}
+			kept = choose any of [14, 14, 15]
+			new = deal(5 - size(kept), deck)
+			maximize matches([kept, new]) >= 2 and size(kept) < 2`, "2053/4165"},
+		{"which die to explode", "x = choose one of {4, 6, 8}\nmaximize d(x)! >= 6", "3/8"},
+		{"which dice to compound", "x = choose one of {2, 4}\nminimize 2d(x)!!", "6"},
+		{"a rare given", "given 20d6 == 120\nx = choose one of [1..2]\nmaximize x * d2", "3"},
+		{"many dice that are only added", "x = 100d6\nagain = choose one of {yes, no}\nif again { x = 350 }\nminimize x < 100", "0"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := mustSolve(t, test.src); got.Exact == nil || got.Exact.RatString() != test.want {
+				t.Errorf("got %v (%v), want %s", got.Exact, got.Value, test.want)
+			}
+		})
+	}
+}
+
+func TestGamesWithNoValue(t *testing.T) {
+	const dig = "gold = 0\nrepeat {\nmove = choose one of {\"wait\", \"dig\", \"leave\"}\nif move == \"leave\" { stop }\nif move == \"dig\" { %s }\n}\n%s gold"
+	for _, test := range []struct{ src, want string }{
+		{fmt.Sprintf(dig, "gold += d6", "maximize"), `^line 7.*as high as one likes.*the player chooses dig \(line 3\)`},
+		{fmt.Sprintf(dig, "gold += d6 - 4", "minimize"), `as low as one likes.*chooses dig`},
+		{
+			"at = 0\nrepeat until at == 2 {\nstep = opponent chooses one of {-1, 1}\nat = max(0, at + step)\n}\nmaximize at",
+			`^line 3.*every way of playing must end.*with at = 0, the opponent chooses -1`,
+		},
+		{
+			"at = 0\nrepeat until at == 4 {\nstep = choose one of {2, 3}\nat = min(5, at + step * d2)\n}\nmaximize at",
+			`^line 2.*no way of playing is sure to end: with at (>=|=) 5, the loop can never end`,
+		},
+		{"x = choose one of {1, 3}\nrepeat until x == 0 { x = (x + 2) % 4 }\nmaximize x", `^line 2.*with x = [13], the loop can never end`},
+		{"x = choose 3 of [d6, (d2)d6]\nmaximize x", "too few entries"},
+	} {
+		_, err := Solve(t.Context(), plantest.Plan(t, test.src), Limits{})
+		if err == nil || !regexp.MustCompile(test.want).MatchString(err.Error()) {
+			t.Errorf("%s\ngot %v, want %s", test.src, err, test.want)
+		}
+	}
+}
+
+const endlessPig = `total = 0
+	repeat {
+		move = choose one of {"roll", "hold"}
+		if move == "hold" { stop }
+		die = d6
+		if die == 1 { total = 0; stop }
+		total += die
+	}
+	maximize total`
+
+func TestTooManySituations(t *testing.T) {
+	for _, limits := range []Limits{{Steps: 1e7}, {Bytes: 1 << 22}} {
+		_, err := Solve(t.Context(), plantest.Plan(t, endlessPig), limits)
+		got, ok := errors.AsType[*TooManyError](err)
+		if !ok || !regexp.MustCompile(`[\d,]{5} were found.*total \(`).MatchString(got.Message) || !strings.Contains(got.Hint, "or total >= 100") {
+			t.Errorf("within %+v: got %#v", limits, err)
+		}
+	}
+}
+
+func TestCountParts(t *testing.T) {
+	w := newWalker(newGame(plantest.Plan(t, endlessPig), nil, false), unlimited())
+	entries := []int64{1, 1, 1, 2, 3, 3, 4}
+	for count := int64(-1); count <= 7; count++ {
+		want := w.options(offer{w.game.pools.Intern(slices.Clone(entries)), count, true}).count
+		if got := countParts(entries, count); got != float64(want) {
+			t.Errorf("%v ways to take %d, want %d", got, count, want)
+		}
+	}
+	_, err := Solve(t.Context(), plantest.Plan(t, "k = choose any of [1..40]\nmaximize k"), Limits{})
+	if err == nil || !strings.Contains(err.Error(), "over 5,000,000 options") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestProgressAndCancellation(t *testing.T) {
+	for _, src := range []string{endlessPig, card("[1..13]", "")} {
+		ctx, cancel := context.WithCancel(t.Context())
+		_, err := solve(ctx, plantest.Plan(t, src), Limits{Progress: func(steps, situations int64) {
+			if steps > 2e7 && situations > 1000 {
+				cancel()
+			}
+		}}, tuning{listedEdges: 1000})
+		if cancel(); !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+// card returns a small Yahtzee with a bonus.
+func card(boxes, more string) string {
+	return `open = ` + boxes + `
+		score = 0
+		upper = 0
+		repeat until size(open) == 0 {
+			hand = 3d4
+			repeat 2 {
+				kept = choose any of hand
+				hand = [kept, (3 - size(kept))d4]
+			}
+			box = choose one of open
+			open = without(open, [box])
+			score += if box == 5 then 5 * matches(hand) else box * count(hand, box)
+			if box <= 4 { upper += box * count(hand, box) }
+			` + more + `
+		}
+		maximize score + (if upper >= 12 then 10 else 0)`
+}
+
+func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
+	for _, test := range []struct {
+		more   string
+		staged bool
+	}{
+		{"", true},
+		{"if size(open) > 2 { lost = opponent chooses one of open; open = without(open, [lost]) }", true},
+		{"if d3 == 1 { open = [without(open, [5]), 5]; score -= 20 }", false}, // a cycle
+	} {
+		p := plantest.Plan(t, card("[2..5]", test.more))
+		want, err := Solve(t.Context(), p, Limits{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, err := solve(t.Context(), p, Limits{Threads: 2}, tuning{10, usual.fractionSteps})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if staged := got.Exact == nil; staged != test.staged || math.Abs(got.Value-want.Value) > got.Bound || got.Bound > 1e-10 {
+			t.Errorf("%s: got %v (%v) within %v, want %v", test.more, got.Value, got.Exact, got.Bound, want.Value)
+		}
+		for i, choice := range got.Advice.Choices {
+			whole := want.Advice.Choices[i]
+			if choice.Situations != whole.Situations || choice.Ties != whole.Ties {
+				t.Errorf("%s: %s has %d situations, want %d", test.more, choice.Name, choice.Situations, whole.Situations)
+			}
+			rows := map[string]float64{}
+			for row := range whole.Table {
+				rows[fmt.Sprint(row.State, row.Passes, row.Best)] = row.Value
+			}
+			for row := range choice.Table {
+				key := fmt.Sprint(row.State, row.Passes, row.Best)
+				if value, ok := rows[key]; !ok || math.Abs(value-row.Value) > 1e-10 {
+					t.Fatalf("%s: %s is worth %v, want %v (%v)", test.more, key, row.Value, value, ok)
+				}
+				delete(rows, key)
+			}
+			if len(rows) > 0 {
+				t.Errorf("%s: %d rows are missing", test.more, len(rows))
+			}
+		}
+
+		// With the same dice, goroutines that share either strategy play the same games.
+		var players sync.WaitGroup
+		for seed := range uint64(3) {
+			players.Go(func() {
+				scores := [2][]int64{{0}, {0}}
+				rollers := [2]*roll.Roller{roll.New(p.Following(got.Strategy)), roll.New(p.Following(want.Strategy))}
+				for game := range uint64(100) {
+					for i, roller := range rollers {
+						if _, err := roller.Trial(rand.New(rand.NewPCG(seed, game)), scores[i]); err != nil {
+							t.Error(err)
+						}
+					}
+					if scores[0][0] != scores[1][0] {
+						t.Errorf("%s: game %d scores %v", test.more, game, scores)
+					}
+				}
+			})
+		}
+		players.Wait()
+	}
+}
+
+func TestLongFractionsAreBounded(t *testing.T) {
+	src, err := os.ReadFile("../../../../bench/choices/pig.fluke")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := plantest.Plan(t, strings.ReplaceAll(string(src), "100", "30"))
+	exact, err := Solve(t.Context(), p, Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	bounded, err := solve(t.Context(), p, Limits{}, tuning{usual.listedEdges, 1000})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if exact.Exact == nil || bounded.Exact != nil || math.Abs(bounded.Value-exact.Value) > bounded.Bound || bounded.Bound > 1e-12 {
+		t.Errorf("got %v within %v, and exactly %v", bounded.Value, bounded.Bound, exact.Exact)
+	}
+}
