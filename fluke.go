@@ -130,7 +130,14 @@ type Error struct {
 	Line, Column int // of the cause, counted from 1; a column is a character
 	Message      string
 	Hint         string // what to type instead; may be empty
-	Rewrite      string // the whole program with the hint applied, if the hint starts with "Write:"
+	Rewrite      string // the whole program with the hint applied, if there is just one fix
+	Fixes        []Fix  // one for each thing that the program may mean
+}
+
+// A Fix is a checked program that says one thing which a refused one may mean.
+type Fix struct {
+	Meaning string // a sentence that tells it from the other fixes; may be empty
+	Program string
 }
 
 func (e *Error) Error() string {
@@ -139,7 +146,14 @@ func (e *Error) Error() string {
 
 func newError(fault *syntax.Error) *Error {
 	line, column := fault.Position()
-	return &Error{Line: line, Column: column, Message: fault.Message, Hint: fault.Hint, Rewrite: fault.Rewrite}
+	e := &Error{Line: line, Column: column, Message: fault.Message, Hint: fault.Hint}
+	for _, rewrite := range fault.Rewrites {
+		e.Fixes = append(e.Fixes, Fix{Meaning: rewrite.Meaning, Program: rewrite.Program})
+	}
+	if len(e.Fixes) == 1 {
+		e.Rewrite = e.Fixes[0].Program
+	}
+	return e
 }
 
 // publish turns an error of the lab into its public form.

@@ -26,7 +26,7 @@ func TestReleasedPrograms(t *testing.T) {
 func withKeywordsRenamed(q question) question {
 	_, err := lab.Parse(q.Program)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok && strings.Contains(fault.Message, "is a keyword") {
-		q.Program = fault.Rewrite
+		q.Program = fault.Rewrites[0].Program
 	}
 	return q
 }

@@ -44,9 +44,6 @@ func jsonWarning(w *syntax.Error) string {
 	if w.Hint != "" {
 		text += `, "hint": ` + quote(w.Hint)
 	}
-	if w.Rewrite != "" {
-		text += `, "rewrite": ` + quote(w.Rewrite)
-	}
 	return text + "}"
 }
 

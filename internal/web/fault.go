@@ -10,13 +10,19 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// A fault is an error or a warning, laid out for its template.
+// A fault is an error, laid out for its template.
 type fault struct {
 	Message, Hint   string
 	Line            int
 	Excerpt, Carets string
-	Start, End      int          // of the cause in the editor, which counts in UTF-16
-	Fix             template.URL // the address of the program as the hint would have it
+	Start, End      int // of the cause in the editor, which counts in UTF-16
+	Fixes           []fix
+}
+
+// A fix is a rewrite, with the address of the program that it gives.
+type fix struct {
+	Meaning, Lines string
+	Address        template.URL
 }
 
 // newFault takes the program as it stands in the editor.
@@ -25,8 +31,8 @@ func newFault(e *syntax.Error, typed string) *fault {
 	f.Line, _ = e.Position()
 	f.Excerpt, f.Carets = e.Excerpt()
 	f.Start, f.End = editorOffset(typed, e.Span.Start), editorOffset(typed, e.Span.End)
-	if e.Rewrite != "" {
-		f.Fix = linkTo(e.Rewrite).Address()
+	for _, rewrite := range e.Rewrites {
+		f.Fixes = append(f.Fixes, fix{rewrite.Meaning, strings.Join(rewrite.Lines, "\n"), linkTo(rewrite.Program).Address()})
 	}
 	return f
 }
@@ -46,4 +52,12 @@ func utf16Len(text string) (n int) {
 		n += utf16.RuneLen(r)
 	}
 	return n
+}
+
+// Fix returns the address of the only fix.
+func (f *fault) Fix() template.URL {
+	if len(f.Fixes) != 1 {
+		return ""
+	}
+	return f.Fixes[0].Address
 }

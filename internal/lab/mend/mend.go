@@ -1,11 +1,12 @@
-// Package mend offers a corrected program where what a refused one meant is plain:
-// a slip of the fingers, or a line pasted from another dice tool.
+// Package mend offers corrected programs for one that is refused: for a slip of the fingers,
+// a line pasted from another dice tool, or each reading of a text that has several.
 //
 // It guesses, applies the guess, and reads the program again, until the program passes
 // or there is no guess left. Only a program that passes is offered.
 package mend
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -18,38 +19,34 @@ import (
 
 const (
 	// mostBytes bounds the text that is read again for one program, so that offers stay cheap.
-	mostBytes = 4 * syntax.MaxBytes
-	// mostGuesses bounds the guesses behind one offer.
-	mostGuesses = 100
+	mostBytes = 8 * syntax.MaxBytes
+	// mostGuesses bounds the guesses that are tried for one program.
+	mostGuesses = 200
+	// mostOffers bounds the rewrites of one program, which multiply if it has several faults.
+	mostOffers = 6
 	// longestLine is the most that is worth showing as a hint.
 	longestLine = 400
 )
 
-// Check parses and checks a program. Its fault, or each of its warnings, comes with a Rewrite where one can be offered.
+// Check parses and checks a program. Its fault comes with Rewrites where any can be offered.
 func Check(ctx context.Context, src string) (*plan.Program, error) {
 	m := mender{ctx: ctx}
 	program, err := m.check(src)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		offer(fault, m.mended(fault))
-	}
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range program.Warnings {
-		// Each try checks the rows again, so a table has fewer of them.
-		if m.read += len(src) * (program.Rows() - 1); len(warning.Edits) > 0 && m.read < mostBytes {
-			text := edited(warning)
-			if _, err := m.check(text); err == nil {
-				offer(warning, text)
-			}
+		m.original = fault.Span.Source.Text
+		m.try(fault, nil)
+		if fault.Rewrites = m.offers; len(m.offers) > 0 {
+			fault.Hint = hint(m.offers)
 		}
 	}
-	return program, nil
+	return program, err
 }
 
 type mender struct {
-	ctx  context.Context
-	read int // bytes so far
+	ctx         context.Context
+	original    string
+	read, tried int // bytes and guesses so far
+	offers      []syntax.Rewrite
 }
 
 func (m *mender) check(src string) (*plan.Program, error) {
@@ -58,62 +55,108 @@ func (m *mender) check(src string) (*plan.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	return check.File(m.ctx, file)
+	program, err := check.File(m.ctx, file)
+	if err == nil {
+		m.read += len(src) * (program.Rows() - 1)
+	}
+	return program, err
 }
 
-// mended returns the program that guesses make of the one with this fault, or "" if it still does not pass.
-func (m *mender) mended(fault *syntax.Error) string {
-	for range mostGuesses {
-		text, guessed := guess(fault)
-		if !guessed || m.read > mostBytes {
-			break
+// try follows each guess at a fault, which is left after the guesses taken.
+func (m *mender) try(fault *syntax.Error, taken []syntax.Guess) {
+	for _, guess := range guesses(fault, taken) {
+		if m.tried++; m.tried > mostGuesses || m.read > mostBytes || len(m.offers) == mostOffers {
+			return
 		}
+		text, path := edited(fault.Span.Source.Text, guess.Edits), append(slices.Clip(taken), guess)
 		_, err := m.check(text)
-		if err == nil {
-			return text
-		}
-		var ok bool
-		if fault, ok = errors.AsType[*syntax.Error](err); !ok {
-			break
+		if next, ok := errors.AsType[*syntax.Error](err); ok {
+			m.try(next, path)
+		} else if err == nil {
+			m.offer(text, path)
 		}
 	}
-	return ""
 }
 
-// guess returns the program with the cause of fault rewritten.
-func guess(fault *syntax.Error) (string, bool) {
+// guesses returns the ways to mend a fault. Whoever meant one thing in one place means it in the next.
+func guesses(fault *syntax.Error, taken []syntax.Guess) []syntax.Guess {
+	for _, guess := range fault.Guesses {
+		if guess.Kind != "" && slices.ContainsFunc(taken, func(earlier syntax.Guess) bool { return earlier.Kind == guess.Kind }) {
+			return []syntax.Guess{{Edits: guess.Edits}}
+		}
+	}
 	line := fault.Span.WholeLine()
-	if text := line.Text(); len(text) <= longestLine {
+	if text := line.Text(); len(text) <= longestLine && (len(fault.Guesses) == 0 || fault.Guesses[0].Meaning == "") {
 		if respelt, ok := respell(text, fault.Span.Start-line.Start); ok {
-			return replaced(line.Source.Text, line, respelt), true
+			return []syntax.Guess{{Edits: []syntax.Edit{{Span: line, Text: respelt}}}}
 		}
 	}
-	return edited(fault), len(fault.Edits) > 0
+	return fault.Guesses
 }
 
-func edited(fault *syntax.Error) string {
-	text := fault.Span.Source.Text
-	for _, edit := range slices.Backward(fault.Edits) {
-		text = replaced(text, edit.Span, edit.Text)
+func edited(text string, edits []syntax.Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End) })
+	var result strings.Builder
+	done := 0
+	for _, edit := range edits {
+		if edit.Span.Start >= done {
+			result.WriteString(text[done:edit.Span.Start] + edit.Text)
+			done = edit.Span.End
+		}
 	}
-	return text
+	return result.String() + text[done:]
 }
 
-func replaced(text string, at syntax.Span, with string) string {
-	return text[:at.Start] + with + text[at.End:]
-}
-
-// offer puts a program that passes into fault, with the first line that differs as the hint.
-func offer(fault *syntax.Error, program string) {
-	if program == "" {
+func (m *mender) offer(program string, path []syntax.Guess) {
+	lines := changedLines(m.original, program)
+	tooLong := func(line string) bool { return len(line) > longestLine }
+	same := func(offer syntax.Rewrite) bool { return offer.Program == program }
+	if len(lines) == 0 || slices.ContainsFunc(lines, tooLong) || slices.ContainsFunc(m.offers, same) {
 		return
 	}
-	original, same := fault.Span.Source.Text, 0
-	for same < min(len(original), len(program)) && original[same] == program[same] {
-		same++
+	var meanings []string
+	for _, guess := range path {
+		if guess.Meaning != "" {
+			meanings = append(meanings, guess.Meaning)
+		}
 	}
-	at := syntax.Span{Source: &syntax.Source{Text: program}, Start: same, End: same}
-	if line := strings.TrimSpace(at.WholeLine().Text()); line != "" && len(line) <= longestLine {
-		fault.Hint, fault.Rewrite = "Write: "+line, program
+	m.offers = append(m.offers, syntax.Rewrite{Meaning: strings.Join(meanings, " "), Lines: lines, Program: program})
+}
+
+// changedLines returns the lines of after from the first that differs to the last, with "…" for
+// a long stretch that stays. Where lines are only removed, it returns the one that takes their place.
+func changedLines(before, after string) (changed []string) {
+	const shownWhole = 6
+	split := func(text string) []string {
+		return slices.DeleteFunc(strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' }),
+			func(line string) bool { return strings.TrimSpace(line) == "" })
 	}
+	old, lines := split(before), split(after)
+	for len(old) > 0 && len(lines) > 1 && old[0] == lines[0] {
+		old, lines = old[1:], lines[1:]
+	}
+	for len(old) > 0 && len(lines) > 1 && old[len(old)-1] == lines[len(lines)-1] {
+		old, lines = old[:len(old)-1], lines[:len(lines)-1]
+	}
+	for i, line := range lines {
+		if len(lines) <= shownWhole || i == 0 || i == len(lines)-1 || !slices.Contains(old, line) {
+			changed = append(changed, strings.TrimSpace(line))
+		} else if changed[len(changed)-1] != "…" {
+			changed = append(changed, "…")
+		}
+	}
+	return changed
+}
+
+// hint returns rewrites as text: for each its sentence, if it has one, and its lines after "Write:".
+func hint(rewrites []syntax.Rewrite) string {
+	var lines []string
+	for _, rewrite := range rewrites {
+		if rewrite.Meaning != "" {
+			lines = append(lines, rewrite.Meaning)
+		}
+		lines = append(lines, "Write: "+strings.Join(rewrite.Lines, "\n       "))
+	}
+	return strings.Join(lines, "\n")
 }

@@ -128,18 +128,12 @@ func TestOffersMeanWhatWasMeant(t *testing.T) {
 		"x = d6; if x > 3 then x = 0 else x += 1; x": 1.5,
 		"x = 1; repeat 2 { x *= d2 + 1 }; x":         6.25,
 		"x = d2; repeat 2 { x++ }; x":                3.5,
-
-		// Warnings
-		"[[1d4]]d6":           8.75,
-		"1d20cs>19+5":         15.5,
-		"4d6-lowest(4d6)>=15": 25.0 / 108,
-		"ceil(d6 // 2)":       2,
 	} {
 		fault, _ := complaint(t, src)
-		if fault == nil || fault.Rewrite == "" {
+		if fault == nil || len(fault.Rewrites) == 0 {
 			t.Errorf("%q gets no offer: %v", src, fault)
-		} else if got := mean(t, fault.Rewrite); math.Abs(got-want) > 1e-9 {
-			t.Errorf("%q is offered %q, which gives %v; want %v", src, fault.Rewrite, got, want)
+		} else if got := mean(t, fault.Rewrites[0].Program); math.Abs(got-want) > 1e-9 {
+			t.Errorf("%q is offered %q, which gives %v; want %v", src, fault.Rewrites[0].Program, got, want)
 		}
 	}
 }
@@ -149,7 +143,7 @@ func TestNoOfferWhereTheMeaningIsOpen(t *testing.T) {
 		"4d6r1", "/r 4d6r1", "2d6x2", "1d10x10", "3d6xo", "2d6 > == 7", "8d6/2", "1 < d6 < 5", "x = 7", "X: 3d6",
 		"output 2d(d6)", "output (d6-4)/2", "output {1,3}@4d6", "/r d20 reroll ones", "p = 4d6; count(p, p + 1 > 3)",
 	} {
-		if fault, refused := complaint(t, src); !refused || fault.Rewrite != "" || strings.Contains(fault.Hint, "Write: ") {
+		if fault, refused := complaint(t, src); !refused || len(fault.Rewrites) > 0 || strings.Contains(fault.Hint, "Write: ") {
 			t.Errorf("%q: got %+v, want a refusal with no offer", src, fault)
 		}
 	}
@@ -191,24 +185,26 @@ func TestEveryOfferPasses(t *testing.T) {
 			if fault == nil {
 				continue
 			}
-			line, offered := strings.CutPrefix(fault.Hint, "Write: ")
-			if offered != (fault.Rewrite != "") || !offered && strings.Contains(fault.Hint, "Write: ") {
-				t.Fatalf("the hint %q goes with the program %q", fault.Hint, fault.Rewrite)
-			}
-			if !offered {
-				continue
-			}
-			offers++
-			if _, err := plantest.Check(fault.Rewrite); err != nil {
-				t.Fatalf("%q is offered, but refused: %v", fault.Rewrite, err)
-			}
-			if !slices.ContainsFunc(strings.Split(fault.Rewrite, "\n"), func(l string) bool { return strings.TrimSpace(l) == line }) {
-				t.Fatalf("%q is not a line of %q", line, fault.Rewrite)
-			}
+			offers += len(fault.Rewrites)
+			checkOffers(t, fault)
 		}
 	})
 	if offers < 20 {
 		t.Errorf("only %d damaged programs got an offer", offers)
+	}
+}
+
+func checkOffers(t rapid.TB, fault *syntax.Error) {
+	if strings.Count("\n"+fault.Hint, "\nWrite: ") != len(fault.Rewrites) {
+		t.Fatalf("the hint %q goes with the programs %q", fault.Hint, fault.Rewrites)
+	}
+	for _, offer := range fault.Rewrites {
+		if _, err := plantest.Check(offer.Program); err != nil {
+			t.Fatalf("%q is offered, but refused: %v", offer.Program, err)
+		}
+		if !slices.ContainsFunc(strings.Split(offer.Program, "\n"), func(l string) bool { return strings.TrimSpace(l) == offer.Lines[0] }) {
+			t.Fatalf("%q is not a line of %q", offer.Lines[0], offer.Program)
+		}
 	}
 }
 
@@ -218,10 +214,8 @@ func FuzzCheck(f *testing.F) {
 		f.Add(src)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		if fault, _ := complaint(t, src); fault != nil && fault.Rewrite != "" {
-			if _, err := plantest.Check(fault.Rewrite); err != nil {
-				t.Fatalf("%q is offered, but refused: %v", fault.Rewrite, err)
-			}
+		if fault, _ := complaint(t, src); fault != nil {
+			checkOffers(t, fault)
 		}
 	})
 }

@@ -10,19 +10,37 @@ import (
 )
 
 // An Error is a fault of the program, found while reading or while rolling it.
-// Warnings have the same form.
 type Error struct {
 	Span    Span
 	Message string
 	Hint    string // what to type instead, where there is such a thing
 
-	// Edits would mend the fault, where what was meant is plain. They are in the
-	// order of the text, and have not been tried.
-	Edits []Edit
+	// Guesses are what the writer may have meant. They have not been tried.
+	Guesses []Guess
 
-	// Rewrite is the whole program with the hint applied, where the hint starts with
-	// "Write:". That program has been checked.
-	Rewrite string
+	// Rewrites are the guesses that lead to a program which passes. Package mend
+	// fills them in, and then Hint is their text.
+	Rewrites []Rewrite
+}
+
+// A Guess is one thing that a refused program may mean, and the edits that would say it.
+type Guess struct {
+	Meaning string // a sentence; empty where what was meant is plain
+	Kind    string // the same for all guesses that read a fault in the same way
+	Edits   []Edit // in any order, and without overlaps
+}
+
+// An Edit puts Text in the place of a span, which may be empty.
+type Edit struct {
+	Span Span
+	Text string
+}
+
+// A Rewrite is a checked program that says one thing which a refused one may mean.
+type Rewrite struct {
+	Meaning string   // as in a Guess
+	Lines   []string // those that change, as they are afterwards
+	Program string
 }
 
 // WithHint sets the hint and returns e.
@@ -31,17 +49,27 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 	return e
 }
 
-// An Edit puts Text in the place of a span.
-type Edit struct {
-	Span Span
-	Text string
-}
-
-// WithEdit adds an edit and returns e.
-func (e *Error) WithEdit(at Span, format string, args ...any) *Error {
-	e.Edits = append(e.Edits, Edit{at, fmt.Sprintf(format, args...)})
+// MayMean starts another guess, to which WithEdit then adds, and returns e.
+func (e *Error) MayMean(format string, args ...any) *Error {
+	e.Guesses = append(e.Guesses, Guess{Meaning: fmt.Sprintf(format, args...), Kind: format})
 	return e
 }
+
+// WithEdit adds an edit to the latest guess, or starts one that needs no sentence, and returns e.
+func (e *Error) WithEdit(at Span, format string, args ...any) *Error {
+	if len(e.Guesses) == 0 {
+		e.Guesses = []Guess{{}}
+	}
+	latest := &e.Guesses[len(e.Guesses)-1]
+	latest.Edits = append(latest.Edits, Edit{at, fmt.Sprintf(format, args...)})
+	return e
+}
+
+// Before returns the empty span at the start of s, where an edit can insert text.
+func (s Span) Before() Span { return Span{s.Source, s.Start, s.Start} }
+
+// After returns the empty span at the end of s.
+func (s Span) After() Span { return Span{s.Source, s.End, s.End} }
 
 func (e *Error) Error() string {
 	line, column := e.Position()
