@@ -19,11 +19,14 @@ type compiler struct {
 	notCounters map[*plan.Var]bool       // the names that count found to be part of a situation
 	renamed     map[*plan.Var]bool       // hold stand-ins for the faces that were rolled
 	explosions  []syntax.Span            // those that are unrolled
+	owed        map[int]coefficients     // at each choice, by its Index
 	hoards      bool
 }
 
 func (c *compiler) compile(sliced *slice, ask *plan.Ask) *Program {
 	program := &Program{Plan: c.plan, origins: c.origins, heads: c.Choosing}
+	c.owed = map[int]coefficients{}
+	program.owed = c.owed
 	c.gain = c.newVar("gain", false)
 	steps, results := c.withChecks(sliced), []*plan.Var(nil)
 	var values []plan.Node

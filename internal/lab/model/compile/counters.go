@@ -48,6 +48,15 @@ func (c *compiler) countsOnly(program *Program, vars []*plan.Var) bool {
 	return program.Counted && program.Test == nil && !slices.ContainsFunc(vars, func(v *plan.Var) bool { return c.notCounters[v] })
 }
 
+// Counters returns the counters at a choice. The question is worth their sum, each times its factor, plus the gains to come.
+func (p *Program) Counters(choice *plan.Choose) (counters []*plan.Var, factors []int64) {
+	counters = p.owed[choice.Index].vars()
+	for _, v := range counters {
+		factors = append(factors, p.owed[choice.Index][v])
+	}
+	return counters, factors
+}
+
 // A counting is one search for counters.
 type counting struct {
 	compiler *compiler
@@ -118,7 +127,9 @@ func (k *counting) block(steps []plan.Step, owed, exit coefficients) (counted []
 		case *plan.Stop:
 			clear(owed)
 			maps.Copy(owed, exit)
-		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Choose, *plan.Given, *plan.Ask:
+		case *plan.Choose:
+			k.compiler.owed[x.Index] = maps.Clone(owed)
+		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Given, *plan.Ask:
 		default:
 			panic(fmt.Sprintf("situation: unknown step %T", step))
 		}

@@ -60,6 +60,7 @@ type Program struct {
 	origins map[*plan.Var]*plan.Stat
 	caps    map[*plan.Var]plan.Range
 	renamed map[*plan.Var]bool
+	owed    map[int]coefficients
 	heads   bool
 }
 

@@ -45,6 +45,8 @@ type Solution struct {
 
 	Strategy plan.Strategy
 	Advice   *advice.Advice
+
+	strategy *strategy
 }
 
 // Solve works out best play for p, which must have a goal. Its errors are

@@ -36,14 +36,17 @@ func newListed(e *explorer, solution *decision.Solution) *listed {
 func (l *listed) find(p *compile.Point, live []int64) (node int32, options *moves) {
 	s := &l.sites[p.Index]
 	number, found := s.index.Find(live)
-	if !found || !l.solution.Playable(s.nodes[number]) {
-		panic(fmt.Sprintf("play: best play never comes to %v at point %d", slices.Clone(live), p.Index))
+	if !found {
+		panic(fmt.Sprintf("best: no way of playing comes to %v at point %d", slices.Clone(live), p.Index))
 	}
 	return s.nodes[number], l.options[p.Index][number]
 }
 
 func (l *listed) take(p *compile.Point, live []int64) int64 {
 	n, options := l.find(p, live)
+	if !l.solution.Playable(n) {
+		return options.values[0]
+	}
 	return options.values[l.solution.Pick(n)]
 }
 
@@ -55,7 +58,7 @@ func (l *listed) rank(p *compile.Point, live []int64) []option {
 		value, _ := l.solution.Value(next)
 		options[i] = option{
 			take: moves.values[i], worth: float64(rewards[i]) + value,
-			best: l.solution.Best(n)[i], endless: !l.solution.Playable(next),
+			best: l.solution.Best(n)[i], endless: !l.solution.Playable(n) || !l.solution.Playable(next),
 		}
 		if fraction := l.solution.Fraction(next); fraction != nil {
 			options[i].exact = new(big.Rat).Add(fraction, big.NewRat(rewards[i], 1))

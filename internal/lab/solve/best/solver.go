@@ -42,8 +42,9 @@ func (s *solver) solve(ctx context.Context) *Solution {
 		best, start = s.list(ctx)
 	}
 
+	strategy := newStrategy(s.game, best)
 	solution := &Solution{
-		Large: best.followed() >= s.tuning.listedEdges, Strategy: newStrategy(s.game, best),
+		Large: best.followed() >= s.tuning.listedEdges, Strategy: strategy, strategy: strategy,
 		Advice: (&adviser{s.game, best, s.explorer, start}).advise(),
 	}
 	if given := s.game.lastGiven(); given != nil {
