@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,14 +27,17 @@ func TestReleasedPrograms(t *testing.T) {
 func withKeywordsRenamed(q question) question {
 	_, err := lab.Parse(q.Program)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok && strings.Contains(fault.Message, "is a keyword") {
-		q.Program = fault.Rewrites[0].Program
+		q.Program, q.Answers = fault.Rewrites[0].Program, slices.Clone(q.Answers)
+		for i := range q.Answers {
+			q.Answers[i].Label = nil // a question with no label is shown as it is now spelt
+		}
 	}
 	return q
 }
 
 // unreserved are the words that the language has gained, all of which a released program may use as names.
 var unreserved = strings.Fields(`choose chooses opponent one any of roll where seen by at nobody player both
-	yes no true false cards card ranks suits faces sets pairs without common deal lookup`)
+	yes no true false cards card ranks suits faces sets pairs without common deal lookup count best size sum times draw`)
 
 // TestNewWordsStayNames puts each word in place of the @ of each program.
 func TestNewWordsStayNames(t *testing.T) {

@@ -12,20 +12,11 @@ import (
 
 const newNameHint = "Choose a new name. To compare, write == rather than =."
 
-// checkFree makes sure that a program may use name for a name or a function of its own.
-func checkFree(name *syntax.Name) {
-	if reserved(name.Key) {
-		panic(name.Errorf("%q is a function, so it cannot be a name", name.Short()).
-			WithHint("Choose another name, such as my_%s.", name.Short()))
-	}
-}
-
 // A prior is the length that checker.outsideReads had before a statement's right side was checked.
 type prior int
 
 // before vets the name that a statement gives. It is called before the right side is checked.
 func (c *checker) before(name *syntax.Name) prior {
-	checkFree(name)
 	if own := c.functions[name.Key]; own != nil && c.scope.call == nil {
 		panic(name.Errorf("%q is the function on line %d, so it cannot be a name", name.Short(), own.Name.Line()).
 			WithHint("Choose another name, such as my_%s.", name.Short()))

@@ -11,7 +11,8 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// A function is a built-in name. Its form says how to check a call, and stat, op or cut what it does.
+// A function is built in. Its form says how to check a call, and stat, op or cut what it does.
+// Built-in functions are an outer scope: a program's own function hides one, and a name may be spelt like one.
 type function struct {
 	name    string
 	form    form
@@ -33,18 +34,16 @@ const (
 	roundForm               // (number / number)
 	timesForm               // (number, expression)
 	drawForm                // (number, pool)
-
-	// A program may use the names of these for its own names and functions.
-	dealForm    // (number, name)
-	lookupForm  // (value, arm, ...)
-	withoutForm // (pool, pool)
-	commonForm  // (pool, pool)
-	setsForm    // (pool)
-	pairsForm   // (pool, pool)
-	facesForm   // (pool)
-	cardForm    // (number, word)
-	ranksForm   // (cards)
-	suitsForm   // (cards)
+	dealForm                // (number, name)
+	lookupForm              // (value, arm, ...)
+	withoutForm             // (pool, pool)
+	commonForm              // (pool, pool)
+	setsForm                // (pool)
+	pairsForm               // (pool, pool)
+	facesForm               // (pool)
+	cardForm                // (number, word)
+	ranksForm               // (cards)
+	suitsForm               // (cards)
 )
 
 var functions = append(statFunctions(), []function{
@@ -71,12 +70,6 @@ var functions = append(statFunctions(), []function{
 }...)
 
 const lookupExample = `lookup(2d6, <= 6: "Miss", 7..9: "Weak hit", else: "Strong hit")`
-
-// reserved reports whether key is a built-in function that no program may use as a name.
-func reserved(key string) bool {
-	f, ok := functionNamed(key)
-	return ok && f.form < dealForm
-}
 
 func statFunctions() (all []function) {
 	forms := [...]form{

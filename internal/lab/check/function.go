@@ -24,14 +24,6 @@ func (d *definition) example() string {
 
 func (c *checker) define(f *syntax.Function) {
 	key := f.Name.Key
-	if reserved(key) {
-		fault := f.Name.Errorf("%q is a built-in function, so it cannot be defined again", f.Name.Short()).
-			WithHint("Choose another name, such as my_%s. To compare, write == rather than =.", f.Name.Short())
-		if f.Equals != nil {
-			fault = fault.WithEdit(*f.Equals, "==")
-		}
-		panic(fault)
-	}
 	var earlier *syntax.Name
 	if own := c.functions[key]; own != nil {
 		earlier = own.Name
@@ -50,7 +42,7 @@ func (c *checker) define(f *syntax.Function) {
 func checkDistinct(names []*syntax.Name) {
 	seen := map[string]bool{}
 	for _, name := range names {
-		if checkFree(name); seen[name.Key] {
+		if seen[name.Key] {
 			panic(name.Errorf("the name %q is listed twice", name.Short()).WithHint("Give each a name of its own."))
 		}
 		seen[name.Key] = true

@@ -36,6 +36,10 @@ func TestMeaningOfNamesAndBlocks(t *testing.T) {
 
 		"roll(x) = x + 1; n = 2; k = 0; repeat (n) { k = roll(k) }; roll(k)": "3",
 
+		// Built-in functions are an outer scope
+		"roll = 2d2; count = count(roll, 2); count + count(roll, 1)": "2",
+		"sum(x) = x + 1; size(best) = best * 2; size(sum(d2))":       "5",
+
 		// Pools that become numbers
 		"p = 2d2; if d2 == 1 { p = highest(p) }; p":           "19/8",
 		"p = 0; if d2 == 1 { p = 2d2; p = [p, 1]kh2 }; p":     "3/2",
