@@ -24,7 +24,7 @@ func FormOf(ask *plan.Ask) Form {
 		return Hands
 	case ask.YesNo:
 		return Chance
-	case len(ask.Kinds) > 0 && ask.Kinds[0] != plan.Numeric:
+	case len(ask.Kinds) > 0 && !ask.Kinds[0].IsNumber():
 		return Words
 	}
 	return Distribution

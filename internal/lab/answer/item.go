@@ -1,10 +1,6 @@
 package answer
 
-import (
-	"fmt"
-
-	"example.com/fluke/internal/lab/plan"
-)
+import "example.com/fluke/internal/lab/plan"
 
 // An Item is one number, yes/no, word or card, as both the engines and a reader know it.
 type Item struct {
@@ -18,15 +14,10 @@ func NewItem(words plan.Words, kind plan.Kind, n int64) Item {
 	return Item{kind, n, words.Show(kind, n)}
 }
 
-// Plain returns the item as an int64, a bool or a string.
+// Plain returns the item as an int64, a [plan.Fraction], a bool or a string.
 func (i Item) Plain() any {
-	switch i.Kind {
-	case plan.Numeric:
-		return i.N
-	case plan.YesNo:
-		return i.N == 1
-	case plan.Word, plan.Card:
+	if i.Kind == plan.Word {
 		return i.Text
 	}
-	panic(fmt.Sprintf("answer: unknown kind %d", i.Kind))
+	return plan.Words{}.Plain(i.Kind, i.N)
 }

@@ -1,10 +1,6 @@
 package answer
 
-import (
-	"strings"
-
-	"example.com/fluke/internal/lab/plan"
-)
+import "strings"
 
 // A Row is the value of each `for` in one row of a program, the outermost first.
 // It is empty if the program has no `for`.
@@ -31,10 +27,14 @@ type Axis struct {
 	Values []Item
 }
 
-// IsRange reports whether the axis counts up by ones.
+// IsRange reports whether the axis counts up by ones or, if it has fractions, by even steps.
 func (a Axis) IsRange() bool {
+	first, step := a.Values[0], int64(1)
+	if first.Kind.Scale() > 1 && len(a.Values) > 2 {
+		step = max(1, a.Values[1].N-first.N)
+	}
 	for i, v := range a.Values {
-		if v.Kind != plan.Numeric || v.N != a.Values[0].N+int64(i) {
+		if !v.Kind.IsNumber() || v.N != first.N+int64(i)*step {
 			return false
 		}
 	}

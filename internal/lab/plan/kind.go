@@ -6,15 +6,31 @@ import (
 )
 
 // A Kind says what an integer stands for. The engines see only the integer.
-type Kind uint8
+// Besides the constants there is a kind for each scale: see [Scaled].
+type Kind int64
 
 // The kinds.
 const (
-	Numeric Kind = iota
-	YesNo        // 1 or 0
-	Word         // an index into Plan.Words
-	Card         // 4 * rank + suit, where the rank is 2 to 14 and the suit indexes Suits
+	Numeric  Kind = iota // a whole number
+	YesNo                // 1 or 0
+	Word                 // an index into Plan.Words
+	Card                 // 4 * rank + suit, where the rank is 2 to 14 and the suit indexes Suits
+	Quotient             // a fraction with a rolled divisor, as fraction.go describes; only a question has this kind
 )
+
+// Scaled returns the kind of a number that is held as a count of 1/scale. With a scale of 4, 10 stands for 2.5.
+func Scaled(scale int64) Kind { return Kind(1 - scale) }
+
+// Scale returns how many units of the kind make 1.
+func (k Kind) Scale() int64 {
+	if k == Quotient {
+		return QuotientScale
+	}
+	return 1 - int64(min(k, Numeric))
+}
+
+// IsNumber reports whether the kind is that of a number, whole or not.
+func (k Kind) IsNumber() bool { return k <= Numeric || k == Quotient }
 
 // Suits are the suits of the playing cards.
 var Suits = [...]string{"clubs", "diamonds", "hearts", "spades"}
@@ -22,19 +38,30 @@ var Suits = [...]string{"clubs", "diamonds", "hearts", "spades"}
 // Words spells the values of kind Word, in the order in which a program first writes them.
 type Words []string
 
-// Show returns n as a reader should see it: 7, yes, heads or ace of spades.
+// Show returns n as a reader should see it: 7, 2.5, 1/3, yes, heads or ace of spades.
 func (w Words) Show(kind Kind, n int64) string {
-	switch kind {
-	case Numeric:
-		return strconv.FormatInt(n, 10)
-	case YesNo:
+	switch {
+	case kind.IsNumber():
+		return kind.Fraction(n).String()
+	case kind == YesNo:
 		return [...]string{"no", "yes"}[n]
-	case Word:
+	case kind == Word:
 		return w[n]
-	case Card:
+	case kind == Card:
 		return rankName(n/4) + " of " + Suits[n%4]
 	}
 	panic(fmt.Sprintf("plan: unknown kind %d", kind))
+}
+
+// Plain returns n as an int64, a [Fraction] if it is not whole, a bool, or a string for a word or a card.
+func (w Words) Plain(kind Kind, n int64) any {
+	switch {
+	case kind.IsNumber():
+		return kind.Fraction(n).Plain()
+	case kind == YesNo:
+		return n != 0
+	}
+	return w.Show(kind, n)
 }
 
 func rankName(rank int64) string {
