@@ -69,6 +69,9 @@ func simulatedResult(row answer.Row, trial *plan.Plan, ask *plan.Ask, tally sim.
 		values[i], counts[i] = max(outcome.Value, result.Possible.Min), outcome.Count
 	}
 	result.SetCounts(values, counts)
+	if result.Form == answer.Distribution {
+		result.Leap = trial.Leap(ask)
+	}
 	switch {
 	case result.Form.Categorical():
 		result.Categorize(answer.NewSpelling(trial, ask), tally.Tuples)

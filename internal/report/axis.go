@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -48,12 +49,22 @@ type axis struct {
 	low, high int64 // of those outside the tails
 	width     int64
 	origin    int64 // where a bin starts: 0 or 1
+	breaks    []gap // that no bin crosses
 }
+
+// A gap lies between two neighbouring outcomes.
+type gap struct {
+	below, above int64
+	spike        bool // one of them towers over its neighbours
+}
+
+func (g gap) missing() uint64 { return distance(g.below, g.above) - 1 }
 
 // A bin is the values from low to high.
 type bin struct {
 	low, high int64
 	tail      bool
+	open      bool // it is a tail that also stands for any outcomes beyond those that are known
 	empty     bool // none of them is an outcome; only a chart has such bins
 }
 
@@ -75,15 +86,71 @@ func fullAxis(all []series) axis {
 	return a
 }
 
-// fitAxis returns the finest axis of a round width that has at most limit bins.
-// Empty bins cost nothing, so a far-off jackpot does not blur the other outcomes.
-func fitAxis(all []series, limit int) axis {
+// tableAxis cuts the values into a screenful of rows, which break where the values do.
+func tableAxis(all []series) axis {
 	a := fullAxis(all)
+	if a.width == 1 && !a.fits(screenLines) {
+		a.breaks = append(a.wideGaps(), a.spikes()...)
+	}
+	return a.fit(screenLines)
+}
+
+// chartAxis has bins of one width throughout, so that their heights can be compared.
+func chartAxis(all []series) axis { return fullAxis(all).fit(chartBins) }
+
+// wideGaps returns the gaps between outcomes if they are few. Otherwise, as between the values of 2 * d100,
+// no screen has room for all, and it returns those that are much wider than the rest.
+func (a axis) wideGaps() []gap {
+	const most = 8
+	var widest []gap // descending
+	for v := a.min; v < a.max; {
+		next, _ := a.outcomeFrom(v + 1)
+		if g := (gap{below: v, above: next}); g.missing() > 0 {
+			at, _ := slices.BinarySearchFunc(widest, g, func(x, y gap) int { return cmp.Compare(y.missing(), x.missing()) })
+			if at <= most {
+				widest = slices.Insert(widest[:min(len(widest), most)], at, g)
+			}
+		}
+		v = next
+	}
+	if len(widest) <= most {
+		return widest
+	}
+	usual := widest[most].missing()
+	return slices.DeleteFunc(widest, func(g gap) bool { return g.missing()/4 <= usual })
+}
+
+// spikes returns the gaps on each side of the first few values that tower over their neighbours.
+func (a axis) spikes() (sides []gap) {
+	const most, least, towering = 3, 0.02, 4
+	for _, s := range a.series {
+		for i, v := range s.Values {
+			chance := s.Roughly(i)
+			dwarfs := func(k int) bool { return k < 0 || k == len(s.Values) || towering*s.Roughly(k) < chance }
+			if len(sides) < 2*most && chance >= least && s.isCommon(chance) && dwarfs(i-1) && dwarfs(i+1) {
+				sides = append(sides, gap{a.outcomeTo(max(v, a.min+1) - 1), v, true})
+				if next, found := a.outcomeFrom(min(v, a.max-1) + 1); found {
+					sides = append(sides, gap{v, next, true})
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(sides, func(g gap) bool { return g.below == g.above })
+}
+
+// isCommon reports whether a chance rests on enough trials to be more than noise.
+func (s series) isCommon(chance float64) bool {
+	return s.Method != answer.Simulated || chance*float64(s.Trials) >= 20
+}
+
+// fit returns the finest axis of a round width that has at most limit bins.
+// Empty bins cost nothing, so a far-off jackpot does not blur the other outcomes.
+func (a axis) fit(limit int) axis {
 	if a.fits(min(limit, screenLines)) {
 		return a
 	}
 	low, high, unit := a.max, a.min, a.width
-	for _, s := range all {
+	for _, s := range a.series {
 		low, high = min(low, s.low), max(high, s.high)
 	}
 	for width := range roundNumbers(unit) {
@@ -153,12 +220,49 @@ func (a axis) bins() iter.Seq[bin] {
 			default:
 				b = a.binOf(v)
 			}
-			if !yield(b) || b.high == a.max {
+			if b = a.around(v, b); !yield(b) || b.high == a.max {
 				return
 			}
 			v, found = a.outcomeFrom(b.high + 1)
 		}
 	}
+}
+
+// around returns the part of b that holds the outcome v and crosses no break.
+func (a axis) around(v int64, b bin) bin {
+	uncut, exact := b, !a.any(answer.Simulated) && !a.any(answer.Bounded)
+	for _, g := range a.breaks {
+		// What a simulation missed may still be rolled, and an endless tail is best left whole.
+		doubtful := a.any(answer.Simulated) || b.tail && !exact
+		if doubtful && !g.spike && g.missing()/4 < uint64(a.width) {
+			continue
+		}
+		if g.above <= v {
+			b.low = max(b.low, g.above)
+		} else {
+			b.high = min(b.high, g.below)
+		}
+	}
+	apart := b != uncut && b.low == b.high
+	b.open = b.tail && !exact && !apart && (b.low == a.min || b.high == a.max)
+	return b
+}
+
+func (a axis) any(m answer.Method) bool {
+	return slices.ContainsFunc(a.series, func(s series) bool { return s.Method == m })
+}
+
+// outcomeTo returns the highest outcome of any series that is at most v, or else the lowest of all.
+func (a axis) outcomeTo(v int64) int64 {
+	highest := a.min
+	for _, s := range a.series {
+		if i, found := slices.BinarySearch(s.Values, v); found {
+			return v
+		} else if i > 0 {
+			highest = max(highest, s.Values[i-1])
+		}
+	}
+	return highest
 }
 
 // outcomeFrom returns the lowest outcome of any series that is at least v.
@@ -181,14 +285,14 @@ func (a axis) core(limit uint64) iter.Seq[bin] {
 				continue
 			}
 			for started && next < b.low {
-				gap := bin{low: next, high: b.low - 1, empty: true}
+				filler := bin{low: next, high: b.low - 1, empty: true}
 				if distance(a.low, a.high) < limit {
-					gap.high = gap.low
+					filler.high = filler.low
 				}
-				if !yield(gap) {
+				if !yield(filler) {
 					return
 				}
-				next = gap.high + 1
+				next = filler.high + 1
 			}
 			if !yield(b) {
 				return
@@ -231,20 +335,16 @@ func (a axis) tallest() float64 {
 	return tallest
 }
 
-// name shows a bin's values. Only exact answers know where a tail ends.
+// name shows a bin's values, from its first outcome to its last if those are known.
 func (a axis) name(b bin) string {
-	if b.low == b.high && !b.tail {
-		return whole(b.low)
+	if b.low < b.high && !a.any(answer.Simulated) {
+		b.low, _ = a.outcomeFrom(b.low)
+		b.high = a.outcomeTo(b.high)
 	}
-	exact := !slices.ContainsFunc(a.series, func(s series) bool { return s.Method != answer.Exact })
-	if only, _ := a.outcomeFrom(b.low); exact && only == b.high {
-		return whole(only)
-	}
-	open := b.tail && !exact
 	switch {
-	case open && b.low > a.high:
+	case b.open && b.low > a.high:
 		return "≥ " + whole(b.low)
-	case open:
+	case b.open:
 		return "≤ " + whole(b.high)
 	}
 	return b.String()
@@ -263,15 +363,15 @@ func (a axis) suitsAll() bool {
 	return true
 }
 
-// shareAxes splits distributions into runs of at most most that can share an axis of limit bins.
-func shareAxes(all []series, most, limit int) []axis {
+// shareAxes splits distributions into runs of at most most that can share an axis.
+func shareAxes(all []series, most int, axisOf func([]series) axis) []axis {
 	var axes []axis
 	for len(all) > 0 {
 		runs := (len(all) + most - 1) / most
 		even := (len(all) + runs - 1) / runs // four by threes is two and two
-		a := fitAxis(all[:1], limit)
+		a := axisOf(all[:1])
 		for len(a.series) < even {
-			wider := fitAxis(all[:len(a.series)+1], limit)
+			wider := axisOf(all[:len(a.series)+1])
 			if !wider.suitsAll() {
 				break
 			}

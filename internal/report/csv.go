@@ -41,6 +41,7 @@ func csvColumns(a *answer.Answers) []csvColumn {
 	hasChances := func(r *answer.Result) bool { return !meanOnly(r) }
 	hasOutcomes := func(r *answer.Result) bool { return r.Form != answer.Chance && !meanOnly(r) }
 	distribution := func(r *answer.Result) bool { return r.Form == answer.Distribution }
+	hasMean := func(r *answer.Result) bool { return (distribution(r) || meanOnly(r)) && !r.UnknownMean }
 	exact := func(r *answer.Result) bool { return r.Method == answer.Exact && !meanOnly(r) }
 	bounded := func(r *answer.Result) bool { return r.Method == answer.Bounded }
 	simulated := func(r *answer.Result) bool { return r.Method == answer.Simulated }
@@ -70,7 +71,7 @@ func csvColumns(a *answer.Answers) []csvColumn {
 		{"partial", when(a.Partial), func(record) string { return "true" }},
 		{"at_most", distribution, func(r record) string { return floatOf(r.running.AtMost) }},
 		{"for_2", when(len(a.For) > 1), func(r record) string { return csvItem(r.Row[1].Plain()) }},
-		{"mean", meanOnly, func(r record) string { return floatOf(r.Mean) }},
+		{"mean", hasMean, func(r record) string { return floatOf(r.Mean) }},
 	}
 	for i := range mostParts(a.Results) {
 		hasPart := func(r *answer.Result) bool { return i < len(r.Spelling.Parts) }

@@ -26,12 +26,21 @@ var notText = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // inert returns a user's text, with an apostrophe in front if a spreadsheet would take it for anything else.
+// In much of the world a spreadsheet splits lines at semicolons, and then quotes do not hold a field
+// together. So what follows a usual separator gets an apostrophe too, if it could be a formula.
 func inert(text string) string {
-	if text = printable.Line(text); notText().MatchString(text) {
+	text = formulaWithin().ReplaceAllString(printable.Line(text), "$1'$2")
+	if notText().MatchString(text) {
 		return "'" + text
 	}
 	return text
 }
+
+// formulaWithin matches a separator, and then the start of a formula. Quotes take
+// care of commas, and no tab survives [printable.Line].
+var formulaWithin = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`([;|])([\s\pZ"]*[=+\-@＝＋－＠])`)
+})
 
 // csvItem takes an int64, a bool or a string.
 func csvItem(item any) string {
@@ -46,5 +55,5 @@ func csvItems(form answer.Form, items []answer.Item) string {
 	if !isList(form) {
 		return csvItem(items[0].Plain())
 	}
-	return printable.Line("[" + commas(items, func(item answer.Item) string { return item.Text }) + "]")
+	return inert("[" + commas(items, func(item answer.Item) string { return item.Text }) + "]")
 }

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"example.com/fluke/internal/lab/answer"
 )
 
@@ -156,6 +158,9 @@ func bracketed(text string) string {
 
 // mean shows r's mean: to the digits of its interval, or else to a thousandth of the spread.
 func mean(r *answer.Result) string {
+	if r.UnknownMean {
+		return "unknown"
+	}
 	if r.Method == answer.Simulated {
 		return decimal(r.Mean, meanPlaces(r))
 	}
@@ -179,31 +184,53 @@ func mean(r *answer.Result) string {
 	return decimal(r.Mean, places)
 }
 
+// meanPlaces goes by the nearer end of the interval, so that a jackpot that was never seen hides no digit of what was.
 func meanPlaces(r *answer.Result) int {
-	if margin := r.MeanMargin(); margin > 0 && !math.IsInf(margin, 0) {
+	below, above := r.MeanMargins()
+	if margin := min(below, above); margin > 0 && r.Trials > 1 {
 		return -magnitude(margin)
 	}
 	return 0
 }
 
-// meanInterval shows the 95% interval for a simulated mean, if the trials differed.
+// meanInterval shows the 95% interval for a simulated mean, rounded outward, unless it has no width or no use.
 func meanInterval(r *answer.Result) string {
-	if r.Method != answer.Simulated || r.SD == 0 {
+	if r.Method != answer.Simulated || r.Trials < 2 {
 		return ""
 	}
 	const longest = 26
-	places := meanPlaces(r)
+	below, above := r.MeanMargins()
+	if below+above == 0 {
+		return ""
+	}
 	// Half a unit more makes rounding to the nearest round outward.
-	margin := new(big.Rat).SetFloat64(r.MeanMargin() + math.Pow10(-places)/2)
-	low, high := new(big.Rat).Sub(r.Mean.Rat(), margin), new(big.Rat).Add(r.Mean.Rat(), margin)
-	if ends := decimal(answer.FromRat(low), places) + " to " + decimal(answer.FromRat(high), places); len(ends) <= longest {
+	outward := func(margin float64, places int) *big.Rat {
+		return new(big.Rat).SetFloat64(margin + math.Pow10(-places)/2)
+	}
+	end := func(margin float64, sign, limit int64) string {
+		places := meanPlaces(r)
+		if margin > 2*min(below, above) {
+			places = 1 - magnitude(margin)
+		}
+		at := outward(margin, places)
+		at.Add(r.Mean.Rat(), at.Mul(at, big.NewRat(sign, 1)))
+		if at.Cmp(big.NewRat(limit, 1)) == int(sign) {
+			return humanize.Comma(limit)
+		}
+		return decimal(answer.FromRat(at), places)
+	}
+	if ends := end(below, -1, r.Possible.Min) + " to " + end(above, 1, r.Possible.Max); len(ends) <= longest {
 		return ends
 	}
-	return "± " + decimal(answer.FromRat(margin), places)
+	widest := max(below, above)
+	return "± " + decimal(answer.FromRat(outward(widest, -magnitude(widest))), -magnitude(widest))
 }
 
 // deviation shows r's standard deviation. A simulated one is about as sure as the mean.
 func deviation(r *answer.Result) string {
+	if r.UnknownSD {
+		return "unknown"
+	}
 	if r.SD == 0 {
 		return "0"
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 func parseFraction(text string) answer.Fraction {
@@ -92,7 +93,7 @@ func TestMeans(t *testing.T) {
 		{"-0.00004", 1, 1e6, [...]string{"0.000", "-0.002 to 0.002", "1.000"}},
 		{"4", 0, 1, [...]string{"4", "", "0"}},
 	} {
-		r := &answer.Result{Method: answer.Exact, Mean: parseFraction(c.mean), SD: c.sd, Trials: c.trials}
+		r := &answer.Result{Method: answer.Exact, Mean: parseFraction(c.mean), SD: c.sd, Trials: c.trials, Possible: plan.Everything}
 		if c.trials > 0 {
 			r.Method = answer.Simulated
 		}

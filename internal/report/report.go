@@ -8,9 +8,10 @@ package report
 
 // Options say what to show.
 type Options struct {
-	All  bool // list every outcome of a question, all advice, and every die of a trial
-	Mode Mode // AtMost puts that running total in the place of "at least"
-	Page bool // notes point to a page's downloads, and not to flags
+	All       bool // list every outcome of a question, all advice, and every die of a trial
+	AllValues bool // list every outcome, as All does, but no more advice
+	Mode      Mode // AtMost puts that running total in the place of "at least"
+	Page      bool // notes point to a page's downloads, and not to flags
 }
 
 // everyOne ends a note about outcomes or rows that were left out.

@@ -230,7 +230,7 @@ func checkSVG(t *testing.T, svg string, width int) (text string) {
 func TestBinsHoldEveryOutcomeOnce(t *testing.T) {
 	for _, src := range awkwardPrograms[:9] {
 		for _, r := range run(t, src, 0).Results {
-			values, lines := fitAxis([]series{newSeries(r, "")}, screenLines), 0
+			values, lines := tableAxis([]series{newSeries(r, "")}), 0
 			var last answer.Share
 			for b, shares := range values.shares(values.bins()) {
 				want := r.Scan().Between(b.low, b.high).Exactly
@@ -324,7 +324,7 @@ func TestSpreadsheetsKeepLabelsAsText(t *testing.T) {
 			want = "'" + label
 		}
 		lines, err := csv.NewReader(strings.NewReader(format(CSV).of(t, run(t, `"`+label+`": -d2`, 0)))).ReadAll()
-		if got := strings.Join(lines[1], "|"); err != nil || got != want+"|exact|-2|0.5|1|1|2|0.5" {
+		if got := strings.Join(lines[1], "|"); err != nil || got != want+"|exact|-2|0.5|1|1|2|0.5|-1.5" {
 			t.Errorf("%q gave %s, %v", label, got, err)
 		}
 	}

@@ -17,6 +17,7 @@ type section struct {
 }
 
 // sections joins neighbouring questions that can share a table or a chart.
+// Where distributions and chances take turns, each kind is gathered in one section.
 func sections(a *answer.Answers) []section {
 	var all []section
 	for q := range min(a.Questions, len(a.Results)) {
@@ -25,8 +26,12 @@ func sections(a *answer.Answers) []section {
 		if slices.ContainsFunc(rows, func(r *answer.Result) bool { return r.Form == answer.MeanOnly }) {
 			form = answer.MeanOnly
 		}
-		if n := len(all); n > 0 && all[n-1].hasRoomFor(form) {
-			all[n-1].questions = append(all[n-1].questions, rows)
+		last := len(all) - 1
+		if last > 0 && all[last].form != form && all[last].joinsAcross() && all[last-1].joinsAcross() {
+			last--
+		}
+		if last >= 0 && all[last].hasRoomFor(form) {
+			all[last].questions = append(all[last].questions, rows)
 		} else {
 			all = append(all, section{form, a.For, [][]*answer.Result{rows}})
 		}
@@ -34,14 +39,12 @@ func sections(a *answer.Answers) []section {
 	return all
 }
 
+func (s section) joinsAcross() bool {
+	return !s.hasRows() && (s.form == answer.Chance || s.form == answer.Distribution)
+}
+
 func (s section) hasRoomFor(form answer.Form) bool {
-	switch {
-	case form != s.form:
-		return false
-	case !s.hasRows():
-		return form == answer.Chance || form == answer.Distribution
-	}
-	return form == answer.Chance && !s.isGrid() && len(s.questions) < maxSeries
+	return form == s.form && (s.joinsAcross() || form == answer.Chance && !s.isGrid() && len(s.questions) < maxSeries)
 }
 
 func (s section) hasRows() bool { return len(s.axes) > 0 }

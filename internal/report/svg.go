@@ -91,7 +91,12 @@ func (c *canvas) chances(s section) {
 }
 
 func (c *canvas) means(s section) {
-	average := func(r *answer.Result) point { return point{y: r.Mean.Float64(), text: "mean " + mean(r)} }
+	average := func(r *answer.Result) point {
+		if r.UnknownMean {
+			return point{text: "mean " + mean(r), absent: true}
+		}
+		return point{y: r.Mean.Float64(), text: "mean " + mean(r)}
+	}
 	rows, caption := s.questions[0], "Mean for each value of "+s.rowsName()
 	switch {
 	case !s.hasRows():

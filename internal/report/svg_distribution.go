@@ -13,7 +13,7 @@ func distributionPlots(s section, mode Mode) []plot {
 	if rows := len(results); s.hasRows() && rows > maxSeries {
 		results, sampled = sample(results), ", in a sample of the "+counted(uint64(rows), "row")
 	}
-	return each(shareAxes(s.series(results), maxSeries, chartBins), func(values axis) plot {
+	return each(shareAxes(s.series(results), maxSeries, chartAxis), func(values axis) plot {
 		p := distributionPlot(values, mode)
 		p.title, p.caption = s.title(), p.caption+sampled
 		if len(values.series) == 1 {

@@ -2,6 +2,8 @@ package report
 
 import (
 	"iter"
+	"math"
+	"slices"
 
 	"example.com/fluke/internal/lab/answer"
 )
@@ -67,10 +69,38 @@ const (
 // Tables lays the answers out in the order of the questions, and then the advice on how to play.
 func Tables(a *answer.Answers, o Options) []Table {
 	var tables []Table
+	values := o
+	values.All = o.All || o.AllValues
 	for _, s := range sections(a) {
-		tables = append(tables, s.tables(o)...)
+		tables = append(tables, s.tables(values)...)
 	}
 	return append(tables, adviceTables(a.Plays, o)...)
+}
+
+// Abridged counts the outcomes of all the answers, and reports whether their tables would show more with AllValues.
+func Abridged(a *answer.Answers) (values int, abridged bool) {
+	for _, r := range a.Results {
+		values += len(r.Values)
+	}
+	return values, slices.ContainsFunc(sections(a), func(s section) bool {
+		if s.form == answer.Chance || s.form == answer.MeanOnly {
+			return false
+		}
+		few := countLines(s.tables(Options{}), math.MaxInt)
+		return countLines(s.tables(Options{All: true}), few+1) > few
+	})
+}
+
+// countLines counts the rows of the tables, up to most.
+func countLines(tables []Table, most int) (n int) {
+	for _, t := range tables {
+		for range t.Rows {
+			if n++; n == most {
+				return n
+			}
+		}
+	}
+	return n
 }
 
 func (s section) tables(o Options) []Table {

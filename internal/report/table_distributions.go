@@ -16,7 +16,7 @@ func distributionTables(s section, o Options) []Table {
 
 	var tables []Table
 	if listed {
-		for _, values := range shareAxes(all, maxAbreast, screenLines) {
+		for _, values := range shareAxes(all, maxAbreast, tableAxis) {
 			if o.All {
 				tables = append(tables, outcomeTable(fullAxis(values.series), s.title(), o.Mode))
 				continue
@@ -91,11 +91,11 @@ func cellIf(within bool, text string) Cell {
 }
 
 // exactShare returns the exact chance of a bin that was laid out for simulated
-// outcomes. A tail includes the outcomes beyond those that were seen.
+// outcomes. An open tail includes the outcomes beyond those that were seen.
 func exactShare(exact *answer.Scan, values axis, b bin) answer.Fraction {
 	share := exact.Between(b.low, b.high)
 	switch {
-	case !b.tail:
+	case !b.open:
 		return share.Exactly
 	case b.high < values.low:
 		return share.AtMost

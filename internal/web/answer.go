@@ -17,6 +17,9 @@ const (
 	wideChart   = 480
 )
 
+// mostListed is the most values that a page lists one by one. More would stall a browser.
+const mostListed = 10_000
+
 // An answerView is an answer, laid out for its template.
 type answerView struct {
 	Link           link
@@ -28,6 +31,8 @@ type answerView struct {
 	HasModes       bool // some chart changes with the mode
 	Simulated      bool
 	HasStrategy    bool
+	Abridged       bool // the tables leave out or join values, unless the link asks for all
+	TooManyToList  bool
 }
 
 // answerBreak parts the answers for the several charts. No HTML holds it.
@@ -61,7 +66,9 @@ func writeAnswer(w io.Writer, l link, a *answer.Answers, warnings []*syntax.Erro
 		Simulated:   a.Trials > 0,
 		HasStrategy: len(a.Plays) > 0,
 	}
-	for _, table := range report.Tables(a, report.Options{Mode: l.Chart, Page: true}) {
+	values, abridged := report.Abridged(a)
+	view.Abridged, view.TooManyToList = abridged, values > mostListed
+	for _, table := range report.Tables(a, report.Options{Mode: l.Chart, Page: true, AllValues: l.All && !view.TooManyToList}) {
 		if table.Advice {
 			view.Advice = append(view.Advice, table)
 		} else {

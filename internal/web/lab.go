@@ -80,7 +80,7 @@ func servePart(work func(http.ResponseWriter, *http.Request, link) part) http.Ha
 }
 
 func (h labHandler) answer(w http.ResponseWriter, r *http.Request, l link) part {
-	p := h.solve(w, r, worker.Task{Program: l.Program, Seed: l.Seed, Format: string(asAnswer)})
+	p := h.solve(w, r, worker.Task{Program: l.Program, Seed: l.Seed, Format: string(asAnswer), All: l.All})
 	p.HTML = pickAnswer(string(p.HTML), l.Chart)
 	return p
 }

@@ -23,6 +23,7 @@ type link struct {
 	Chart   report.Mode
 	Seed    uint64
 	Roll    uint64 // the seed of a trial to show, or 0
+	All     bool   // tables list every value
 	BOM     bool   // a CSV file starts with the byte-order mark by which Excel knows UTF-8
 }
 
@@ -53,6 +54,7 @@ func parseLink(query string) (link, error) {
 	if l.BOM = bom == "1"; !l.BOM && bom != "0" {
 		return l, errors.New("the link's bom must be 0 or 1")
 	}
+	l.All = params.Get("values") == "all"
 	for _, seed := range []struct {
 		name  string
 		value *uint64
@@ -76,6 +78,9 @@ func (l link) Query() template.URL {
 	if l.Seed != defaultSeed {
 		query += "&seed=" + strconv.FormatUint(l.Seed, 10)
 	}
+	if l.All {
+		query += "&values=all"
+	}
 	return template.URL(query)
 }
 
@@ -85,6 +90,12 @@ func (l link) Address() template.URL { return "/lab" + l.Query() }
 // WithChart returns the link to another chart of the same answer.
 func (l link) WithChart(chart report.Mode) link {
 	l.Chart = chart
+	return l
+}
+
+// Toggled returns the link that lists every value if this one does not, and the other way round.
+func (l link) Toggled() link {
+	l.All = !l.All
 	return l
 }
 

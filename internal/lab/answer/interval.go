@@ -1,6 +1,9 @@
 package answer
 
-import "math"
+import (
+	"math"
+	"math/big"
+)
 
 // z95 is how many standard deviations hold 95% of a normal distribution.
 const z95 = 1.959963984540054
@@ -25,20 +28,38 @@ func (r *Result) Interval() (low, high float64) {
 	if r.Form == Chance {
 		return Wilson(r.Yes())
 	}
-	mean, margin := r.Mean.Float64(), r.MeanMargin()
-	if math.IsInf(margin, 0) {
+	if r.Trials < 2 {
 		return float64(r.Possible.Min), float64(r.Possible.Max)
 	}
-	return mean - margin, mean + margin
+	mean := r.Mean.Float64()
+	below, above := r.MeanMargins()
+	return max(mean-below, float64(r.Possible.Min)), min(mean+above, float64(r.Possible.Max))
 }
 
-// MeanMargin returns half the width of the 95% interval for a simulated mean,
-// by Student's t. One trial says nothing of the spread, so its margin is infinite.
-func (r *Result) MeanMargin() float64 {
-	if r.Trials < 2 {
-		return math.Inf(1)
+// MeanMargins returns how far the 95% interval for a simulated mean reaches below and above it.
+// One trial says nothing of the spread, so its interval is all that is possible.
+func (r *Result) MeanMargins() (below, above float64) {
+	room := func(end int64) float64 {
+		return math.Abs(FromRat(new(big.Rat).Sub(big.NewRat(end, 1), r.Mean.Rat())).Float64())
 	}
-	return student95(float64(r.Trials-1)) * r.SD / math.Sqrt(float64(r.Trials))
+	return r.margin(room(r.Possible.Min)), r.margin(room(r.Possible.Max))
+}
+
+// margin is Student's, unless there is room on that side for a leap far beyond the spread that was seen.
+// Such leaps may have been missed. Enough of them to shift the mean by d would add about d × leap to the
+// variance, so the margin solves d² = student² + z² × d × leap / trials, as Wilson's does for a chance.
+func (r *Result) margin(room float64) float64 {
+	const ordinary = 6 // standard deviations, within which the trials speak for themselves
+	if r.Trials < 2 {
+		return room
+	}
+	trials := float64(r.Trials)
+	student := student95(trials-1) * r.SD / math.Sqrt(trials)
+	unseen := max(min(r.Leap, room)-float64(ordinary*r.SD), 0) * z95 * z95 / (2 * trials)
+	if unseen == 0 {
+		return min(student, room)
+	}
+	return min(unseen+math.Sqrt(float64(unseen*unseen)+float64(student*student)), room)
 }
 
 // student95 is z95 for Student's t distribution, by its Cornish-Fisher series

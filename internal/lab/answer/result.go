@@ -32,6 +32,9 @@ type Result struct {
 	// Possible holds every value that a number can take, seen or not.
 	Possible plan.Range
 
+	// Leap is about how far one stroke of luck can move a simulated number. See [plan.Plan.Leap].
+	Leap float64
+
 	// The outcomes of a categorical form, which Values count from 0.
 	Categories []Category
 	Spelling   Spelling
@@ -41,6 +44,10 @@ type Result struct {
 	ExactMean bool // as it may be even where the chances are only bounded
 	SD        float64
 	Median    int64 // the lowest outcome at or below which lie at least half of the chances
+
+	// UnknownMean and UnknownSD say that what a bounded answer cut off could change them.
+	// Mean and SD then describe only the listed outcomes.
+	UnknownMean, UnknownSD bool
 
 	Given  *Fraction // the share of trials kept, below a `given`
 	Bound  float64   // how far a bounded chance, or a mean alone, may be from the truth

@@ -15,12 +15,12 @@ const typingPause = inFile ? 30 : 200;
 const faultPause = 300;
 
 /** The parameters of the link, besides the program. */
-const defaults = { chart: "exactly", seed: "1", roll: "" };
-const asked = { chart: lab.dataset.chart ?? "", seed: lab.dataset.seed ?? "", roll: lab.dataset.roll ?? "" };
+const defaults = { chart: "exactly", seed: "1", roll: "", values: "" };
+const asked = { chart: lab.dataset.chart ?? "", seed: lab.dataset.seed ?? "", roll: lab.dataset.roll ?? "", values: lab.dataset.values ?? "" };
 
 function query() {
   const params = new URLSearchParams({ q: editor.value });
-  for (const name of /** @type {const} */ (["chart", "seed", "roll"])) if (asked[name] !== defaults[name]) params.set(name, asked[name]);
+  for (const name of /** @type {const} */ (["chart", "seed", "roll", "values"])) if (asked[name] !== defaults[name]) params.set(name, asked[name]);
   return params;
 }
 
@@ -86,6 +86,9 @@ function follow(link) {
     rewrite(params.get("q") ?? "");
   } else if (link.matches("[download]")) {
     download(link.id, `${path}?${query()}${params.has("bom") ? "&bom=1" : ""}`);
+  } else if (link.id === "values") {
+    asked.values = params.get("values") ?? "";
+    ask(0);
   } else if (link.id === "reroll") {
     asked.seed = String(BigInt.asUintN(64, BigInt(asked.seed) + 1n));
     answer.cancel();

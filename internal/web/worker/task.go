@@ -17,6 +17,7 @@ type Task struct {
 	Seed     uint64
 	Format   string
 	Chart    string
+	All      bool // the answer lists every value
 	Download bool // the answer may be of any length, and has more time
 }
 
