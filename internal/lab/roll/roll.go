@@ -42,7 +42,7 @@ type Roller struct {
 	oneRun    sampler // serves any die of one run, whose sides may change from roll to roll
 	shuffle   shuffle
 	measurer  plan.Measurer
-	situation situation
+	situation [][]int64 // memory for what a Strategy is shown
 }
 
 // New returns a Roller for p. If p has choices, it must have a Strategy.

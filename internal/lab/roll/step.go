@@ -109,6 +109,9 @@ func (r *Roller) repeat(step *plan.Repeat) {
 		if step.Until != nil && r.test(step) {
 			break
 		}
+		if f := r.trace.following(); f != nil {
+			f.Pass(step, pass)
+		}
 		goesOn = r.steps(step.Body)
 		r.trace.endPass(pass)
 		if r.rolls == before {
@@ -126,12 +129,6 @@ func (r *Roller) test(loop *plan.Repeat) bool {
 	return holds
 }
 
-// A situation is memory for what a Strategy is shown.
-type situation struct {
-	items   [][]int64
-	numbers []int64
-}
-
 func (r *Roller) choose(step *plan.Choose) {
 	var n int64
 	if step.Count != nil {
@@ -140,18 +137,7 @@ func (r *Roller) choose(step *plan.Choose) {
 	options := r.entries(r.pool(step.From))
 	check(step.CheckCount(n, int64(len(options))))
 
-	s, reads := &r.situation, r.plan.Strategy.Reads(step)
-	s.items, s.numbers = s.items[:0], slices.Grow(s.numbers[:0], len(reads))[:len(reads)]
-	for i, v := range reads {
-		if v.Pool {
-			s.items = append(s.items, r.entries(r.store.named[v.Index]))
-		} else {
-			s.numbers[i] = r.numbers[v.Index]
-			s.items = append(s.items, s.numbers[i:i+1])
-		}
-	}
-	taken := r.plan.Strategy.Pick(step, s.items, options)
-	r.spend(len(options) + len(reads))
+	taken := r.pick(step, options)
 	r.trace.offered(options)
 	if step.Var.Pool {
 		chosen := r.store.push()
@@ -163,6 +149,21 @@ func (r *Roller) choose(step *plan.Choose) {
 		r.trace.number(taken[0])
 	}
 	r.store.pop()
+}
+
+// pick returns the entries that are taken at a choice.
+func (r *Roller) pick(step *plan.Choose, options []int64) []int64 {
+	if f := r.trace.following(); f != nil {
+		taken, err := f.Choose(step, options)
+		check(err)
+		return taken
+	}
+	r.situation = r.situation[:0]
+	for _, v := range r.plan.Strategy.Reads(step) {
+		r.situation = append(r.situation, r.Value(v))
+	}
+	r.spend(len(options) + len(r.situation))
+	return r.plan.Strategy.Pick(step, r.situation, options)
 }
 
 func (r *Roller) ask(step *plan.Ask) {

@@ -24,6 +24,9 @@ type tracer struct {
 	last   *liveTerm // the newest term
 	steps  int       // begun so far
 	copied int       // entries recorded so far that took no roll
+
+	follower Follower
+	calls    int // that are under way
 }
 
 // A liveTerm is a Term that may still change.
@@ -49,6 +52,7 @@ func (t *tracer) close() Step {
 
 func (t *tracer) end() {
 	if t != nil {
+		t.tell(false)
 		t.keep(t.close())
 	}
 }
@@ -89,12 +93,14 @@ func (t *tracer) enter() *tracer {
 		return nil
 	}
 	t.begin(nil)
+	t.calls++
 	return t
 }
 
 func (t *tracer) leave(x plan.Node) {
 	if t != nil {
 		call := t.close()
+		t.calls--
 		t.current().Terms = append(t.current().Terms, &Term{Node: x, Call: &call})
 	}
 }
@@ -102,6 +108,7 @@ func (t *tracer) leave(x plan.Node) {
 func (t *tracer) number(n int64) {
 	if t != nil {
 		t.current().Value = n
+		t.tell(true)
 	}
 }
 
