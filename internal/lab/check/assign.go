@@ -80,7 +80,7 @@ func (c *checker) target(name *syntax.Name, old prior) *slot {
 	named := c.scope.own(name.Key)
 	switch {
 	case named == nil:
-		return c.scope.declare(name)
+		named = c.scope.declare(name)
 	case named.fixed:
 		panic(name.Errorf("the name %q is already taken, by the for on line %d, and cannot change", name.Short(), named.name.Line()).
 			WithHint(newNameHint))
@@ -89,6 +89,9 @@ func (c *checker) target(name *syntax.Name, old prior) *slot {
 			panic(givenTwice(named, name))
 		}
 		named.regiven, named.readsOld = name, named.reads
+	}
+	if c.sight.Give(name, named.name) {
+		named.reads++ // by whoever sees it
 	}
 	return named
 }

@@ -81,6 +81,7 @@ func (c *checker) adoptSharedNames(then, otherwise *arm) {
 		if twin == nil {
 			twin = named
 		}
+		c.sight.Join(named.name, twin.name)
 		outliving := c.scope.declare(named.name)
 		outliving.state = c.join(named.name, then, otherwise, named.state, twin.state)
 		outliving.reads = named.reads + twin.reads

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"example.com/fluke/internal/lab/check/sight"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -34,6 +35,7 @@ type checker struct {
 
 	choice, goal *syntax.Span   // the first of each so far
 	outsideReads []*syntax.Name // the mentions of the program's names in functions
+	sight        sight.Names
 	usesCards    bool
 	compared     []*syntax.Word  // outside functions
 	bags         map[string]bool // drawn from so far, by their text
@@ -52,7 +54,9 @@ func (c *checker) statements(block *syntax.Block) (stops bool) {
 	c.scope.lastGiven = c.lastGiven[block]
 	for i, statement := range block.Statements {
 		c.scope.position = i
+		c.sight.Statement(statement)
 		stops = c.statement(statement) || stops
+		c.scope.above = statement
 	}
 	return stops
 }

@@ -84,6 +84,9 @@ func (c *checker) row(program *plan.Program, i int) (err error) {
 	c.statements(c.file.Body)
 	c.checkLastValuesRead()
 	c.checkGoal()
+	if c.choice != nil {
+		c.steps = c.sight.Resolve(c.steps)
+	}
 	c.checkComparedWords()
 	c.warnOfIdleGiven()
 	return nil

@@ -154,6 +154,7 @@ func (c *checker) deal(hand *syntax.Name, x *syntax.Call) {
 	}
 	dealt, held := takenFacts(x.Span, deal.Count, deal.Deck), deal.Deck.AboutPool()
 	left := plan.Range{Min: held.Size.Min - dealt.Size.Max, Max: held.Size.Max - dealt.Size.Min}.Clamp(0, plan.MaxRolls)
+	c.sight.Give(name, deck.name)
 	deal.Rest = c.store(deck, name, v.holding(&plan.PoolRef{PoolFacts: plan.NewPoolFacts(x.Span, left, held.Face)}))
 	c.giveBy(hand, old, v.holding(&plan.PoolRef{PoolFacts: dealt}), func(variable *plan.Var) {
 		deal.Hand = variable

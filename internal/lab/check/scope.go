@@ -19,6 +19,7 @@ type scope struct {
 	// value, and position which one is being checked. Together they tell whether a new name will change.
 	lastGiven map[string]int
 	position  int
+	above     syntax.Statement // the one before it
 
 	ended   map[string]*syntax.Name // the names of inner blocks that are over
 	changed map[*slot]state         // outer names that the block has changed, as they were before

@@ -33,6 +33,7 @@ func StepFacts(step Step) (facts Facts) {
 		} else {
 			facts.Include(s.From)
 		}
+		facts.MayFail = facts.MayFail || s.Where != nil
 	case *Branch:
 		then, otherwise := blockFacts(s.Then), blockFacts(s.Else)
 		facts = Facts{Rolls: then.Rolls.Union(otherwise.Rolls), MayFail: then.MayFail || otherwise.MayFail}

@@ -4,7 +4,7 @@ import "fmt"
 
 // A hoister lifts choices and loops out of the expressions that calls have put them in, so that
 // each stands among statements. Whatever was worked out before one gets a hidden name first.
-// That keeps the order of rolling, and leaves nothing that a player knows outside a Var.
+// That keeps the order of rolling, and leaves no part of the state outside a Var.
 type hoister struct {
 	lifts map[any]bool // whether a step or a node holds a choice or a loop
 	steps []Step

@@ -52,6 +52,9 @@ func Sets(item any) []*Var {
 	case *Deal:
 		return []*Var{x.Hand, x.Rest}
 	case *Choose:
+		if x.Option != nil {
+			return []*Var{x.Var, x.Option}
+		}
 		return []*Var{x.Var}
 	case *Repeat:
 		if x.Count != nil {
@@ -101,6 +104,12 @@ func Contains(item any, test func(item any) bool) (found bool) {
 	return found
 }
 
+// IsChoice reports whether item is a Choose.
+func IsChoice(item any) bool {
+	_, ok := item.(*Choose)
+	return ok
+}
+
 // MayStop reports whether step may stop the loop that it stands in.
 func MayStop(step Step) bool {
 	if branch, ok := step.(*Branch); ok {
@@ -133,7 +142,7 @@ func parts(item any, each func(part any)) {
 	case *Deal:
 		nodes(x.Count, x.Deck)
 	case *Choose:
-		nodes(x.Count, x.From)
+		nodes(x.Count, x.From, x.Where)
 	case *Branch:
 		nodes(x.Cond)
 		steps(x.Then)

@@ -6,6 +6,8 @@
 // A plan never changes once it is built, so goroutines may share it.
 package plan
 
+import "slices"
+
 // A Plan is one trial and the questions about it. A program with a `for` has one per row.
 type Plan struct {
 	Steps []Step
@@ -48,6 +50,12 @@ func (p *Plan) Goal() *Ask {
 		}
 	}
 	return nil
+}
+
+// HasSecrets reports whether some side may have to choose without knowing the state of the game.
+func (p *Plan) HasSecrets() bool {
+	return slices.ContainsFunc(p.Vars, func(v *Var) bool { return v.Secret }) ||
+		slices.ContainsFunc(p.Choices, func(c *Choose) bool { return c.Simultaneous })
 }
 
 // index fills in Vars, Loops and Choices from Steps.

@@ -37,6 +37,7 @@ func Rebuild[T any](item T, node func(Node) Node, block func([]Step) []Step) T {
 		x = copyOf(x, &built)
 		numbers(&x.Count)
 		pools(&x.From)
+		numbers(&x.Where)
 	case *Branch:
 		x = copyOf(x, &built)
 		numbers(&x.Cond)

@@ -33,14 +33,33 @@ type Deal struct {
 	Hand, Rest *Var
 }
 
-// Choose lets a player take entries of From, and sets Var to them. Neither Count nor From rolls dice.
+// Choose lets a player take entries of From, and sets Var to them. None of its nodes rolls dice.
 type Choose struct {
 	Span     syntax.Span
 	Index    int    // its place in Plan.Choices; a choice in a function has one for each call
 	Var      *Var   // a pool with no order, or for `one of` the entry itself
 	Count    Number // how many to take: the constant 1 for `one of`, and nil for `any of`
 	From     Pool
-	Opponent bool // the player wants the opposite of the goal
+	Opponent bool   // the player wants the opposite of the goal
+	Label    string // the prompt, or ""
+
+	// Where, if set, says which parts of From may be taken. It reads the part from the pool Option,
+	// which nothing else reads, and holds no loop. The `where` of a `one of` is a part of From instead.
+	Where    Number
+	Option   *Var
+	Filtered bool // the choice has a `where`, of either kind
+
+	// Simultaneous says that this choice and the other side's, which is the step
+	// just before it, are each made without seeing the other.
+	Simultaneous bool
+}
+
+// Side returns who makes the choice.
+func (c *Choose) Side() Sides {
+	if c.Opponent {
+		return Opponent
+	}
+	return Player
 }
 
 // Branch runs Then if Cond holds, and otherwise Else.
@@ -117,11 +136,20 @@ func (d *Deal) CheckCount(n, held int64) error {
 
 // CheckCount vets n as the number of entries to choose from a pool that holds held.
 func (c *Choose) CheckCount(n, held int64) error {
+	if n > held && c.Filtered && c.Where == nil {
+		return c.NoOption()
+	}
 	if n > held {
 		return c.Span.Errorf("too few entries to choose from: this takes %d of a pool that holds %d", n, held).
 			WithHint("Make the choice only where there is enough, as in: if size(p) >= %d { … }", n)
 	}
 	return checkNotNegative(c.Count, n)
+}
+
+// NoOption is the fault of a choice whose `where` holds for none of its options.
+func (c *Choose) NoOption() error {
+	return c.Span.Errorf("there is nothing to choose: the where can rule out every option").
+		WithHint("Allow an option that ends the turn, as in: where shut == throw or size(shut) == 0. Or test for a legal move first.")
 }
 
 // NeverEnds is the fault of a loop that can reach a situation with no way out, such as "square = 97".
