@@ -273,6 +273,10 @@ func (f *follower) compare(at plan.Node, a, b flow) flow {
 func (f *follower) choose(s *plan.Choose, firstOfTwo bool) {
 	if s.Option != nil {
 		f.state[s.Option] = flow{}
+		if f.node(s.Where).secret&s.Side() != 0 {
+			panic(s.Where.About().Span.Errorf("this where reads a name that the %s does not see, but a chooser always sees their options", s.Side()).
+				WithHint("Show the name to the chooser, or allow every option and test the choice below."))
+		}
 	}
 	options := f.operands(s)
 	// A roll is among the options if they name it, or something that no choice has mixed it with.

@@ -43,9 +43,9 @@ func TestAdvice(t *testing.T) {
 			"die = d6\nrepeat 2 {\nagain = choose one of {yes, no}\nif not again { stop }\ndie = d6\n}\nmaximize die",
 			"pass 1, die 1..4: yes; pass 1, die 5..6: no; pass 2, die 1..3: yes; pass 2, die 4..6: no", false,
 		},
-		{"n = d4\ngo = choose one of {yes, no}\nmaximize go == (n > 2)", "n 1..2: no; n 3..4: yes", false},
+		{"n = d4 seen by player\ngo = choose one of {yes, no}\nmaximize go == (n > 2)", "n 1..2: no; n 3..4: yes", false},
 		{
-			"n = 0\nrepeat until d2 == 1 { n += 1 }\ngo = choose one of {yes, no}\nmaximize go == (n > 2)",
+			"n = 0 seen by player\nrepeat until d2 == 1 { n += 1 }\ngo = choose one of {yes, no}\nmaximize go == (n > 2)",
 			"n 0..2: no; n 3 or more: yes", false,
 		},
 		{"coin = d{\"heads\", \"tails\"}\ngo = choose one of {yes, no}\nmaximize go == (coin == \"heads\")", "coin heads: yes; coin tails: no", false},

@@ -205,10 +205,10 @@ func TestGeneratedGamesAgreeWithTryingEveryStrategy(t *testing.T) {
 func TestWrittenGamesAgreeWithTryingEveryStrategy(t *testing.T) {
 	for _, src := range []string{
 		// The chooser sees the first die, although nothing but the goal reads it, and not the second.
-		"seen = d4\nguess = choose one of [1..4]\nmaximize (guess == seen) + 2 * (guess == d4)",
+		"seen = d4 seen by player\nguess = choose one of [1..4]\nmaximize (guess == seen) + 2 * (guess == d4)",
 		"bonus = d4\ngiven bonus + d2 > 3\nx = choose one of [1..bonus]\nminimize bonus * 3 - x",
 		"n = 0\nrepeat 2 { n += d3 }\ngiven n != 4\nx = choose one of {0, 1}\nmaximize n + x * d2",
-		"t = 3d3\nx = choose one of [1..3]\nmaximize x == last(t)",
+		"t = 3d3 seen by player\nx = choose one of [1..3]\nmaximize x == last(t)",
 		"t = 3d3\nu = t\nk = choose 2 of u\nmaximize k == last(t) + streak(t, 1) + 2",
 		"t = 3d2\nx = choose one of t\nmaximize x * last(t) == 2",
 		"p = []\nrepeat 3 {\n  go = choose one of {yes, no}\n  if go { p = [p, d3] }\n}\nmaximize sum(p) == 4 + count(p, 1)",

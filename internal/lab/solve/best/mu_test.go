@@ -13,10 +13,10 @@ import (
 func TestTheHintsOfMUAgreeWithItsRules(t *testing.T) {
 	const rules = `you = 0
 		rival = 0
-		first = choose one of [%d, %d]
+		first = choose one of [%d, %d] seen by both
 		opening = yes
 		repeat until you >= %[3]d or rival >= %[3]d {
-			mine = first
+			mine = first seen by both
 			if not opening { mine = choose one of 2d6 }
 			theirs = opponent chooses one of 2d6
 			if mine > theirs { you += mine }
