@@ -22,6 +22,7 @@ archives:
         formats: [zip]
     files:
       - README.md
+      - CHANGELOG.md
       - docs
       - examples
       - { src: .packaging/fluke.html, strip_parent: true }
@@ -42,6 +43,7 @@ nfpms:
       - { src: .packaging/fluke.html, dst: /usr/share/fluke/fluke.html }
       - { src: .packaging/NOTICES.txt, dst: /usr/share/doc/fluke/copyright }
       - { src: README.md, dst: /usr/share/doc/fluke/README.md }
+      - { src: CHANGELOG.md, dst: /usr/share/doc/fluke/CHANGELOG.md }
       - { src: docs, dst: /usr/share/doc/fluke/docs, type: tree }
       - { src: examples, dst: /usr/share/doc/fluke/examples, type: tree }
 

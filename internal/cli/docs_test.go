@@ -57,11 +57,19 @@ func shows(page, output string) bool {
 
 func TestDocLinks(t *testing.T) {
 	link := regexp.MustCompile(`(?:\]\(|src=")([^):#"]+)[)#"]`)
+	shipped := func(path string) bool { // in a release, as .goreleaser.yaml says
+		path, _ = filepath.Rel(repository, path)
+		top, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+		return strings.Contains(readPage(t, filepath.Join(repository, ".goreleaser.yaml")), "{ src: "+top+",")
+	}
 	for _, page := range manualPages(t) {
 		prose := regexp.MustCompile("(?s)```.*?```|`[^`]*`").ReplaceAllString(readPage(t, page), "")
 		for _, target := range link.FindAllStringSubmatch(prose, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), target[1])); err != nil {
+			path := filepath.Join(filepath.Dir(page), target[1])
+			if _, err := os.Stat(path); err != nil {
 				t.Errorf("%s links to %s: %v", page, target[1], err)
+			} else if shipped(page) && !shipped(path) {
+				t.Errorf("%s links to %s, which a release leaves out", page, target[1])
 			}
 		}
 	}

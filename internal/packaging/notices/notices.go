@@ -2,21 +2,27 @@
 package notices
 
 import (
+	"embed"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
 
+// goLicence is a copy of Go's own files, which Debian and Homebrew move out of GOROOT.
+//
+//go:embed go
+var goLicence embed.FS
+
 // Of returns the licence files of Go and of each module that a package links on
 // any of the platforms, such as "linux/amd64". A module without one is an error.
 func Of(pkg string, platforms ...string) (string, error) {
-	folders := map[string]string{} // by title
+	goFolder, _ := fs.Sub(goLicence, "go")      // it fails only on a bad name
+	folders := map[string]fs.FS{"Go": goFolder} // by title
 	for _, platform := range platforms {
 		if err := addLinked(folders, pkg, platform); err != nil {
 			return "", err
@@ -27,10 +33,10 @@ func Of(pkg string, platforms ...string) (string, error) {
 	for _, title := range slices.Sorted(maps.Keys(folders)) {
 		names := licenceFiles(folders[title])
 		if len(names) == 0 {
-			return "", fmt.Errorf("%s has no licence file in %s", title, folders[title])
+			return "", fmt.Errorf("%s has no licence file", title)
 		}
 		for _, name := range names {
-			licence, err := os.ReadFile(filepath.Join(folders[title], name))
+			licence, err := fs.ReadFile(folders[title], name)
 			if err != nil {
 				return "", err
 			}
@@ -40,8 +46,8 @@ func Of(pkg string, platforms ...string) (string, error) {
 	return text.String(), nil
 }
 
-func addLinked(folders map[string]string, pkg, platform string) error {
-	const format = "{{if .Standard}}Go\t{{.Root}}{{else if not .Module.Main}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}"
+func addLinked(folders map[string]fs.FS, pkg, platform string) error {
+	const format = "{{if and .Module (not .Module.Main)}}{{.Module.Path}} {{.Module.Version}}\t{{.Module.Dir}}{{end}}"
 	goos, goarch, _ := strings.Cut(platform, "/")
 	list := exec.Command("go", "list", "-deps", "-f", format, pkg)
 	list.Env, list.Stderr = append(os.Environ(), "GOOS="+goos, "GOARCH="+goarch, "CGO_ENABLED=0"), os.Stderr
@@ -51,7 +57,7 @@ func addLinked(folders map[string]string, pkg, platform string) error {
 	}
 	for line := range strings.Lines(string(out)) {
 		if title, folder, ok := strings.Cut(strings.TrimSpace(line), "\t"); ok {
-			folders[title] = folder
+			folders[title] = os.DirFS(folder)
 		}
 	}
 	return nil
@@ -59,8 +65,8 @@ func addLinked(folders map[string]string, pkg, platform string) error {
 
 var licenceName = regexp.MustCompile(`(?i)^((licen[cs]e|copying|notice|patents)[^/]*|third_party_licenses/.*)$`)
 
-func licenceFiles(folder string) []string {
-	top, _ := fs.Glob(os.DirFS(folder), "*") // it fails only on a bad pattern
-	below, _ := fs.Glob(os.DirFS(folder), "*/*")
+func licenceFiles(folder fs.FS) []string {
+	top, _ := fs.Glob(folder, "*") // it fails only on a bad pattern
+	below, _ := fs.Glob(folder, "*/*")
 	return slices.DeleteFunc(append(top, below...), func(name string) bool { return !licenceName.MatchString(name) })
 }
