@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,15 +20,22 @@ import (
 
 func TestReleasedPrograms(t *testing.T) {
 	for _, q := range readQuestions(t, "testdata/release/programs.jsonl") {
-		t.Run(q.Program, withKeywordsRenamed(q).askOdds)
+		t.Run(q.Program, upgraded(q).askOdds)
 	}
 }
 
-// withKeywordsRenamed takes the rewrite that is offered to a program which has a keyword as a name.
-func withKeywordsRenamed(q question) question {
-	_, err := lab.Parse(q.Program)
-	if fault, ok := errors.AsType[*syntax.Error](err); ok && strings.Contains(fault.Message, "is a keyword") {
-		q.Program, q.Answers = fault.Rewrites[0].Program, slices.Clone(q.Answers)
+var ifInBrackets = regexp.MustCompile(`\[(if \w+( == 1)? then 2d6 else 3d6)]`)
+
+// upgraded takes the steps of the changelog: sum around an if that used to give a total, and
+// for a program that is now refused its last rewrite, which is the one that keeps the old answer.
+func upgraded(q question) question {
+	program := ifInBrackets.ReplaceAllString(q.Program, "[sum($1)]")
+	_, err := lab.Parse(program)
+	if fault, ok := errors.AsType[*syntax.Error](err); ok && len(fault.Rewrites) > 0 && q.Error == "" {
+		program = fault.Rewrites[len(fault.Rewrites)-1].Program
+	}
+	if program != q.Program {
+		q.Program, q.Answers = program, slices.Clone(q.Answers)
 		for i := range q.Answers {
 			q.Answers[i].Label = nil // a question with no label is shown as it is now spelt
 		}
@@ -45,7 +53,7 @@ func TestNewWordsStayNames(t *testing.T) {
 		for _, word := range append(unreserved, "repeat", "stop", "maximize", "minimise") {
 			q := pattern
 			q.Program = strings.ReplaceAll(pattern.Program, "@", word)
-			t.Run(q.Program, withKeywordsRenamed(q).askOdds)
+			t.Run(q.Program, upgraded(q).askOdds)
 		}
 	}
 }

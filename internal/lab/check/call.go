@@ -92,7 +92,7 @@ func (c *checker) poolFor(f *function, x syntax.Expr, takesWords, takesCards boo
 			WithHint("To add a die to the pool, write %[1]s = [%[1]s, d6] rather than %[1]s += d6.", at.Short()))
 	case !v.isPool():
 		panic(at.Errorf("%s needs a pool of dice, but this is %s", f.name, v.describe()).
-			WithHint("Arithmetic and if give only a total. Pass the dice themselves, as in %s, "+
+			WithHint("Arithmetic gives only a total. Pass the dice themselves, as in %s, "+
 				"or list things in square brackets: [2d6, d8]", f.example))
 	case v.kind == plan.Card && !takesCards:
 		panic(at.Errorf("%s cannot read cards", f.name).WithHint("Give it ranks(%[1]s) or suits(%[1]s).", at.Short()))
@@ -133,9 +133,13 @@ func isName(x syntax.Expr) bool {
 }
 
 func (c *checker) stat(f *function, x *syntax.Call) value {
-	v := c.statPool(f, x)
+	v := c.poolFor(f, x.Args[0], f.stat.Is(plan.TakesWords), f.stat.Is(plan.TakesCards) || f.stat == plan.Straight)
 	pool := v.node.(plan.Pool)
 	switch {
+	case f.stat == plan.Count && c.listsValues(x.Args[1]):
+		return c.countIn(x, v)
+	case f.stat == plan.Straight && v.kind == plan.Card:
+		return value{node: c.straightOfCards(x.Span, pool)}
 	case f.stat.Is(plan.NeedsOrder) && !pool.AboutPool().Ordered:
 		panic(x.Args[0].Where().Errorf("%s needs a pool with an order, but this one has none", f.name).
 			WithHint("Only dice with no suffix, times and until have an order. Write, for example: times(20, d6ro1)"))

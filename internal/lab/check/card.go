@@ -59,6 +59,21 @@ func (c *checker) cardParts(f *function, x *syntax.Call) value {
 	}))
 }
 
+// straightOfCards returns the longest run of ranks in a hand, in which an ace is both 1 and 14.
+func (c *checker) straightOfCards(at syntax.Span, hand plan.Pool) plan.Number {
+	ranks := mapEntries(at, hand, func(card func() plan.Number) plan.Pool {
+		isAce := c.binary(at, plan.Eq, c.rankOf(at, card), plan.NewConst(at, cardRanks.Max))
+		ace := plan.NewList(at, append(plan.Uniform(plan.Only(1)), plan.Uniform(plan.Only(cardRanks.Max))...))
+		return plan.NewPoolIf(at, isAce, ace, plan.NewEntry(at, c.rankOf(at, card)))
+	})
+	const mostRanks = 13 // one ace cannot stand at both ends
+	run := plan.NewStat(at, plan.Straight, ranks, nil)
+	if hand.AboutPool().Size.Max < mostRanks {
+		return run
+	}
+	return c.binary(at, plan.Min, run, plan.NewConst(at, mostRanks))
+}
+
 func (c *checker) rankOf(at syntax.Span, card func() plan.Number) plan.Number {
 	return c.binary(at, plan.FloorDiv, card(), plan.NewConst(at, 4))
 }

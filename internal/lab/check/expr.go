@@ -9,7 +9,12 @@ import (
 
 func (c *checker) expr(x syntax.Expr) value {
 	c.expand(x.Where())
-	return c.term(syntax.Unparen(x)).noted()
+	x, terms := syntax.Unparen(x), c.diceTerms
+	v := c.term(x).noted()
+	if c.notes != nil {
+		c.notes.record(x, v, c.diceTerms > terms)
+	}
+	return v
 }
 
 // noted records v's kind in its node.
@@ -39,7 +44,7 @@ func (c *checker) term(expr syntax.Expr) value {
 		return c.operation(x)
 	case *syntax.If:
 		cond := c.yesNo(x.Cond, "if")
-		return c.either(x.Span, cond, func() value { return c.singleOf(x.Then) }, func() value { return c.singleOf(x.Else) })
+		return c.either(x.Span, cond, func() value { return c.caseOf(x.Then) }, func() value { return c.caseOf(x.Else) })
 	case *syntax.Call:
 		return c.call(x)
 	case *syntax.Dice:
@@ -145,7 +150,7 @@ func (c *checker) operation(x *syntax.Binary) value {
 		panic(x.Errorf("division with / must say how to round").
 			WithHint("Write floor(%[1]s), ceil(%[1]s) or round(%[1]s), or use // to round down.", x.Short()))
 	case "in", "not in":
-		panic(x.Errorf("in can stand only after for"))
+		return c.membership(x)
 	case "and", "or":
 		c.warnOfOperation(x, nil)
 		return value{node: c.logic(x), kind: plan.YesNo}
@@ -179,7 +184,10 @@ func (c *checker) logic(x *syntax.Binary) plan.Number {
 	return plan.NewIf(x.Span, first, second, plan.NewConst(x.Span, 0))
 }
 
-// either checks the two single values that cond picks between.
+// caseOf checks a branch of `if … then … else`, or an arm of lookup.
+func (c *checker) caseOf(x syntax.Expr) value { return c.asPool(x.Where(), c.expr(x)) }
+
+// either checks the two values that cond picks between. If one is a pool, a single value in the other is one entry.
 func (c *checker) either(at syntax.Span, cond plan.Number, ifYes, ifNo func() value) value {
 	var then, otherwise value
 	c.guardedIf(cond.About().Value.Contains(0), func() { then = ifYes() })
@@ -188,7 +196,14 @@ func (c *checker) either(at syntax.Span, cond plan.Number, ifYes, ifNo func() va
 		panic(at.Errorf("this gives %s in one case and %s in another", then.describe(), otherwise.describe()).
 			WithHint(`Words cannot be mixed with anything else. Make every case a word, such as "none".`))
 	}
-	return value{node: plan.NewIf(at, cond, then.node.(plan.Number), otherwise.node.(plan.Number)), kind: then.with(otherwise).kind}
+	if !then.isPool() && !otherwise.isPool() {
+		return value{node: plan.NewIf(at, cond, then.node.(plan.Number), otherwise.node.(plan.Number)), kind: then.with(otherwise).kind}
+	}
+	pools := [...]plan.Pool{otherwise.entriesAt(at), then.entriesAt(at)}
+	if constant, decided := cond.(*plan.Const); decided {
+		return then.with(otherwise).holding(pools[constant.N])
+	}
+	return then.with(otherwise).holding(plan.NewPoolIf(at, cond, pools[1], pools[0]))
 }
 
 func (c *checker) unary(at syntax.Span, op plan.Op, x plan.Number) plan.Number {

@@ -33,7 +33,7 @@ func File(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 		return nil, err
 	}
 	program := &plan.Program{Axes: axes, Words: s.words}
-	notes := notes{warnings: map[syntax.Span]*syntax.Error{}, read: map[string]bool{}}
+	notes := notes{Info: Info{Terms: map[syntax.Expr]Term{}, Totalled: map[syntax.Span]bool{}}, warnings: map[syntax.Span]*syntax.Error{}, read: map[string]bool{}}
 	var first *plan.Plan
 	for i, work := 0, 0; i < program.Rows() && work < mostBytes; i++ {
 		if err := ctx.Err(); err != nil {

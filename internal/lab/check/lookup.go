@@ -30,7 +30,7 @@ func (c *checker) arms(x *syntax.Call, subject state, arms []syntax.Expr, open p
 		if len(arms) > 1 {
 			panic(arms[1].Where().Errorf("this arm can never be reached, because else comes before it").WithHint("Put else last."))
 		}
-		return c.singleOf(arm.Value)
+		return c.caseOf(arm.Value)
 	}
 	fits, covered := c.pattern(subject, arm.Pattern)
 	open = open.Pointwise(covered, func(was, now int64) int64 { return was - now })
@@ -39,7 +39,7 @@ func (c *checker) arms(x *syntax.Call, subject state, arms []syntax.Expr, open p
 		fits = plan.NewConst(arm.Span, 1)
 	}
 	return c.either(arm.To(x.Span), fits,
-		func() value { return c.singleOf(arm.Value) },
+		func() value { return c.caseOf(arm.Value) },
 		func() value { return c.arms(x, subject, arms[1:], open) })
 }
 
@@ -62,6 +62,14 @@ func (c *checker) pattern(subject state, pattern syntax.Expr) (fits plan.Number,
 		c.asNumber(at, subject.value)
 		values, err = c.constantRange(x.First, x.Last, what)
 	default:
+		if c.listsValues(x) {
+			list := c.caseOf(x)
+			faces, fixed := plan.FixedEntries(list.node)
+			if !fixed {
+				panic(at.Errorf("%s must be constant, but this list is not", what).WithHint("Test it with if and in."))
+			}
+			return c.set(subject.value, x)(subject), faces
+		}
 		values.Min, err = c.constantOf(x, c.matching(subject.value, &syntax.Test{Span: at, Op: "==", X: x}), terms, what)
 		values.Max = values.Min
 	}

@@ -40,6 +40,27 @@ func TestMeaningOfNamesAndBlocks(t *testing.T) {
 		"roll = 2d2; count = count(roll, 2); count + count(roll, 1)": "2",
 		"sum(x) = x + 1; size(best) = best * 2; size(sum(d2))":       "5",
 
+		// Sets of values
+		"2d2 in {2, 4}":                               "1/2",
+		"d6 not in 2..5":                              "1/3",
+		"d4 in (1, d2)":                               "3/8",
+		"n = d2; d4 in n..n + 1":                      "1/2",
+		"d2 in 2d2":                                   "3/4",
+		"odd = {1, 3}; count(2d4, odd)":               "1",
+		"count(2d4, [d2, 4])":                         "1",
+		"x = 2d2; count(times(2, 2d2), x)":            "3/4",
+		`count(2d{"a", "b", "c"}, {"a", "c"})`:        "4/3",
+		`card(2, "clubs") in draw(1, cards)`:          "1/52",
+		"lookup(d4, {1, 3}: 10, else: 0)":             "5",
+		"straight(draw(2, cards)) == 2":               "8/51",
+		`straight([card(r, "clubs") for r in 2..14])`: "13",
+
+		// An if keeps pools
+		"size(if d2 == 1 then 3d2 else 0)":               "2",
+		"highest([d2, lookup(d2, 1: 2d2, else: 0)])":     "27/16",
+		"(if d2 == 1 then 2d2 else 1) + 1":               "3",
+		"draw(1, if d2 == 1 then {1, 2} else {3: 3, 7})": "11/4",
+
 		// Pools that become numbers
 		"p = 2d2; if d2 == 1 { p = highest(p) }; p":           "19/8",
 		"p = 0; if d2 == 1 { p = 2d2; p = [p, 1]kh2 }; p":     "3/2",

@@ -117,7 +117,44 @@ func (c *checker) single(at syntax.Span, v value) value {
 	if list, ok := pool.(*plan.List); ok && v.kind == plan.Word {
 		return value{node: plan.NewConst(list.Span, list.Face.Min), kind: plan.Word}
 	}
-	return value{node: plan.NewStat(pool.About().Span, plan.Sum, pool, nil), kind: v.storedKind(), anyKind: v.anyKind}.noted()
+	if c.notes != nil {
+		c.notes.Totalled[at] = true
+	}
+	return value{node: totalOf(pool), kind: v.storedKind(), anyKind: v.anyKind}.noted()
+}
+
+// totalOf returns the total of a pool. It adds up each case of an `if` by itself, which spares the engines a pool.
+func totalOf(pool plan.Pool) plan.Number {
+	if entry, ok := pool.(*plan.Entry); ok {
+		return entry.X
+	}
+	if cases, ok := pool.(*plan.PoolIf); ok {
+		return plan.NewIf(cases.Span, cases.Cond, totalOf(cases.Then), totalOf(cases.Else))
+	}
+	if let, ok := pool.(*plan.PoolLet); ok && picks(let.Value) {
+		return plan.NewLet(let.Span, let.Steps, totalOf(let.Value), let.Func).(plan.Number)
+	}
+	total := plan.NewStat(pool.About().Span, plan.Sum, pool, nil)
+	total.Facts.Kind = pool.About().Kind
+	return total
+}
+
+func picks(pool plan.Pool) bool {
+	if let, ok := pool.(*plan.PoolLet); ok {
+		return picks(let.Value)
+	}
+	_, ok := pool.(*plan.PoolIf)
+	return ok
+}
+
+// entriesAt returns v as a pool, which for a single value has one entry.
+func (v value) entriesAt(at syntax.Span) plan.Pool {
+	if pool, ok := v.pool(); ok {
+		return pool
+	}
+	entry := plan.NewEntry(at, v.node.(plan.Number))
+	entry.Kind = v.kind
+	return entry
 }
 
 // inBraces returns the text of a list as it stands after a d.
@@ -164,7 +201,8 @@ func (c *checker) asEntries(x syntax.Expr, v value) value {
 	if _, named := syntax.Unparen(x).(*syntax.Name); named && v.totalled {
 		panic(at.Errorf("%s was a pool but has become its total, so this could be read two ways", at.Short()).
 			WithHint("To add a die to the pool, write %[1]s = [%[1]s, d6] rather than %[1]s += d6. "+
-				"To list the total, write sum(%[1]s).", at.Short()))
+				"To list the total, write sum(%[1]s).", at.Short()).
+			MayMean("To list its total as one entry:").WithEdit(at, "sum(%s)", at.Text()))
 	}
 	if v = c.asPool(at, v); v.isPool() {
 		return v

@@ -12,6 +12,7 @@ import (
 
 // notes gathers the warnings and readings of all rows, without repeats.
 type notes struct {
+	Info
 	warnings map[syntax.Span]*syntax.Error
 	readings []string
 	read     map[string]bool // the terms of readings, in small letters
