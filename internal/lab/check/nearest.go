@@ -18,5 +18,7 @@ func nearest(word string, known []string) (best string, likely bool) {
 	}
 	edits := func(other string) int { return levenshtein.ComputeDistance(word, other) }
 	best = slices.MinFunc(known, func(a, b string) int { return cmp.Or(edits(a)-edits(b), strings.Compare(a, b)) })
-	return best, edits(best) <= max(2, utf8.RuneCountInString(word)/2)
+	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
+	swapped := edits(best) == 2 && slices.Equal(letters(word), letters(best))
+	return best, swapped || edits(best) <= (utf8.RuneCountInString(word)+1)/3
 }

@@ -85,10 +85,9 @@ func guesses(fault *syntax.Error, taken []syntax.Guess) []syntax.Guess {
 			return []syntax.Guess{{Edits: guess.Edits}}
 		}
 	}
-	line := fault.Span.WholeLine()
-	if text := line.Text(); len(text) <= longestLine && (len(fault.Guesses) == 0 || fault.Guesses[0].Meaning == "") {
-		if respelt, ok := respell(text, fault.Span.Start-line.Start); ok {
-			return []syntax.Guess{{Edits: []syntax.Edit{{Span: line, Text: respelt}}}}
+	if len(fault.Span.WholeLine().Text()) <= longestLine && (len(fault.Guesses) == 0 || fault.Guesses[0].Meaning == "") {
+		if respelt := respell(fault.Span); respelt != nil {
+			return respelt
 		}
 	}
 	return fault.Guesses

@@ -12,7 +12,7 @@ import (
 // chatRules take the command off a line from a chat, and settle what the command tells about the rest.
 func chatRules() []rule {
 	return []rule{
-		newRule(`^(\s*)([/!])(?:r|roll|gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|pr|publicroll) +(.+)`, func(g []string) string {
+		newRule(`^(\s*(?:"[^"]*" *: *|\w+ *= *)?)([/!])(?:r|roll|gr|gmr|gmroll|br|broll|blindroll|sr|selfroll|pr|publicroll) +(.+)`, func(g []string) string {
 			roll := g[3]
 			if g[2] == "/" {
 				roll = slashRoll(roll)

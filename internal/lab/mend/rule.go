@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"example.com/fluke/internal/lab/syntax"
 )
 
 // A rule rewrites one piece of notation. It is tried only where the fault is, so it
@@ -14,10 +16,11 @@ type rule struct {
 	pattern *regexp.Regexp
 	// rewrite is given the match and its groups. It returns "" if the meaning is not plain.
 	rewrite func(groups []string) string
+	reading string // what it takes the notation to mean, if that can be read in several ways
 }
 
 func newRule(pattern string, rewrite func(groups []string) string) rule {
-	return rule{regexp.MustCompile("(?i)" + pattern), rewrite}
+	return rule{pattern: regexp.MustCompile("(?i)" + pattern), rewrite: rewrite}
 }
 
 // plainRule is a rule whose replacement is a template, in which ${1} is the first group.
@@ -27,23 +30,50 @@ func plainRule(pattern, template string) rule {
 	return r
 }
 
-// rules are compiled on first use, since most runs never need them.
-var rules = sync.OnceValue(func() []rule { return slices.Concat(chatRules(), anyDiceRules(), diceRules(), slipRules()) })
+// meaning returns r as one of several readings of its pattern, which stand together among the rules.
+func (r rule) meaning(sentence string) rule {
+	r.reading = sentence
+	return r
+}
 
-// respell returns line with the notation at the byte at rewritten, if a rule knows it.
-func respell(line string, at int) (string, bool) {
+// rules are compiled on first use, since most runs never need them.
+var rules = sync.OnceValue(func() []rule {
+	return slices.Concat(chatRules(), anyDiceRules(), diceRules(), slipRules(), pythonRules(), speechRules())
+})
+
+// respell returns the readings of the notation at a fault, if any rule knows it.
+func respell(fault syntax.Span) (readings []syntax.Guess) {
+	if edit, ok := pythonBlocks(fault); ok {
+		return []syntax.Guess{{Edits: []syntax.Edit{edit}}}
+	}
+	line := fault.WholeLine()
+	text, at := line.Text(), fault.Start-line.Start
+	if respelt, ok := pythonCall(text, at); ok {
+		return []syntax.Guess{{Edits: []syntax.Edit{{Span: line, Text: respelt}}}}
+	}
 	for _, r := range rules() {
-		for _, match := range r.pattern.FindAllStringSubmatchIndex(line, -1) {
-			if at < match[0] || at >= match[1] {
-				continue
-			}
-			var groups []string
-			for i := 0; i < len(match); i += 2 {
-				groups = append(groups, line[max(0, match[i]):max(0, match[i+1])])
-			}
-			if text := r.rewrite(groups); text != "" && text != groups[0] {
-				return line[:match[0]] + text + line[match[1]:], true
-			}
+		if readings != nil && (r.reading == "" || readings[0].Meaning == "") {
+			break
+		}
+		if respelt, ok := r.at(text, at); ok {
+			readings = append(readings, syntax.Guess{Meaning: r.reading, Kind: r.reading, Edits: []syntax.Edit{{Span: line, Text: respelt}}})
+		}
+	}
+	return readings
+}
+
+// at applies r where it matches at a byte of line.
+func (r rule) at(line string, at int) (string, bool) {
+	for _, match := range r.pattern.FindAllStringSubmatchIndex(line, -1) {
+		if at < match[0] || at >= match[1] {
+			continue
+		}
+		var groups []string
+		for i := 0; i < len(match); i += 2 {
+			groups = append(groups, line[max(0, match[i]):max(0, match[i+1])])
+		}
+		if text := r.rewrite(groups); text != "" && text != groups[0] {
+			return line[:match[0]] + text + line[match[1]:], true
 		}
 	}
 	return "", false

@@ -103,7 +103,7 @@ func (f *follower) block(steps []plan.Step) {
 		}
 		switch s := step.(type) {
 		case *plan.Bind:
-			if from := plan.Reads(s.Value); from != nil && !s.Var.Marked && f.state[from].unused != nil {
+			if from := plan.Reads(s.Value); f.state[from].unused != nil && (!s.Var.Marked || s.Var.HiddenFrom != 0) {
 				f.set(s, s.Var, f.read(from)) // a copy is no use
 			} else {
 				f.set(s, s.Var, f.node(s.Value))

@@ -48,13 +48,13 @@ func TestAdvice(t *testing.T) {
 			"n = 0 seen by player\nrepeat until d2 == 1 { n += 1 }\ngo = choose one of {yes, no}\nmaximize go == (n > 2)",
 			"n 0..2: no; n 3 or more: yes", false,
 		},
-		{"coin = d{\"heads\", \"tails\"}\ngo = choose one of {yes, no}\nmaximize go == (coin == \"heads\")", "coin heads: yes; coin tails: no", false},
+		{"coin = d{\"heads\", \"tails\"} seen by player\ngo = choose one of {yes, no}\nmaximize go == (coin == \"heads\")", "coin heads: yes; coin tails: no", false},
 		{
-			"c = draw(1, [card(14, \"clubs\"), card(2, \"clubs\")])\ngo = choose one of {yes, no}\nmaximize go == (ranks(c) == 2)",
+			"c = draw(1, [card(14, \"clubs\"), card(2, \"clubs\")]) seen by player\ngo = choose one of {yes, no}\nmaximize go == (ranks(c) == 2)",
 			"c 2 of clubs: yes; c ace of clubs: no", false,
 		},
 		{
-			"ones(p) = count(p, 1)\nmine = 30d6\ngo = choose one of {yes, no}\nmaximize go == (ones(mine) > 4)",
+			"ones(p) = count(p, 1)\nmine = 30d6 seen by player\ngo = choose one of {yes, no}\nmaximize go == (ones(mine) > 4)",
 			"count(mine, 1) 0..4: no; count(mine, 1) 5..30: yes", false,
 		},
 		{"seen = d6\nx = choose one of [1..2]\nmaximize x * seen", "always: 2", false},

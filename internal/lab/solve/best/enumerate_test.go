@@ -213,7 +213,7 @@ func TestWrittenGamesAgreeWithTryingEveryStrategy(t *testing.T) {
 		"t = 3d2\nx = choose one of t\nmaximize x * last(t) == 2",
 		"p = []\nrepeat 3 {\n  go = choose one of {yes, no}\n  if go { p = [p, d3] }\n}\nmaximize sum(p) == 4 + count(p, 1)",
 		"high = 0\nrepeat 3 {\n  die = choose one of {2, 4}\n  high += d(die)\n}\nmaximize (high >= 7) * 3 - (high >= 9) * 4",
-		"repeat d2 {\n  x = choose one of [1..2]\n}\ny = opponent chooses (d2) of 2d3\nmaximize y",
+		"n = d2\nrepeat n {\n  x = choose one of [1..2]\n}\ny = opponent chooses (d2) of 2d3\nmaximize y",
 		"deck = {1..3: 2}\nmine = deal(2, deck)\nswap = choose any of mine\nmore = deal(size(swap), deck)\nmaximize [without(mine, swap), more]",
 		"x = choose one of [0..2]\nmaximize x\n\"Share\": 6 // x",
 		"x = choose one of [0..2]\nmaximize x\ngiven x > 0\n\"Share\": 6 // x",
