@@ -29,7 +29,7 @@ func (c *compiler) findCaps(steps []plan.Step, results []*plan.Var) map[*plan.Va
 		if window.Max >= values.Max {
 			window.Max = math.MaxInt64
 		}
-		if v.Kind == plan.Numeric && window.Min <= window.Max && window != plan.Everything {
+		if v.Kind.IsNumber() && window.Min <= window.Max && window != plan.Everything {
 			caps[v] = window
 		}
 	}

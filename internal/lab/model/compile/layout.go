@@ -67,7 +67,7 @@ func (l *layout) block(steps []plan.Step) {
 
 // statement lays out the first of the steps, and returns how many went with it.
 func (l *layout) statement(steps []plan.Step) int {
-	if run.Pure(steps[0]) {
+	if _, isBind := steps[0].(*plan.Bind); isBind && run.Pure(steps[0]) {
 		l.add(steps[0])
 		return 1
 	}

@@ -1,17 +1,27 @@
 package compile
 
 import (
+	"slices"
+
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
-// A Machine runs a program from one point to the next. It is for one goroutine.
-// Faults and the end of the budget unwind through run.Check and dist.Must.
+// A Machine runs a program from one point to the next, and so is its model.Model. It is for one goroutine.
+// Faults and the end of the budget unwind through dist.Must, and outside Expand through run.Check too.
 type Machine struct {
 	// Heads makes every pass stop at its Head. Otherwise a pass stops there only
-	// after very many with no roll, so that a loop with no dice still has situations.
+	// after very many with no roll, so that a loop with no dice still has states.
 	Heads bool
+
+	// Lenient makes a move that overflows lead to the Unresolved point. The first such fault is kept in Overflow.
+	Lenient  bool
+	Overflow error
+
+	// Truncated says that some move has led to the Unresolved point.
+	Truncated bool
 
 	program *Program
 	meter   *dist.Meter
@@ -19,12 +29,24 @@ type Machine struct {
 	calc    *run.Compiler
 	stops   []stop // by point
 	steps   int    // that the meter is yet to be told of
+
+	offers  map[offer]*model.Fan
+	endless map[*model.Fan]bool // those whose last move is the tail of an endless roll
+
+	// Scratch for Expand.
+	frame   run.Frame
+	lanes   *run.Lanes
+	firsts  []int32 // by state of the batch, the place of its first move
+	values  []int64
+	arrived model.Batch
 }
 
 // code is a compiled block.
 type code struct {
+	block           *block
 	run             func(run.Frame) // may be nil
 	cond            func(run.Frame) int64
+	lanes           run.Vector // both of those for a batch; nil until it is needed
 	next, otherwise *code
 	point           *Point
 	cost            int
@@ -32,23 +54,32 @@ type code struct {
 
 // A stop is what a machine keeps for one point.
 type stop struct {
-	resume *code
-	clamps []clamp
+	resume  *code
+	always  bool // even a Head or a Cut
+	tidying []tidying
 
-	count, pool func(run.Frame) int64 // of a choice, or of taking entries from a pool
-	inputs      *dist.TupleIndex
-	key         []int64
-	outcomes    []*Outcomes // by input
+	fanFields          []int                 // those that decide the fan
+	count, pool, legal func(run.Frame) int64 // of a choice, or of taking entries from a pool
+	keyVars            []*plan.Var           // with the count and the pool, they make the input
+	inputs             *dist.TupleIndex
+	key                []int64
+	outcomes           []*Outcomes  // by input
+	options            []*model.Fan // by input
 }
 
-type clamp struct {
+// A tidying makes states equal that nothing tells apart. It clamps a number, or sorts a pool whose order is never read.
+type tidying struct {
 	register int
 	limits   plan.Range
+	pool     bool
 }
 
-// NewMachine returns a machine whose frames hold IDs from pools. The caller counts their memory.
+// NewMachine returns a machine whose frames hold IDs from pools.
 func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
-	m := &Machine{Heads: p.heads, program: p, meter: meter, pools: pools, calc: run.NewCompiler(pools), stops: make([]stop, len(p.Points))}
+	m := &Machine{
+		program: p, meter: meter, pools: pools, calc: run.NewCompiler(pools), stops: make([]stop, len(p.Points)),
+		offers: map[offer]*model.Fan{}, endless: map[*model.Fan]bool{}, frame: p.NewFrame(),
+	}
 	codes := make([]code, len(p.blocks))
 	link := func(b *block) *code {
 		for b != nil && b.next != nil && len(b.items()) == 0 { // it only jumps; every cycle has a Head
@@ -60,28 +91,40 @@ func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
 		return &codes[b.index]
 	}
 	for i, b := range p.blocks {
-		codes[i] = code{run: m.compile(b), next: link(b.next), otherwise: link(b.otherwise), point: b.point, cost: cost(b)}
+		codes[i] = code{block: b, run: m.compile(b), next: link(b.next), otherwise: link(b.otherwise), point: b.point, cost: cost(b)}
 		if b.cond != nil {
 			codes[i].cond = m.calc.Number(b.cond)
 		}
 	}
+	var ordered map[*plan.Var]bool
+	if p.heads {
+		ordered = ReadInOrder(p.Plan)
+	}
 	for i, point := range p.Points {
 		s := &m.stops[i]
-		s.resume = link(point.resume)
-		for _, v := range point.Live {
-			if limits, capped := p.caps[v]; capped {
-				s.clamps = append(s.clamps, clamp{v.Index, limits})
-			}
-		}
+		s.resume, s.always = link(point.resume), point.Kind != Head && point.Kind != Cut
+		var deciding []*plan.Var
 		if point.offer != nil {
-			s.count, s.pool = m.count(point.offer), m.calc.Pool(point.offer.From)
+			deciding = m.prepareChoice(s, point.offer)
+		} else if point.dice != nil {
+			deciding = m.prepareDice(s, point.dice)
 		}
-		if point.dice != nil {
-			m.prepare(s, point.dice)
+		for field, v := range point.Live {
+			if limits, capped := p.caps[v]; capped {
+				s.tidying = append(s.tidying, tidying{register: v.Index, limits: limits})
+			} else if v.Pool && len(ordered) > 0 && !ordered[v] && v.Index < len(p.Plan.Vars) { // it may be a copy of one whose order is read
+				s.tidying = append(s.tidying, tidying{register: v.Index, pool: true})
+			}
+			if slices.Contains(deciding, v) {
+				s.fanFields = append(s.fanFields, field)
+			}
 		}
 	}
 	return m
 }
+
+// StopAt makes the machine stop at a Head or a Cut, which it would go through.
+func (m *Machine) StopAt(point *Point) { m.stops[point.Index].always = true }
 
 // cost estimates the steps to run a block. The work on pools is counted apart, as it is done.
 func cost(b *block) int {
@@ -116,7 +159,7 @@ func (m *Machine) compile(b *block) func(run.Frame) {
 		choose := m.follower(b.choice)
 		return func(f run.Frame) {
 			steps(f)
-			choose(f)
+			f[b.choice.Var.Index] = choose(f)
 		}
 	}
 	return steps
@@ -131,12 +174,12 @@ func (m *Machine) count(choice *plan.Choose) func(run.Frame) int64 {
 }
 
 // follower compiles a choice that the plan's strategy makes.
-func (m *Machine) follower(choice *plan.Choose) func(run.Frame) {
+func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 	p := m.program.Plan
 	count, from, reads := m.count(choice), m.calc.Pool(choice.From), decides(p, choice)
 	situation := make([][]int64, len(reads))
 	var picked []int64
-	return func(f run.Frame) {
+	return func(f run.Frame) int64 {
 		n, options := count(f), m.pools.Entries(from(f))
 		if choice.Count != nil {
 			run.Check(choice.CheckCount(n, int64(len(options))))
@@ -149,17 +192,15 @@ func (m *Machine) follower(choice *plan.Choose) func(run.Frame) {
 		m.steps += dist.OutcomeCost
 		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], situation, options)...)
 		if choice.Var.Pool {
-			f[choice.Var.Index] = m.pools.Intern(picked)
-		} else {
-			f[choice.Var.Index] = picked[0]
+			return m.pools.Intern(picked)
 		}
+		return picked[0]
 	}
 }
 
 // Follow puts values in the point's Targets, and runs up to the next point. The frame must have the
 // point's Live, and then has the next one's. The rest of it is scratch.
 func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point, gain int64) {
-	const mostIdlePasses, mostOwed = 256, 1 << 14
 	for i, value := range values {
 		f[point.Targets[i].Index] = value
 	}
@@ -177,27 +218,47 @@ func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point
 			}
 			continue
 		}
-		if m.steps+int(m.calc.Work) > mostOwed {
-			m.meter.Spend(m.steps + 12*int(m.calc.Work))
-			m.steps, m.calc.Work = 0, 0
-		}
-		s := &m.stops[next.Index]
-		if passes++; next.Kind == Head && !m.Heads && passes < mostIdlePasses {
-			c = s.resume
+		if !m.stopsAt(next, &passes) {
+			c = m.stops[next.Index].resume
 			continue
 		}
-		for _, clamp := range s.clamps {
-			f[clamp.register] = min(max(f[clamp.register], clamp.limits.Min), clamp.limits.Max)
+		for _, t := range m.stops[next.Index].tidying {
+			f[t.register] = m.tidy(t, f[t.register])
 		}
 		return next, *gained
 	}
 }
 
-// Offer returns how many entries a Choice takes, or -1 for any, and the pool that it takes them from.
-func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
-	s := &m.stops[point.Index]
-	if count, pool = s.count(f), s.pool(f); point.offer.Count != nil {
-		run.Check(point.offer.CheckCount(count, int64(len(m.pools.Entries(pool)))))
+// stopsAt reports whether a move ends at a point that it has come to, after so many passes of loops.
+func (m *Machine) stopsAt(point *Point, passes *int) bool {
+	const mostIdlePasses, mostOwed = 256, 1 << 14
+	if m.steps+int(m.calc.Work) > mostOwed {
+		m.meter.Spend(m.steps + 12*int(m.calc.Work))
+		m.steps, m.calc.Work = 0, 0
 	}
-	return count, pool
+	if point.Kind == Head {
+		if *passes++; m.Heads || *passes >= mostIdlePasses {
+			return true
+		}
+	}
+	return m.stops[point.Index].always
+}
+
+func (m *Machine) tidy(t tidying, n int64) int64 {
+	if t.pool {
+		return m.pools.Intern(slices.Clone(m.pools.Entries(n)))
+	}
+	return min(max(n, t.limits.Min), t.limits.Max)
+}
+
+// input returns the number of what decides the fan of the state in a frame, and whether it is new.
+func (s *stop) input(f run.Frame) (number int, added bool) {
+	s.key = s.key[:0]
+	if s.pool != nil {
+		s.key = append(s.key, s.count(f), s.pool(f))
+	}
+	for _, v := range s.keyVars {
+		s.key = append(s.key, f[v.Index])
+	}
+	return s.inputs.Put(s.key)
 }

@@ -6,9 +6,9 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/eval"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/solve/chain/markov"
 	"example.com/fluke/internal/lab/syntax"
 )
 
@@ -23,37 +23,29 @@ type dice struct {
 
 // Outcomes are the ways that a Chance can go. They never change.
 type Outcomes struct {
-	Values  []int64 // for each outcome in turn, one for each of the point's Targets
-	Weights []*big.Int
-	Total   *big.Int
-	Chances []float64
+	*model.Fan // its Values are for the point's Targets
 
 	// Truncated says that an endless roll was followed only so far, so the weights fall short of Total.
 	Truncated bool
+
+	whole *model.Fan // has one more move for what they leave
 }
 
-func (m *Machine) prepare(s *stop, d *dice) {
-	s.key = make([]int64, len(d.inputs))
-	if d.taking != nil {
-		count, bag := taking(d.taking)
-		s.count, s.pool, s.key = m.calc.Number(count), m.calc.Pool(bag), make([]int64, 2)
+// prepareDice returns the Vars that decide the outcomes.
+func (m *Machine) prepareDice(s *stop, d *dice) []*plan.Var {
+	if d.taking == nil {
+		s.keyVars, s.inputs = d.inputs, dist.NewTupleIndex(m.meter, len(d.inputs))
+		return d.inputs
 	}
-	s.inputs = dist.NewTupleIndex(m.meter, len(s.key))
+	count, bag := taking(d.taking)
+	s.count, s.pool, s.inputs = m.calc.Number(count), m.calc.Pool(bag), dist.NewTupleIndex(m.meter, 2)
+	return readsOf(m.program.Plan, d.taking)
 }
 
 // Outcomes returns those of a Chance. They are worked out once for each different input.
 func (m *Machine) Outcomes(point *Point, f run.Frame) *Outcomes {
 	s, d := &m.stops[point.Index], point.dice
-	if len(s.key) == 0 && len(s.outcomes) > 0 && s.outcomes[0] != nil {
-		return s.outcomes[0]
-	}
-	for i, v := range d.inputs {
-		s.key[i] = f[v.Index]
-	}
-	if d.taking != nil {
-		s.key[0], s.key[1] = s.count(f), s.pool(f)
-	}
-	i, added := s.inputs.Put(s.key)
+	i, added := s.input(f)
 	if added {
 		s.outcomes = append(s.outcomes, nil)
 	}
@@ -66,9 +58,11 @@ func (m *Machine) Outcomes(point *Point, f run.Frame) *Outcomes {
 		}
 		found = found.Reduced(m.meter)
 		m.meter.Hold(found.Bytes())
-		o := &Outcomes{Values: found.Values, Weights: found.Weights, Total: found.Total, Truncated: found.Truncated}
-		for _, weight := range o.Weights {
-			o.Chances = append(o.Chances, markov.Ratio(weight, o.Total))
+		o := &Outcomes{Fan: model.NewOdds(found.Weights, found.Total), Truncated: found.Truncated}
+		o.Values, o.whole = found.Values[:o.Count*len(point.Targets)], o.Fan
+		if rest := new(big.Int); o.Truncated && rest.Sub(o.Total, dist.SumOf(o.Weights)).Sign() > 0 {
+			o.whole = model.NewOdds(append(slices.Clip(o.Weights), rest), o.Total)
+			o.whole.Values, m.endless[o.whole] = slices.Concat(o.Values, make([]int64, len(point.Targets))), true
 		}
 		s.outcomes[i] = o
 	}

@@ -11,6 +11,7 @@ const (
 	Chance              // dice are rolled
 	Choice              // a player chooses, and the plan has no strategy
 	Head                // a pass of a loop begins
+	Cut                 // a statement begins; only a program for best play has these, to mark where stages may start and end
 	End                 // the question has its value
 	Dropped             // the trial has failed a given
 )

@@ -1,6 +1,10 @@
 package compile
 
-import "example.com/fluke/internal/lab/plan"
+import (
+	"slices"
+
+	"example.com/fluke/internal/lab/plan"
+)
 
 // readsOf returns the Vars that a step of p reads itself, leaving out the steps inside it.
 func readsOf(p *plan.Plan, step plan.Step) (reads []*plan.Var) {
@@ -12,6 +16,9 @@ func readsOf(p *plan.Plan, step plan.Step) (reads []*plan.Var) {
 	}
 	for _, node := range plan.Operands(step) {
 		reads = append(reads, plan.FreeVars(node)...)
+	}
+	if choice, ok := step.(*plan.Choose); ok {
+		reads = slices.DeleteFunc(reads, func(v *plan.Var) bool { return v == choice.Option })
 	}
 	return reads
 }

@@ -47,7 +47,9 @@ func (s *splitter) survey(steps []plan.Step, results []*plan.Var) {
 				return v != x.Var && plan.Reads(item) != x.Var && visit(item)
 			})
 		case *plan.Choose:
-			s.of(x.Var).mixed = true
+			if s.of(x.Var).mixed = true; x.Option != nil {
+				s.of(x.Option).whole = true
+			}
 			for _, v := range decides(s.compiler.plan, x) {
 				s.of(v).whole = true
 			}

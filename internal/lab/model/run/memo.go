@@ -11,16 +11,8 @@ import (
 // remembered returns the closure of x that compile makes, with a memo in front where that is likely to pay.
 // It does not inside a node that has a memo on a pool alone, for a part that reads that pool: each comes only once.
 func (c *Compiler) remembered(x plan.Node, compile func() func(Frame) int64) func(Frame) int64 {
-	const costly = 24 // nodes; a pool counts as that many
-	inputs, cost := inputsOf(x), 0
-	plan.Inspect(x, func(item any) bool {
-		if _, isPool := item.(plan.Pool); isPool {
-			cost = costly
-		}
-		cost++
-		return cost < costly
-	})
-	if cost < costly || len(inputs) > len(memoKey{}) || c.once != nil && slices.Contains(inputs, c.once.Index) {
+	inputs := inputsOf(x)
+	if !worthRemembering(x) || c.once != nil && slices.Contains(inputs, c.once.Index) {
 		return compile()
 	}
 	outer := c.once
@@ -51,6 +43,20 @@ func (c *Compiler) remembered(x plan.Node, compile func() func(Frame) int64) fun
 		return tabulated(inputs[0], compute, hashed)
 	}
 	return hashed
+}
+
+// worthRemembering reports whether x is costly and reads few registers.
+func worthRemembering(x plan.Node) bool {
+	const costly = 24 // nodes; a pool counts as that many
+	cost := 0
+	plan.Inspect(x, func(item any) bool {
+		if _, isPool := item.(plan.Pool); isPool {
+			cost = costly
+		}
+		cost++
+		return cost < costly
+	})
+	return cost >= costly && len(inputsOf(x)) <= len(memoKey{})
 }
 
 // tabulated remembers a function of one register in an array, for values from 0 up, as the IDs of pools are.

@@ -95,9 +95,13 @@ func add(x *plan.Binary, a, b int64) int64 {
 
 func overflow(x *plan.Binary) { Check(plan.Overflow(x.Span)) }
 
+// outcomesOf returns what a comparison gives where its left side is below, equal to and above its right.
+func outcomesOf(op plan.Op) [3]int64 {
+	return [3]int64{plan.OneIf(op.Holds(-1, 0)), plan.OneIf(op.Holds(0, 0)), plan.OneIf(op.Holds(1, 0))}
+}
+
 func compare(x *plan.Binary, left func(Frame) int64, bound int64) func(Frame) int64 {
-	// A number below, equal to or above the bound stands to it as -1, 0 or 1 does to 0.
-	holds := [3]int64{plan.OneIf(x.Op.Holds(-1, 0)), plan.OneIf(x.Op.Holds(0, 0)), plan.OneIf(x.Op.Holds(1, 0))}
+	holds := outcomesOf(x.Op)
 	test := func(n int64) int64 { return holds[plan.OneIf(n >= bound)+plan.OneIf(n > bound)] }
 	if v := plan.Reads(x.X); v != nil {
 		register := v.Index

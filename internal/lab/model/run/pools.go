@@ -11,6 +11,7 @@ import (
 type Pools struct {
 	entries atomic.Pointer[[][]int64] // by ID; it only grows, so readers need no lock
 	bytes   atomic.Int64
+	counted atomic.Int64 // of those bytes
 
 	mu  sync.RWMutex
 	ids map[string]int64
@@ -68,3 +69,9 @@ func (p *Pools) Entries(id int64) []int64 { return (*p.entries.Load())[id] }
 
 // Bytes returns about how much memory the table takes.
 func (p *Pools) Bytes() int64 { return p.bytes.Load() }
+
+// Uncounted returns how much of that is new since the last call, for a meter to hold.
+func (p *Pools) Uncounted() int64 {
+	bytes := p.Bytes()
+	return bytes - p.counted.Swap(bytes)
+}

@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -143,15 +142,23 @@ func TestTooManySituations(t *testing.T) {
 	}
 }
 
-func TestCountParts(t *testing.T) {
-	w := newWalker(newGame(plantest.Plan(t, endlessPig), nil, false), unlimited())
-	entries := []int64{1, 1, 1, 2, 3, 3, 4}
-	for count := int64(-1); count <= 7; count++ {
-		want := w.options(offer{w.game.pools.Intern(slices.Clone(entries)), count, true}).count
-		if got := countParts(entries, count); got != float64(want) {
-			t.Errorf("%v ways to take %d, want %d", got, count, want)
-		}
+func TestWhereLeavesLegalMoves(t *testing.T) {
+	const box = "tiles = [1..7]\nrepeat until size(tiles) == 0 {\nthrow = sum(2d6) seen by player\nshut = choose any of tiles %s\n" +
+		"if sum(shut) != throw { stop }\ntiles = without(tiles, shut)\n}\nmaximize size(tiles) == 0"
+	want, got := mustSolve(t, fmt.Sprintf(box, "")), mustSolve(t, fmt.Sprintf(box, "where shut == throw or size(shut) == 0"))
+	if got.Exact.Cmp(want.Exact) != 0 {
+		t.Errorf("got %v, want %v", got.Exact, want.Exact)
 	}
+	if got := mustSolve(t, "k = choose any of [1..5] where sum(k) < 8 and size(k) == 3\nmaximize k"); got.Value != 7 {
+		t.Errorf("got %v, want 7", got.Value)
+	}
+	_, err := Solve(t.Context(), plantest.Plan(t, "k = choose 2 of 3d6 where sum(k) > 2\nmaximize k"), Limits{})
+	if err == nil || !strings.Contains(err.Error(), "nothing to choose") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTooManyOptions(t *testing.T) {
 	_, err := Solve(t.Context(), plantest.Plan(t, "k = choose any of [1..40]\nmaximize k"), Limits{})
 	if err == nil || !strings.Contains(err.Error(), "over 5,000,000 options") {
 		t.Errorf("got %v", err)

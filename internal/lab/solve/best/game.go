@@ -2,11 +2,9 @@ package best
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/big"
 	"slices"
-	"sync/atomic"
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/exact/dist"
@@ -27,7 +25,6 @@ type game struct {
 	pools   *run.Pools
 	ordered map[*plan.Var]bool // the pools whose order matters
 	single  map[*plan.Var]bool // those that always have one entry
-	counted atomic.Int64       // bytes of the pools that some meter holds
 }
 
 func newGame(p *plan.Plan, goal *plan.Ask, unroll bool) *game {
@@ -40,9 +37,7 @@ func newGame(p *plan.Plan, goal *plan.Ask, unroll bool) *game {
 
 // holdPools charges m for the memory of the pools that are new.
 func (g *game) holdPools(m *dist.Meter) {
-	if bytes := g.pools.Bytes(); bytes > g.counted.Load() {
-		m.Hold(int(bytes - g.counted.Swap(bytes)))
-	}
+	m.Hold(int(g.pools.Uncounted()))
 }
 
 // signed turns a solver's value into the goal's.
@@ -111,7 +106,7 @@ func (g *game) value(v *plan.Var, n int64) advice.Value {
 	entries := g.entries(v, n)
 	items := make([]any, len(entries))
 	for i, entry := range entries {
-		items[i] = g.item(v.Kind, entry)
+		items[i] = g.plan.Words.Plain(v.Kind, entry)
 	}
 	if v.Kind == plan.Word && !g.ordered[v] {
 		slices.Reverse(items)
@@ -148,18 +143,6 @@ func singlePools(p *plan.Plan) map[*plan.Var]bool {
 		return true
 	})
 	return single
-}
-
-func (g *game) item(kind plan.Kind, n int64) any {
-	switch kind {
-	case plan.Numeric:
-		return n
-	case plan.YesNo:
-		return n != 0
-	case plan.Word, plan.Card:
-		return g.plan.Words.Show(kind, n)
-	}
-	panic(fmt.Sprintf("play: unknown kind %d", kind))
 }
 
 // numbers returns the number of each situation in index. If ordered, they are sorted by the values of vars.

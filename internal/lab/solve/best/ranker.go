@@ -40,7 +40,7 @@ func (r *ranker) column(g *game, v *plan.Var, name string, word func(*plan.Var, 
 	}
 	isPool := v.Pool && !g.single[v]
 	return &digest.Column{
-		Name: name, Numbers: !isPool && v.Kind == plan.Numeric, Pool: isPool, Cells: r.cells, Ranks: int32(len(ranks)),
+		Name: name, Numbers: !isPool && v.Kind.IsNumber(), Pool: isPool, Cells: r.cells, Ranks: int32(len(ranks)),
 		Value: func(rank int32) advice.Value { return word(v, r.values[rank]) },
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
@@ -34,10 +35,10 @@ func (s *solver) explain(err error) error {
 			"this game has endlessly many situations, because one of its rolls can go on for ever, and best play is never estimated",
 			"Cap what is read from that roll, as in: min(d6!, 30).",
 		}
-	case errors.Is(err, errManyOptions):
+	case errors.Is(err, compile.ErrManyOptions):
 		return &TooManyError{
-			fmt.Sprintf("this game has too many situations for best play: one of its choices has over %s options", humanize.Comma(mostOptions)),
-			"Choose from fewer entries, or choose a number of them and take those with best(n, p).",
+			fmt.Sprintf("this game has too many situations for best play: one of its choices has over %s options", humanize.Comma(compile.MostOptions)),
+			"Choose from fewer entries, or choose one entry at a time in a loop.",
 		}
 	case errors.Is(err, errUnproven):
 		return &TooManyError{
@@ -65,7 +66,7 @@ func (s *solver) tooMany(limit, more string) error {
 	}
 	message += ". The names that take the most values are " + strings.Join(list, ", ")
 	hint := "Make the game smaller, with fewer dice, cards or rounds."
-	if widest := spreads[0]; !widest.v.Pool && !widest.v.Hidden && widest.v.Kind == plan.Numeric {
+	if widest := spreads[0]; !widest.v.Pool && !widest.v.Hidden && widest.v.Kind.IsNumber() {
 		test := ">= 100"
 		if widest.falls {
 			test = "<= -100"

@@ -2,9 +2,9 @@ package best
 
 import (
 	"errors"
-	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -29,10 +29,7 @@ type walker struct {
 	stops   []bool    // by point: heads that follow does not go through
 
 	rolls  map[*compile.Outcomes]*moves
-	offers map[offer]*moves
-
-	lastOffer   offer // most choices are offered the same every time
-	lastOptions *moves
+	offers map[*model.Fan]*moves
 }
 
 // The moves out of a situation are the outcomes of its roll, or the options of its choice.
@@ -53,7 +50,7 @@ func newWalker(g *game, m *dist.Meter) *walker {
 	machine.Heads = false
 	return &walker{
 		game: g, meter: m, machine: machine, frame: g.program.NewFrame(),
-		stops: make([]bool, len(g.program.Points)), rolls: map[*compile.Outcomes]*moves{}, offers: map[offer]*moves{},
+		stops: make([]bool, len(g.program.Points)), rolls: map[*compile.Outcomes]*moves{}, offers: map[*model.Fan]*moves{},
 	}
 }
 
@@ -78,8 +75,11 @@ func (w *walker) save(vars []*plan.Var, values []int64) []int64 {
 // movesFrom returns the moves out of the situation where the walker stands, which is at p.
 func (w *walker) movesFrom(p *compile.Point) *moves {
 	if p.Kind == compile.Choice {
-		count, pool := w.machine.Offer(p, w.frame)
-		return w.options(offer{pool, count, p.Choose.Var.Pool})
+		fan := w.machine.Fan(p, w.frame)
+		if w.offers[fan] == nil {
+			w.offers[fan] = &moves{count: fan.Count, width: 1, values: fan.Values}
+		}
+		return w.offers[fan]
 	}
 	if p.Kind != compile.Chance {
 		return onward
@@ -101,22 +101,10 @@ func (w *walker) movesFrom(p *compile.Point) *moves {
 // step makes a move from p, and returns the next point and what the solver gains on the way.
 func (w *walker) step(p *compile.Point, move []int64) (*compile.Point, int64) {
 	next, gain := w.machine.Follow(p, w.frame, move)
-	if len(w.game.ordered) > 0 {
-		w.forgetOrders(next)
-	}
 	if w.game.goal.Goal == plan.Minimize {
 		gain = w.combine(plan.Sub, 0, gain)
 	}
 	return next, gain
-}
-
-// forgetOrders sorts the pools at p whose order does not matter. One may be a copy of a pool whose order does.
-func (w *walker) forgetOrders(p *compile.Point) {
-	for _, v := range p.Live {
-		if v.Pool && v.Index < len(w.game.plan.Vars) && !w.game.ordered[v] {
-			w.frame[v.Index] = w.game.pools.Intern(slices.Clone(w.game.pools.Entries(w.frame[v.Index])))
-		}
-	}
 }
 
 // follow is step, but goes on through the heads of loops, where nothing is decided. Unless

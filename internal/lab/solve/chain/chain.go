@@ -119,7 +119,7 @@ func (c *chain) follow(tuple []int64) (err error) {
 	defer run.Catch(&err)
 	c.moves, c.total = c.moves[:0], dist.One
 	switch point := c.load(tuple); point.Kind {
-	case compile.Start, compile.Head:
+	case compile.Start, compile.Head, compile.Cut:
 		c.move(point, nil, dist.One)
 	case compile.Chance:
 		outcomes, width := c.machine.Outcomes(point, c.frame), len(point.Targets)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
-	"example.com/fluke/internal/lab/solve/chain/markov"
+	"example.com/fluke/internal/lab/solve/linear"
 )
 
 // Refine works out as fractions the values of the roots, which must be playable, and of all that best play
@@ -176,7 +176,7 @@ func (r *refiner) solve(nodes []int32) {
 			columns[n], unknowns = int32(len(unknowns)), append(unknowns, n)
 		}
 	}
-	rows, constants, common := make([]markov.Row, len(unknowns)), make([]*sum, len(unknowns)), newSum(r.meter)
+	rows, constants, common := make([]linear.Row, len(unknowns)), make([]*sum, len(unknowns)), newSum(r.meter)
 	for i, n := range unknowns {
 		rows[i], constants[i] = r.row(n, columns)
 		common.widen(constants[i].den)
@@ -186,8 +186,8 @@ func (r *refiner) solve(nodes []int32) {
 		constant.widen(common.den)
 		scaled[i] = constant.num
 	}
-	system := markov.NewSystem(r.meter, rows)
-	if system.Cost() >= r.meter.Left() {
+	system := linear.NewSystem(r.meter, rows)
+	if system.Cost(0, len(rows)) >= r.meter.Left() {
 		dist.Must(dist.ErrTooLong)
 	}
 	nums, det := system.Values(scaled)
@@ -208,9 +208,9 @@ func (r *refiner) solve(nodes []int32) {
 }
 
 // row returns the equation of a Chance node: the weights of the unknowns, and the weighted sum of all else.
-func (r *refiner) row(n int32, columns map[int32]int32) (markov.Row, *sum) {
+func (r *refiner) row(n int32, columns map[int32]int32) (linear.Row, *sum) {
 	g := r.graph
-	row, constant, places := markov.Row{Total: g.odds[n].Total}, newSum(r.meter), map[int32]int{}
+	row, constant, places := linear.Row{Total: g.odds[n].Total}, newSum(r.meter), map[int32]int{}
 	for i, weight := range g.odds[n].Weights {
 		e := g.first[n] + int32(i)
 		for ; columns[g.to[e]] == none; e = r.picks[g.to[e]] {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/solve/linear"
 )
 
 // A table is a chain that is written out. It renumbers its states as Chain requires.
@@ -144,7 +145,7 @@ func TestIterationKeepsItsBound(t *testing.T) {
 			if len(c.states) == 1 {
 				continue
 			}
-			var rows []floatRow
+			var rows []linear.FloatRow
 			var b []*big.Int
 			var all []int32
 			for i, state := range c.states {
@@ -154,9 +155,9 @@ func TestIterationKeepsItsBound(t *testing.T) {
 			b[0], visits[0].Value = dist.One, 1
 			g.visitsByIteration(rows, visits)
 			system := g.system(c)
-			nums, det := system.visits(b, all)
+			nums, det := system.Visits(b, all)
 			for i, num := range nums {
-				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, system.rows[i].Total), det))
+				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, g.whole(g.rows[c.states[i]].total, new(big.Int))), det))
 			}
 		}
 	}
@@ -183,19 +184,6 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 				checkBound(t, Float{got.Value, got.Error + unresolved}, new(big.Rat).SetFrac(weights[i], total))
 			}
 		}
-	}
-}
-
-func TestSystemValues(t *testing.T) {
-	// 3x = 2y + 5 and 4y = x + y - 7
-	rows := []Row{
-		{big.NewInt(3), []int32{1}, []*big.Int{big.NewInt(2)}},
-		{big.NewInt(4), []int32{0, 1}, []*big.Int{dist.One, dist.One}},
-	}
-	system := NewSystem(dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{})), rows)
-	nums, det := system.Values([]*big.Int{big.NewInt(5), big.NewInt(-7)})
-	if nums[0].Int64() != 1 || nums[1].Int64() != -16 || det.Int64() != 7 {
-		t.Errorf("got %v over %v, want [1 -16] over 7", nums, det)
 	}
 }
 

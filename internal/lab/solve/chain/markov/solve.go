@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/solve/linear"
 )
 
 // A Solution is the exact chance of ending in each absorbing state, and the mean of the total reward.
@@ -151,10 +152,10 @@ func (s *solver) cross(c component) bool {
 	}
 	exponents := s.basis.common(entering)
 	system := g.system(c)
-	if system.cost(dist.SumOf(b).BitLen(), len(wanted)) > g.meter.Left()-max(s.floor, 0) {
+	if system.Cost(dist.SumOf(b).BitLen(), len(wanted)) > g.meter.Left()-max(s.floor, 0) {
 		return false
 	}
-	nums, det := system.visits(b, wanted)
+	nums, det := system.Visits(b, wanted)
 	powers := s.basis.split(det)
 	for k, i := range wanted {
 		visits := entering[i]
@@ -169,8 +170,8 @@ func (s *solver) cross(c component) bool {
 	return true
 }
 
-func (g *Graph) system(c component) *System {
-	rows := make([]Row, len(c.states))
+func (g *Graph) system(c component) *linear.System {
+	rows := make([]linear.Row, len(c.states))
 	for i, state := range c.states {
 		g.meter.Spend(len(g.rows[state].edges)+1, 2*dist.LookupCost)
 		r := &rows[i]
@@ -181,7 +182,7 @@ func (g *Graph) system(c component) *System {
 			}
 		}
 	}
-	return NewSystem(g.meter, rows)
+	return linear.NewSystem(g.meter, rows)
 }
 
 // An inverse is that of a small component's matrix: its adjugate over its determinant.
@@ -240,7 +241,7 @@ func (s *solver) inverseOf(c component) *inverse {
 		b := slices.Repeat([]*big.Int{new(big.Int)}, len(all))
 		b[entry] = dist.One
 		var row []*big.Int
-		row, det = system.visits(b, all)
+		row, det = system.Visits(b, all)
 		found.adjugate = append(found.adjugate, row)
 	}
 	found.determinant = s.basis.split(det)

@@ -3,39 +3,33 @@ package markov
 import (
 	"math"
 	"slices"
-)
 
-// A floatRow is the moves from a state that stay in its component, and the chance of all the others.
-type floatRow struct {
-	cols    []int32
-	chances []float64
-	leaving float64
-}
+	"example.com/fluke/internal/lab/solve/linear"
+)
 
 // countVisits replaces the chance of entering the component at each state by the expected visits to it.
 // It returns a bound on the chance that it lets go.
 func (g *Graph) countVisits(c component, chances []Float) (letGo float64) {
 	if state := c.states[0]; len(c.states) == 1 {
-		chances[state] = chances[state].times(1 / g.floatRow(c, state).leaving)
+		chances[state] = chances[state].times(1 / g.floatRow(c, state).Leaving)
 		chances[state].Error += 4 * unit * chances[state].Value
 		return 0
 	}
-	rows, successors := make([]floatRow, len(c.states)), make([][]int32, len(c.states))
+	rows, successors := make([]linear.FloatRow, len(c.states)), make([][]int32, len(c.states))
 	visits, moves := make([]Float, len(c.states)), 0
 	for i, state := range c.states {
 		rows[i], visits[i] = g.floatRow(c, state), chances[state]
-		successors[i], moves = rows[i].cols, moves+len(rows[i].cols)+1
+		successors[i], moves = rows[i].Cols, moves+len(rows[i].Cols)+1
 	}
 	// Elimination is quick where the moves are short and local, and iteration where a game is soon over.
 	const littleWork, mostWork = 16, 300_000_000 // for each move, and in all
-	plan := eliminate(g.meter, successors, littleWork*moves)
+	plan := linear.Plan(g.meter, successors, littleWork*moves)
 	if plan == nil {
 		worthwhile := min(g.sweepsNeeded(rows, visits)/4*float64(moves), mostWork, float64(g.meter.Left()/16))
-		plan = eliminate(g.meter, successors, int(worthwhile))
+		plan = linear.Plan(g.meter, successors, int(worthwhile))
 	}
 	if plan != nil {
-		g.meter.Spend(2*plan.work + 16*plan.changes)
-		visitsByElimination(plan, rows, visits)
+		visitsByElimination(plan.Factor(g.meter, rows), rows, visits)
 	} else {
 		letGo = g.visitsByIteration(rows, visits)
 	}
@@ -45,113 +39,62 @@ func (g *Graph) countVisits(c component, chances []Float) (letGo float64) {
 	return letGo
 }
 
-func (g *Graph) floatRow(c component, state int32) (found floatRow) {
+func (g *Graph) floatRow(c component, state int32) (found linear.FloatRow) {
 	r := g.rows[state]
 	g.meter.Spend(len(r.edges)+4, 2*g.chanceCost(r))
-	var leaving compensated
+	var leaving linear.Sum
 	for _, e := range r.edges {
 		if j, inside := c.local(e.to); inside {
-			found.cols, found.chances = append(found.cols, j), append(found.chances, g.chance(e.weight, r.total))
+			found.Cols, found.Chances = append(found.Cols, j), append(found.Chances, g.chance(e.weight, r.total))
 		} else {
-			leaving.add(g.chance(e.weight, r.total))
+			leaving.Add(g.chance(e.weight, r.total))
 		}
 	}
-	found.leaving = leaving.value()
+	found.Leaving = leaving.Value()
 	return found
 }
 
-// A compensated sum of positive terms is within two roundings, however many they are (Kahan and Neumaier).
-type compensated struct{ sum, lost float64 }
-
-func (c *compensated) add(x float64) {
-	sum := c.sum + x
-	c.lost += max(c.sum, x) - sum + min(c.sum, x)
-	c.sum = sum
-}
-
-func (c *compensated) value() float64 { return c.sum + c.lost }
-
-// visitsByElimination is the method of Grassmann, Taksar and Heyman, which takes each pivot as the sum of
-// the chances of moving on, and so never subtracts. Every result is then a ratio of two sums of products that have at most one
-// chance from each row. So a row that is off by five roundings, as it may be after each change, moves a result by ten.
-//
-// That bound grows with the size of the component. A second grows with the time spent in it: the visits are off by those
-// that their residual would lead to, if it entered the component. Each state gets the tighter of the two.
-func visitsByElimination(plan *elimination, rows []floatRow, visits []Float) {
-	lower, upper := shaped[float64](plan.before), shaped[float64](plan.after)
-	row, pivots := make([]float64, len(rows)), make([]float64, len(rows))
-	roundings := 12 * plan.changes
-	for _, i := range plan.order {
-		roundings += 24
-		for k, j := range rows[i].cols {
-			if row[j] != 0 {
-				roundings += 2
-			}
-			row[j] += rows[i].chances[k]
-		}
-		for k, gone := range plan.before[i] {
-			share, onward := row[gone]/pivots[gone], upper[gone]
-			lower[i][k], row[gone] = share, 0
-			rows[i].leaving += float64(share * rows[gone].leaving)
-			for l, j := range plan.after[gone] {
-				row[j] += float64(share * onward[l])
-			}
-		}
-		pivot := compensated{sum: rows[i].leaving}
-		for k, j := range plan.after[i] {
-			pivot.add(row[j])
-			upper[i][k], row[j] = row[j], 0
-		}
-		row[i], pivots[i] = 0, pivot.value()
-	}
+// visitsByElimination has two bounds. That of the factors grows with the size of the component. A second grows with the time spent
+// in it: the visits are off by those that their residual would lead to, if it entered the component. Each state gets the tighter.
+func visitsByElimination(factors *linear.Factors, rows []linear.FloatRow, visits []Float) {
 	solve := func(entering func(i int) float64) []float64 {
 		y := make([]float64, len(rows))
 		for i := range y {
 			y[i] = entering(i)
 		}
-		for _, i := range plan.order {
-			y[i] /= pivots[i]
-			for k, j := range plan.after[i] {
-				y[j] += float64(y[i] * upper[i][k])
-			}
-		}
-		for _, i := range slices.Backward(plan.order) {
-			for k, j := range plan.before[i] {
-				y[j] += float64(y[i] * lower[i][k])
-			}
-		}
+		factors.Visits(y)
 		return y
 	}
 	values, inherited := solve(func(i int) float64 { return visits[i].Value }), solve(func(i int) float64 { return visits[i].Error })
 	arriving := make([]Float, len(rows))
 	for i, r := range rows {
 		arriving[i].Add(Float{Value: visits[i].Value})
-		for k, j := range r.cols {
-			arriving[j].add(Float{Value: values[i]}, r.chances[k])
+		for k, j := range r.Cols {
+			arriving[j].add(Float{Value: values[i]}, r.Chances[k])
 		}
 	}
 	residual := solve(func(i int) float64 { return math.Abs(arriving[i].Value-values[i]) + arriving[i].Error })
-	share := float64(roundings) * unit
+	share := float64(factors.Roundings) * unit
 	for i, value := range values {
 		visits[i] = Float{value, (inherited[i] + min(float64(share*value), residual[i])) * (1 + 2*share)}
 	}
 }
 
 // sweepsNeeded estimates those of visitsByIteration, from how much of what enters the component is left after a few.
-func (g *Graph) sweepsNeeded(rows []floatRow, entering []Float) float64 {
+func (g *Graph) sweepsNeeded(rows []linear.FloatRow, entering []Float) float64 {
 	const sweeps, halvings = 64, 133 // to what is negligible there
 	waiting := make([]float64, len(rows))
 	var entered, left float64
 	for i, chance := range entering {
 		waiting[i], entered = chance.Value, entered+chance.Value
-		g.meter.Spend(len(rows[i].cols)+2, 2*sweeps)
+		g.meter.Spend(len(rows[i].Cols)+2, 2*sweeps)
 	}
 	for range sweeps {
 		for i, r := range rows {
 			moving := waiting[i]
 			if waiting[i] = 0; moving >= smallest {
-				for k, j := range r.cols {
-					waiting[j] += float64(moving * r.chances[k])
+				for k, j := range r.Cols {
+					waiting[j] += float64(moving * r.Chances[k])
 				}
 			}
 		}
@@ -171,7 +114,7 @@ func (g *Graph) sweepsNeeded(rows []floatRow, entering []Float) float64 {
 // What waited at the start of any one sweep leads to no more visits than the true total. So if what waits
 // after n sweeps is, in every state, at most a share of all that waited before them, the visits
 // still to come are at most n times that share of the total.
-func (g *Graph) visitsByIteration(rows []floatRow, visits []Float) (letGo float64) {
+func (g *Graph) visitsByIteration(rows []linear.FloatRow, visits []Float) (letGo float64) {
 	const wanted, negligible = 1e-14, 1e-40
 	least := smallest
 	for _, entering := range visits {
@@ -181,7 +124,7 @@ func (g *Graph) visitsByIteration(rows []floatRow, visits []Float) (letGo float6
 	clear(visits)
 	size := 4 * len(rows)
 	for _, r := range rows {
-		size += len(r.cols)
+		size += len(r.Cols)
 	}
 	for sweeps := 1.0; ; sweeps++ {
 		g.meter.Spend(size, 3)
@@ -195,8 +138,8 @@ func (g *Graph) visitsByIteration(rows []floatRow, visits []Float) (letGo float6
 				continue
 			}
 			visits[i].Add(moving)
-			for k, j := range r.cols {
-				waiting[j].add(moving, r.chances[k])
+			for k, j := range r.Cols {
+				waiting[j].add(moving, r.Chances[k])
 			}
 		}
 		share := 0.0

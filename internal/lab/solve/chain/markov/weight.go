@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 )
 
 // A weight is its own value if positive. Otherwise its complement indexes Graph.long.
@@ -53,17 +54,7 @@ func (g *Graph) chance(w, total weight) float64 {
 	if total > 0 {
 		return float64(w) / float64(total)
 	}
-	return Ratio(g.whole(w, new(big.Int)), g.long[^total])
-}
-
-// Ratio returns a/b as a float, within three roundings, however long the numbers are.
-func Ratio(a, b *big.Int) float64 {
-	if a.IsUint64() && b.IsUint64() {
-		return float64(a.Uint64()) / float64(b.Uint64())
-	}
-	var x, y big.Float
-	ratio, _ := x.Quo(x.SetPrec(64).SetInt(a), y.SetPrec(64).SetInt(b)).Float64()
-	return ratio
+	return model.Ratio(g.whole(w, new(big.Int)), g.long[^total])
 }
 
 // chanceCost is the steps that chance takes for one edge of r.

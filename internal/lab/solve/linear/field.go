@@ -1,4 +1,4 @@
-package markov
+package linear
 
 import (
 	"math/big"

@@ -1,8 +1,9 @@
-package markov
+package linear
 
 import (
 	"math"
 	"math/big"
+	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 )
@@ -23,7 +24,7 @@ type Row struct {
 type System struct {
 	meter *dist.Meter
 	rows  []Row
-	plan  *elimination // nil if it is too much work
+	plan  *Elimination // nil if it is too much work
 	bits  int          // of the product of the totals
 }
 
@@ -38,7 +39,7 @@ func NewSystem(m *dist.Meter, rows []Row) *System {
 	}
 	// Long numbers need many primes, which leaves less for each.
 	limit := min(mostEliminationWork, 16*mostEliminationWork/(1+int(bits)/primeBits))
-	return &System{meter: m, rows: rows, plan: eliminate(m, successors, limit), bits: int(bits) + 1}
+	return &System{meter: m, rows: rows, plan: Plan(m, successors, limit), bits: int(bits) + 1}
 }
 
 // log2 returns the logarithm of n, or at most 1 more.
@@ -49,10 +50,9 @@ func log2(n *big.Int) float64 {
 	return float64(n.BitLen())
 }
 
-// Cost returns about how many steps Values takes for a short b. If it is math.MaxInt64, Values must not be called.
-func (s *System) Cost() int64 { return s.cost(0, len(s.rows)) }
-
-func (s *System) cost(bits, wanted int) int64 {
+// Cost returns about how many steps it takes to find so many unknowns, for a b
+// of so many bits. If it is math.MaxInt64, neither Values nor Visits may be called.
+func (s *System) Cost(bits, wanted int) int64 {
 	if s.plan == nil {
 		return math.MaxInt64
 	}
@@ -64,7 +64,7 @@ func (s *System) primes(bits int) int { return (s.bits+bits)/primeBits + 1 }
 
 func (s *System) factorCost() int64 {
 	const inverseCost = 500
-	return int64(4*s.plan.work + inverseCost*len(s.rows))
+	return int64(4*s.plan.Work + inverseCost*len(s.rows))
 }
 
 // Values returns x = nums/det for which Total[i]*x[i] is b[i] plus the weighted sum of x over row i.
@@ -73,24 +73,24 @@ func (s *System) Values(b []*big.Int) (nums []*big.Int, det *big.Int) {
 	for i := range all {
 		all[i] = int32(i)
 	}
-	return s.solve(b, all, (*factors).solveColumn)
+	return s.solve(b, all, (*modularFactors).solveColumn)
 }
 
-// visits returns y = nums/det for the wanted states, where y[i]*Total[i] is how often
+// Visits returns y = nums/det for the wanted states, where y[i]*Total[i] is how often
 // state i is expected to be visited if b is the weight that enters each state from outside.
-func (s *System) visits(b []*big.Int, wanted []int32) (nums []*big.Int, det *big.Int) {
-	return s.solve(b, wanted, (*factors).solveRow)
+func (s *System) Visits(b []*big.Int, wanted []int32) (nums []*big.Int, det *big.Int) {
+	return s.solve(b, wanted, (*modularFactors).solveRow)
 }
 
-func (s *System) solve(b []*big.Int, wanted []int32, substitute func(*factors, []uint64)) (nums []*big.Int, det *big.Int) {
+func (s *System) solve(b []*big.Int, wanted []int32, substitute func(*modularFactors, []uint64)) (nums []*big.Int, det *big.Int) {
 	size := new(big.Int)
 	for _, n := range b {
 		size.Add(size, new(big.Int).Abs(n))
 	}
 	primes := s.primes(size.BitLen())
 	s.meter.Reserve(2*primes, len(wanted)+1)
-	f := &factors{
-		elimination: s.plan, lower: shaped[uint64](s.plan.before), upper: shaped[uint64](s.plan.after),
+	f := &modularFactors{
+		Elimination: s.plan, lower: shaped[uint64](s.plan.before), upper: shaped[uint64](s.plan.after),
 		inverses: make([]uint64, len(b)),
 	}
 	var used []field
@@ -116,4 +116,68 @@ func (s *System) solve(b []*big.Int, wanted []int32, substitute func(*factors, [
 	}
 	nums = fromResidues(used, residues)
 	return nums[:len(wanted)], nums[len(wanted)]
+}
+
+// modularFactors are A = (I - lower)(D - upper) in one field.
+type modularFactors struct {
+	*Elimination
+	field        field
+	lower, upper [][]uint64 // in the shapes of before and after
+	inverses     []uint64   // of the pivots, which are the diagonal matrix D
+}
+
+// factor returns the determinant, or 0 if a pivot is. It needs a scratch row of zeros.
+func (f *modularFactors) factor(rows []Row, row []uint64) (determinant uint64) {
+	z := f.field
+	determinant = z.from(1)
+	for _, i := range f.order {
+		for k, j := range rows[i].Cols {
+			row[j] = z.add(row[j], z.fromBig(rows[i].Weights[k]))
+		}
+		for k, gone := range f.before[i] {
+			share, onward := z.mul(row[gone], f.inverses[gone]), f.upper[gone]
+			f.lower[i][k], row[gone] = share, 0
+			for l, j := range f.after[gone] {
+				row[j] = z.add(row[j], z.mul(share, onward[l]))
+			}
+		}
+		for k, j := range f.after[i] {
+			f.upper[i][k], row[j] = row[j], 0
+		}
+		pivot := z.sub(z.fromBig(rows[i].Total), row[i])
+		row[i], f.inverses[i], determinant = 0, z.inverse(pivot), z.mul(determinant, pivot)
+	}
+	return determinant
+}
+
+// solveColumn replaces b by the x for which Ax = b.
+func (f *modularFactors) solveColumn(b []uint64) {
+	z := f.field
+	for _, i := range f.order {
+		for k, j := range f.before[i] {
+			b[i] = z.add(b[i], z.mul(f.lower[i][k], b[j]))
+		}
+	}
+	for _, i := range slices.Backward(f.order) {
+		for k, j := range f.after[i] {
+			b[i] = z.add(b[i], z.mul(f.upper[i][k], b[j]))
+		}
+		b[i] = z.mul(b[i], f.inverses[i])
+	}
+}
+
+// solveRow replaces b by the y for which yA = b.
+func (f *modularFactors) solveRow(b []uint64) {
+	z := f.field
+	for _, i := range f.order {
+		b[i] = z.mul(b[i], f.inverses[i])
+		for k, j := range f.after[i] {
+			b[j] = z.add(b[j], z.mul(f.upper[i][k], b[i]))
+		}
+	}
+	for _, i := range slices.Backward(f.order) {
+		for k, j := range f.before[i] {
+			b[j] = z.add(b[j], z.mul(f.lower[i][k], b[i]))
+		}
+	}
 }

@@ -1,0 +1,34 @@
+package linear
+
+import (
+	"math"
+	"math/big"
+	"testing"
+
+	"example.com/fluke/internal/lab/exact/dist"
+)
+
+func TestSystemValues(t *testing.T) {
+	// 3x = 2y + 5 and 4y = x + y - 7
+	rows := []Row{
+		{big.NewInt(3), []int32{1}, []*big.Int{big.NewInt(2)}},
+		{big.NewInt(4), []int32{0, 1}, []*big.Int{dist.One, dist.One}},
+	}
+	system := NewSystem(dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{})), rows)
+	nums, det := system.Values([]*big.Int{big.NewInt(5), big.NewInt(-7)})
+	if nums[0].Int64() != 1 || nums[1].Int64() != -16 || det.Int64() != 7 {
+		t.Errorf("got %v over %v, want [1 -16] over 7", nums, det)
+	}
+}
+
+func TestFactors(t *testing.T) {
+	m := dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+	rows := []FloatRow{{[]int32{1}, []float64{5. / 6}, 1. / 6}, {[]int32{0}, []float64{5. / 6}, 1. / 6}}
+	factors := Plan(m, [][]int32{{1}, {0}}, 100).Factor(m, rows)
+	values, visits := []float64{1. / 6, 0}, []float64{1, 0}
+	factors.Values(values)
+	factors.Visits(visits)
+	if math.Abs(values[0]-6./11)+math.Abs(values[1]-5./11)+math.Abs(visits[0]-36./11)+math.Abs(visits[1]-30./11) > 1e-14 {
+		t.Errorf("got the values %v and the visits %v", values, visits)
+	}
+}
