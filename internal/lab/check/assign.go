@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -31,7 +32,11 @@ func changesOutsideName(name *syntax.Name) *syntax.Error {
 
 // give adds the step that gives name the value v, which stands at at.
 func (c *checker) give(name *syntax.Name, old prior, v value, at syntax.Span) {
-	named := c.target(name, old)
+	c.assign(c.target(name, old), name, v, at)
+}
+
+// assign is give once the name has been found.
+func (c *checker) assign(named *slot, name *syntax.Name, v value, at syntax.Span) {
 	_, isConst := v.node.(*plan.Const)
 	_, isList := v.node.(*plan.List)
 	switch {
@@ -44,6 +49,9 @@ func (c *checker) give(name *syntax.Name, old prior, v value, at syntax.Span) {
 	case isConst || isList || v.list != nil:
 		if v.list != nil && v.list.fault != nil && !c.guarded {
 			c.refuse(v.list.fault)
+		}
+		if v.list != nil && v.list.varying != nil {
+			v = c.namedList(name, v)
 		}
 		c.scope.set(named, state{value: v.holdingSame()})
 		return
@@ -61,7 +69,7 @@ func (v value) holdingSame() value {
 // giveBy gives name the value v by a step that sets the Var which it is passed.
 func (c *checker) giveBy(name *syntax.Name, old prior, v value, add func(*plan.Var)) {
 	named := c.target(name, old)
-	if !c.needsTotal(named, v) {
+	if !c.needsTotal(named, v) && c.scaleFor(named, v).Scale() == v.scale() {
 		add(c.store(named, name, c.fitted(named, name, v)))
 		return
 	}
@@ -81,6 +89,10 @@ func (c *checker) target(name *syntax.Name, old prior) *slot {
 	switch {
 	case named == nil:
 		named = c.scope.declare(name)
+	case named.row != nil:
+		panic(name.Errorf("%s is a row, so it is given a place at a time", name.Short()).
+			WithHint("Write %[1]s[%[2]d] = 0 for one place, or %[1]s[%[2]d..%[3]d] = 0 for all.", name.Short(), named.row.places.Min, named.row.places.Max).
+			WithEdit(name.After(), "[%d..%d]", named.row.places.Min, named.row.places.Max))
 	case named.fixed:
 		panic(name.Errorf("the name %q is already taken, by the for on line %d, and cannot change", name.Short(), named.name.Line()).
 			WithHint(newNameHint))
@@ -129,14 +141,26 @@ func (c *checker) fitted(named *slot, name *syntax.Name, v value) value {
 	if c.needsTotal(named, v) {
 		v = c.single(name.Span, v)
 	}
+	v = c.rescaled(v.node.About().Span, v, c.scaleFor(named, v))
 	v.totalled = !v.isPool() && v.isNumeric() && (old.totalled || old.isPool())
 	return v
+}
+
+// scaleFor returns the kind at whose scale named should hold v. A block keeps the scale of an outer name if it can.
+func (c *checker) scaleFor(named *slot, v value) plan.Kind {
+	switch {
+	case named.finest > 0:
+		return plan.Scaled(named.finest)
+	case named.scope != c.scope:
+		return commonKind(named.value.kind, v.kind)
+	}
+	return v.kind
 }
 
 // store records that named now holds v, and returns the Var to set.
 func (c *checker) store(named *slot, name *syntax.Name, v value) *plan.Var {
 	variable := named.variable
-	if variable == nil || named.scope == c.scope || variable.Pool != v.isPool() {
+	if variable == nil || named.scope == c.scope || variable.Pool != v.isPool() || variable.Kind.Scale() != v.scale() {
 		variable = newVar(name, v)
 		variable.Changes = named.changes
 	} else if variable.Kind != v.storedKind() && !v.anyKind {
@@ -148,16 +172,25 @@ func (c *checker) store(named *slot, name *syntax.Name, v value) *plan.Var {
 }
 
 func newVar(name *syntax.Name, v value) *plan.Var {
-	return &plan.Var{Name: name.Plain(), Span: name.Span, Pool: v.isPool(), Kind: v.storedKind()}
+	variable := &plan.Var{Name: name.Plain(), Span: name.Span, Pool: v.isPool(), Kind: v.storedKind()}
+	if _, place, inRow := strings.Cut(name.Key, "["); inRow {
+		variable.Row, variable.Name = variable.Name, variable.Name+"["+place
+	}
+	return variable
 }
 
 // hide adds a step that works out v once, unless that needs no work, and returns what to mention instead.
 func (c *checker) hide(at syntax.Span, v value) state {
-	if _, fixed := v.node.(*plan.Const); fixed {
-		return state{value: v}
-	}
 	if variable := plan.Reads(v.node); variable != nil {
 		return state{variable, v}
+	}
+	return c.copied(at, v)
+}
+
+// copied is hide where later steps may change the names that v reads.
+func (c *checker) copied(at syntax.Span, v value) state {
+	if _, fixed := v.node.(*plan.Const); fixed {
+		return state{value: v}
 	}
 	variable := plan.HiddenVar(at, v.node, v.storedKind())
 	c.add(&plan.Bind{Var: variable, Value: v.node}, at)

@@ -18,8 +18,14 @@ type arm struct {
 
 // branch checks an `if` statement, and reports whether it always ends in a stop.
 func (c *checker) branch(s *syntax.Branch) bool {
-	cond := c.yesNo(s.Cond, "if")
-	then, otherwise := c.arm(s.Then, cond.About().Value.Contains(0)), c.arm(s.Else, cond.About().Value.Contains(1))
+	return c.fork(&plan.Branch{Span: s.Span, Cond: c.yesNo(s.Cond, "if")},
+		func() bool { return c.statements(s.Then) }, func() bool { return c.statements(s.Else) })
+}
+
+// fork fills in the blocks of branch by two checks, and adds it. Like them, it reports whether it always ends in a stop.
+func (c *checker) fork(branch *plan.Branch, ifYes, ifNo func() bool) bool {
+	cond := branch.Cond
+	then, otherwise := c.arm(ifYes, cond.About().Value.Contains(0)), c.arm(ifNo, cond.About().Value.Contains(1))
 
 	changed := slices.Concat(then.changed, otherwise.changed)
 	slices.SortFunc(changed, bySource)
@@ -33,7 +39,8 @@ func (c *checker) branch(s *syntax.Branch) bool {
 	// Both blocks are checked even if a constant decides, so that every row of a table has the same types.
 	switch constant, decided := cond.(*plan.Const); {
 	case !decided:
-		c.add(&plan.Branch{Span: s.Span, Cond: cond, Then: then.steps, Else: otherwise.steps}, s.Span)
+		branch.Then, branch.Else = then.steps, otherwise.steps
+		c.add(branch, branch.Span)
 	case constant.N != 0:
 		c.steps = append(c.steps, then.steps...)
 	default:
@@ -42,9 +49,9 @@ func (c *checker) branch(s *syntax.Branch) bool {
 	return then.stops && otherwise.stops
 }
 
-func (c *checker) arm(block *syntax.Block, maySkip bool) *arm {
+func (c *checker) arm(check func() bool, maySkip bool) *arm {
 	a := &arm{scope: newScope(c.scope)}
-	c.guardedIf(maySkip, func() { a.steps = c.apart(a.scope, func() { a.stops = c.statements(block) }) })
+	c.guardedIf(maySkip, func() { a.steps = c.apart(a.scope, func() { a.stops = check() }) })
 	a.steps = untilStop(a.steps)
 	a.changed, a.atEnd = a.scope.undo()
 	return a
@@ -75,7 +82,7 @@ func (c *checker) adoptSharedNames(then, otherwise *arm) {
 	}
 	for _, named := range then.scope.order {
 		twin := otherwise.scope.slots[named.name.Key]
-		if twin == nil && !otherwise.stops {
+		if twin == nil && !otherwise.stops || named.row != nil || named.inRow || twin != nil && twin.row != nil {
 			continue
 		}
 		if twin == nil {
@@ -102,6 +109,7 @@ func (c *checker) join(name *syntax.Name, blockA, blockB *arm, a, b state) state
 		panic(name.Errorf("%s is %s in one branch and %s in another", name.Short(), x.describe(), y.describe()).
 			WithHint("Words and cards cannot be mixed with anything else."))
 	}
+	c.guardedIf(true, func() { x, y = c.alike(name.Span, x, y) })
 	variable := a.variable
 	joined := x.with(y)
 	if x.isPool() != y.isPool() {
@@ -116,7 +124,7 @@ func (c *checker) join(name *syntax.Name, blockA, blockB *arm, a, b state) state
 		joined = value{kind: x.with(y).kind, totalled: totalled}
 	}
 	joined.node = eitherNode(name.Span, x.node, y.node)
-	if variable == nil {
+	if variable == nil || variable.Kind.Scale() != joined.scale() {
 		variable = newVar(name, joined)
 	}
 	variable.Changes = true
@@ -131,7 +139,7 @@ func (c *checker) join(name *syntax.Name, blockA, blockB *arm, a, b state) state
 // bind ends the block by setting variable to v, unless it is what holds the name already.
 func (a *arm) bind(variable *plan.Var, now state, v value) {
 	if !a.stops && now.variable != variable {
-		a.steps = untilStop(append(a.steps, &plan.Bind{Var: variable, Value: v.node}))
+		a.steps = untilStop(append(a.steps, &plan.Bind{Var: variable, Value: v.node, Implied: now.variable != nil}))
 	}
 }
 

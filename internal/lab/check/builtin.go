@@ -31,7 +31,9 @@ const (
 	keepForm                // (pool, number)
 	extremeForm             // (number, number, ...)
 	absForm                 // (number)
-	roundForm               // (number / number)
+	roundForm               // (number) or (number, constant)
+	averageForm             // (pool)
+	chanceForm              // (number)
 	timesForm               // (number, expression)
 	drawForm                // (number, pool)
 	dealForm                // (number, name)
@@ -47,6 +49,8 @@ const (
 )
 
 var functions = append(statFunctions(), []function{
+	{name: "average", form: averageForm, example: "average(10d6)"},
+	{name: "chance", form: chanceForm, example: "chance(30%)"},
 	{name: "best", form: keepForm, cut: plan.KeepHighest, example: "best(4d6, 3)"},
 	{name: "worst", form: keepForm, cut: plan.KeepLowest, example: "worst(4d6, 3)"},
 	{name: "min", form: extremeForm, op: plan.Min, example: "min(d6, d8)"},
@@ -96,7 +100,9 @@ func functionNamed(name string) (*function, bool) {
 
 func (f form) arity() (least, most int, words string) {
 	switch f {
-	case statForm, absForm, roundForm, setsForm, facesForm, ranksForm, suitsForm:
+	case roundForm:
+		return 1, 2, "one or two arguments"
+	case statForm, absForm, averageForm, chanceForm, setsForm, facesForm, ranksForm, suitsForm:
 		return 1, 1, "one argument"
 	case statOfForm, keepForm, timesForm, drawForm, dealForm, withoutForm, commonForm, pairsForm, cardForm:
 		return 2, 2, "two arguments"
@@ -106,7 +112,8 @@ func (f form) arity() (least, most int, words string) {
 	panic(fmt.Sprintf("check: unknown form %d", f))
 }
 
-func (c *checker) unknownFunction(name *syntax.Name) *syntax.Error {
+func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
+	name := x.Func
 	if c.find(name.Key) != nil {
 		return name.Errorf("%q is a name, not a function", name.Short()).WithHint("To multiply, write *.")
 	}
@@ -123,7 +130,18 @@ func (c *checker) unknownFunction(name *syntax.Name) *syntax.Error {
 		return fault.WithHint("Did you mean %s?", c.functions[own].Name.Short())
 	}
 	switch name.Key {
-	case "mean", "average", "avg", "median", "p", "prob", "probability", "chance", "print":
+	case "mean", "avg":
+		if len(x.Args) != 1 {
+			return fault.WithHint("Write, for example: average([a, b, c])").WithEdit(name.Span, "average")
+		}
+		fault = x.Errorf("%s could be the average of these entries in each trial, or the expected value", name.Short()).
+			WithHint("Write average(p) for the total of a pool over its size. A number is answered with its expected value as it is.").
+			MayMean("The average of the entries, which differs from trial to trial:").WithEdit(name.Span, "average")
+		if c.isQuestion(x) {
+			return fault.MayMean("The expected value, which comes with the answer to any number:").WithEdit(x.Span, "%s", x.Args[0].Where().Text())
+		}
+		return fault
+	case "median", "p", "prob", "probability", "print":
 		return fault.WithHint("Leave it out: a yes/no is answered with its chance, and a number with its mean and median.")
 	}
 	if best, likely := nearest(name.Key, known); likely {
@@ -131,6 +149,14 @@ func (c *checker) unknownFunction(name *syntax.Name) *syntax.Error {
 		return fault.WithHint("Did you mean %s, as in %s?", f.name, f.example)
 	}
 	return fault.WithHint("The functions are %s.", strings.Join(known, ", "))
+}
+
+// isQuestion reports whether x is the whole of a question.
+func (c *checker) isQuestion(x syntax.Expr) bool {
+	return slices.ContainsFunc(c.file.Body.Statements, func(s syntax.Statement) bool {
+		question, ok := s.(*syntax.Question)
+		return ok && syntax.Unparen(question.X) == x
+	})
 }
 
 func wrongArity(f *function, x *syntax.Call) *syntax.Error {
@@ -143,7 +169,16 @@ func wrongArity(f *function, x *syntax.Call) *syntax.Error {
 	test, _ := x.Args[0].(*syntax.Binary)
 	_, endsInLiteral := x.Args[len(x.Args)-1].(*syntax.Number)
 	_, separated := thousands(places(x.Args))
+	comma, isDecimal := decimalComma(x.Args[0].Where(), x.Args[min(1, len(x.Args)-1)].Where())
 	switch {
+	case isDecimal && (f.form == chanceForm || !separated):
+		return comma.Errorf("a decimal has a point, and not a comma").WithHint("Write it as 0.3.").WithEdit(comma, ".")
+	case f.form == chanceForm && len(x.Args) == 2:
+		return fault.WithHint("Write one number from 0 to 1, as in chance(30%%) or chance(1 / 6).").
+			WithEdit(x.Args[0].Where().To(x.Args[1].Where()), "%s / %s", x.Args[0].Where().Text(), x.Args[1].Where().Text())
+	case f.form == averageForm:
+		all := x.Args[0].Where().To(x.Args[len(x.Args)-1].Where())
+		return fault.WithHint("To pool several things, list them in square brackets: average([a, b])").WithEdit(all, "[%s]", all.Text())
 	case separated:
 		return fault.WithHint(noSeparators)
 	case f.op == plan.Max:

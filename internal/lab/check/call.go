@@ -16,7 +16,7 @@ func (c *checker) call(x *syntax.Call) value {
 	}
 	f, ok := functionNamed(x.Func.Key)
 	if !ok {
-		panic(c.unknownFunction(x.Func))
+		panic(c.unknownFunction(x))
 	}
 	checkArity(f, x)
 	switch f.form {
@@ -26,18 +26,23 @@ func (c *checker) call(x *syntax.Call) value {
 		return value{node: c.shape(f, x), kind: plan.YesNo}
 	case keepForm:
 		pool := c.poolFor(f, x.Args[0], false, false)
-		return c.keep(x.Span, pool, f.cut, c.secondArgument(f, x))
+		return c.keep(x.Span, pool, f.cut, c.asNumber(x.Args[1].Where(), c.secondArgument(f, x)))
 	case extremeForm:
 		c.warnOfThousands(places(x.Args))
-		n := c.number(x.Args[0])
+		refuseDecimalCommas(places(x.Args))
+		v := c.operand(x.Args[0])
 		for _, arg := range x.Args[1:] {
-			n = c.binary(x.Span, f.op, n, c.number(arg))
+			v = c.arithmetic(x.Span, f.op, v, c.operand(arg))
 		}
-		return value{node: n}
+		return v
 	case absForm:
-		return value{node: c.unary(x.Span, f.op, c.number(x.Args[0]))}
+		return c.signed(x.Span, f.op, c.operand(x.Args[0]))
 	case roundForm:
-		return value{node: c.rounded(f, x)}
+		return c.rounding(f, x)
+	case averageForm:
+		return c.average(f, x)
+	case chanceForm:
+		return c.chance(x)
 	case timesForm:
 		return c.times(x)
 	case drawForm:
@@ -109,10 +114,10 @@ func (c *checker) statPool(f *function, x *syntax.Call) value {
 }
 
 // secondArgument checks the number that follows a pool in a call. A yes/no there is a slip, not a 1 or a 0.
-func (c *checker) secondArgument(f *function, x *syntax.Call) plan.Number {
+func (c *checker) secondArgument(f *function, x *syntax.Call) value {
 	arg := x.Args[1]
 	if v := c.expr(arg); !v.isYesNo() {
-		return c.asNumber(arg.Where(), v)
+		return c.numeric(arg.Where(), v)
 	}
 	fault := arg.Where().Errorf("%s cannot take a yes/no as its second argument", f.name)
 	if test, ok := syntax.Unparen(arg).(*syntax.Binary); ok && f.stat == plan.Count && isComparison(test) && isNameOrSame(test.X, x.Args[0]) {
@@ -140,6 +145,9 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 		return c.countIn(x, v)
 	case f.stat == plan.Straight && v.kind == plan.Card:
 		return value{node: c.straightOfCards(x.Span, pool)}
+	case f.stat == plan.Straight && v.scale() > 1:
+		panic(x.Args[0].Where().Errorf("straight needs whole numbers, but this pool can hold fractions").
+			WithHint("Scale or round them first, as in: straight([round(x) for x in p])"))
 	case f.stat.Is(plan.NeedsOrder) && !pool.AboutPool().Ordered:
 		panic(x.Args[0].Where().Errorf("%s needs a pool with an order, but this one has none", f.name).
 			WithHint("Only dice with no suffix, times and until have an order. Write, for example: times(20, d6ro1)"))
@@ -154,19 +162,27 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 		result.kind = plan.YesNo
 	case f.stat.Is(plan.GivesEntry) && v.kind == plan.Word:
 		return value{node: c.wordOf(x.Span, f.stat, pool), kind: plan.Word}
+	case f.stat.Is(plan.GivesEntry) || f.stat == plan.Sum:
+		result.kind = plan.Scaled(v.scale())
 	}
 	if f.form == statForm {
 		return result.holding(plan.NewStat(x.Span, f.stat, pool, nil))
 	}
-	var arg plan.Number
+	var second value
 	test := plan.Eq
 	switch bare, isTest := x.Args[1].(*syntax.Test); {
 	case isTest && f.stat.Takes == plan.TestArgument:
-		test, arg = operator(bare.Op), c.matching(v, bare)
+		test, second = operator(bare.Op), c.matching(v, bare)
 	case f.stat.Takes != plan.RankArgument && (v.kind == plan.Word || v.anyKind || v.kind == plan.YesNo && isName(x.Args[1])):
-		arg = c.matching(v, &syntax.Test{Span: x.Args[1].Where(), Op: "==", X: x.Args[1]})
+		second = c.matching(v, &syntax.Test{Span: x.Args[1].Where(), Op: "==", X: x.Args[1]})
 	default:
-		arg = c.secondArgument(f, x)
+		second = c.secondArgument(f, x)
+	}
+	var arg plan.Number
+	if f.stat.Takes == plan.RankArgument {
+		arg = c.asNumber(x.Args[1].Where(), second)
+	} else {
+		pool, arg = c.tested(x.Args[1].Where(), v, test, second)
 	}
 	stat := plan.NewStat(x.Span, f.stat, pool, arg)
 	stat.Test = test
@@ -177,17 +193,17 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 }
 
 // matching checks the right side of a test whose left side is like subject, or its entries.
-func (c *checker) matching(subject value, test *syntax.Test) plan.Number {
+func (c *checker) matching(subject value, test *syntax.Test) value {
 	v := c.singleOf(test.X)
 	switch {
 	case subject.mixes(v):
 		panic(test.X.Where().Errorf("this compares %s with %s", subject.entries(), v.describe()).
 			WithHint(`A word can be compared only with a word, as in: count(coins, "heads")`))
 	case test.Op != "==" && test.Op != "!=":
-		return c.asNumber(test.X.Where(), v)
+		return c.numeric(test.X.Where(), v)
 	}
 	c.noteCompared(test)
-	return v.node.(plan.Number)
+	return v
 }
 
 func (c *checker) shape(f *function, x *syntax.Call) plan.Number {
@@ -215,16 +231,4 @@ func (c *checker) shape(f *function, x *syntax.Call) plan.Number {
 				x.Args[0].Where().Short(), stat.Sizes[0]))
 	}
 	return stat
-}
-
-// rounded checks floor, ceil or round, which leave anything but a `/` as it is.
-func (c *checker) rounded(f *function, x *syntax.Call) plan.Number {
-	division, ok := syntax.Unparen(x.Args[0]).(*syntax.Binary)
-	if ok && division.Op == "/" {
-		return c.binary(x.Span, f.op, c.number(division.X), c.number(division.Y))
-	}
-	if ok && division.Op == "//" && f.op != plan.FloorDiv {
-		c.warnOfDoubleRounding(f, division)
-	}
-	return c.number(x.Args[0])
 }

@@ -24,13 +24,13 @@ func (c *checker) card(x *syntax.Call) value {
 		}
 		badRank := rankAt.Errorf("a card's rank must be from 2 to 14").WithHint("The jack is 11, the queen 12, the king 13 and the ace 14.")
 
-		ranked := c.orFail(c.within(rankAt, rank, cardRanks), badRank, func() plan.Number { return rank.at(rankAt).node.(plan.Number) })
+		ranked := c.orFail(c.within(rankAt, rank, cardRanks, plan.Numeric), badRank, func() plan.Number { return rank.at(rankAt).node.(plan.Number) })
 		var suitFrom func(i int) plan.Number
 		suitFrom = func(i int) plan.Number {
 			if i == len(plan.Suits) {
 				return c.fail(badSuit)
 			}
-			return c.either(suitAt, c.within(suitAt, suit, plan.Only(c.suits[i])),
+			return c.either(suitAt, c.within(suitAt, suit, plan.Only(c.suits[i]), plan.Word),
 				func() value { return value{node: plan.NewConst(suitAt, int64(i))} },
 				func() value { return value{node: suitFrom(i + 1)} }).node.(plan.Number)
 		}

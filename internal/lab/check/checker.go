@@ -80,7 +80,7 @@ func (c *checker) statement(statement syntax.Statement) (stops bool) {
 	case *syntax.Repeat:
 		c.repeat(s)
 	case *syntax.Loop:
-		panic(s.Errorf("a for cannot have a block"))
+		c.visit(s)
 	case *syntax.Stop:
 		c.expand(s.Span)
 		c.steps = append(c.steps, &plan.Stop{Span: s.Span})
@@ -92,6 +92,10 @@ func (c *checker) statement(statement syntax.Statement) (stops bool) {
 }
 
 func (c *checker) binding(s *syntax.Binding) {
+	if s.At != nil {
+		c.givePlaces(s)
+		return
+	}
 	if call, ok := s.X.(*syntax.Call); ok && call.Func.Key == "deal" && !call.Own {
 		c.deal(s.Name, call)
 		return

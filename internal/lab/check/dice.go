@@ -20,17 +20,25 @@ func (c *checker) dice(x *syntax.Dice) value {
 	dice := &plan.Dice{Count: c.count(x.Count)}
 	dice.Span = x.Span
 	var v value
+	sides := c.expr(x.Sides)
 	for i, suffix := range x.Suffixes[:inner] {
+		if sides.list != nil {
+			suffix = c.scaledSuffix(suffix, sides.scale())
+		}
 		dice.Suffixes = append(dice.Suffixes, newSuffix(suffix))
 		if suffix.Kind == syntax.Explode {
 			v.exploded = &x.Suffixes[i].Span
 		}
 	}
 
-	sides, sidesErr := c.sides(dice, x)
-	v.kind = sides.storedKind()
+	sidesErr := c.sides(dice, x, sides)
+	if sides.list != nil {
+		v.kind = sides.storedKind()
+	}
 	if err := cmp.Or(vetCount(&dice.Facts, dice.Count), sidesErr); err != nil {
 		v.node = c.failPool(x.Span, err)
+	} else if sides.list != nil && sides.list.varying != nil {
+		v.node = c.rollVarying(x, dice.Count, sides)
 	} else {
 		dice.Derive()
 		dice.Ordered = len(x.Suffixes) == 0
@@ -76,23 +84,37 @@ func vetCount(facts *plan.Facts, count plan.Number) error {
 	return vet(facts, count, func(n int64) error { return plan.CheckCount(count, n) })
 }
 
-// sides gives dice their faces or their rolled sides. It returns their list, if they have one, and the fault that is certain, if any.
-func (c *checker) sides(dice *plan.Dice, x *syntax.Dice) (value, error) {
-	v := c.expr(x.Sides)
+// sides gives dice their faces or their rolled sides, which are v. It returns the fault that is certain, if any.
+func (c *checker) sides(dice *plan.Dice, x *syntax.Dice, v value) error {
 	if _, listed := x.Sides.(*syntax.Faces); !listed {
 		if v.list != nil {
 			panic(x.Sides.Where().Errorf("round brackets hold a number of sides, but this is a list").
 				WithHint("Roll a list in braces, as in: 2d{boost}").WithEdit(x.Sides.Where(), "{%s}", syntax.Unparen(x.Sides).Where().Text()))
 		}
-		return value{}, c.numberedSides(dice, x.Sides, c.asNumber(x.Sides.Where(), v))
+		return c.numberedSides(dice, x.Sides, c.asNumber(x.Sides.Where(), v))
 	}
 	if !v.isNumeric() && len(x.Suffixes) > 0 {
 		panic(noSuffix(x.Suffixes[0], v))
 	}
 	if dice.Faces = v.list.faces; v.list.fault != nil {
-		return v, v.list.fault
+		return v.list.fault
 	}
-	return v, dice.CheckSuffixes(dice.Faces)
+	if v.list.varying != nil && len(dice.Suffixes) > 0 {
+		panic(x.Errorf("dice whose weights change cannot be rerolled or explode").WithHint("Name the roll, and roll again in an if or a repeat."))
+	}
+	return dice.CheckSuffixes(dice.Faces)
+}
+
+// scaledSuffix returns s for faces of that scale.
+func (c *checker) scaledSuffix(s syntax.Suffix, scale int64) syntax.Suffix {
+	s.Tests = slices.Clone(s.Tests)
+	for i, test := range s.Tests {
+		var fits bool
+		if s.Tests[i].Face, fits = plan.Mul.Apply(test.Face, scale); !fits {
+			c.refuse(plan.Overflow(s.Span))
+		}
+	}
+	return s
 }
 
 func noSuffix(suffix syntax.Suffix, v value) *syntax.Error {
@@ -152,7 +174,7 @@ func (c *checker) outerSuffixes(term syntax.Span, v value, suffixes []syntax.Suf
 			panic(noSuffix(suffix, v))
 		}
 		if suffix.Kind == syntax.CountMatches {
-			test := suffix.Tests[0]
+			test := c.scaledSuffix(suffix, v.scale()).Tests[0]
 			return value{node: plan.NewCount(term, v.node.(plan.Pool), operator(test.Op), plan.NewConst(suffix.Span, test.Face))}
 		}
 		v = c.keep(term, v, cutOf(suffix.Kind), plan.NewConst(suffix.Span, suffix.N))
@@ -168,9 +190,9 @@ func (c *checker) keep(at syntax.Span, v value, cut plan.Cut, count plan.Number)
 	keep.Include(pool)
 	keep.Include(count)
 	if err := vet(&keep.Facts, count, keep.CheckCount); err != nil {
-		return value{node: c.failPool(at, err)}
+		return value{node: c.failPool(at, err), kind: v.storedKind()}
 	}
-	return value{node: keep, ofCards: v.ofCards}
+	return value{node: keep, kind: v.storedKind(), ofCards: v.ofCards}
 }
 
 // newMatch returns the faces that pass any of the tests, or nil if there are no tests.

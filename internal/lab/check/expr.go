@@ -7,7 +7,10 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-func (c *checker) expr(x syntax.Expr) value {
+func (c *checker) expr(x syntax.Expr) value { return c.settled(c.unsettled(x)) }
+
+// unsettled is expr for a caller that can take a number with a rolled divisor.
+func (c *checker) unsettled(x syntax.Expr) value {
 	c.expand(x.Where())
 	x, terms := syntax.Unparen(x), c.diceTerms
 	v := c.term(x).noted()
@@ -29,8 +32,10 @@ func (c *checker) term(expr syntax.Expr) value {
 	switch x := expr.(type) {
 	case *syntax.Number:
 		return value{node: plan.NewConst(x.Span, x.Value)}
-	case *syntax.Decimal, *syntax.Index:
-		panic(x.Where().Errorf("numbers must be whole, and a pool has no places"))
+	case *syntax.Decimal:
+		return decimal(x)
+	case *syntax.Index:
+		return c.index(x)
 	case *syntax.Word:
 		return value{node: plan.NewConst(x.Span, int64(x.Index)), kind: plan.Word}
 	case *syntax.Name:
@@ -39,7 +44,7 @@ func (c *checker) term(expr syntax.Expr) value {
 		if x.Op == "not" {
 			return value{node: c.unary(x.Span, plan.Not, c.yesNo(x.X, "not")), kind: plan.YesNo}
 		}
-		return value{node: c.unary(x.Span, plan.Neg, c.number(x.X))}
+		return c.signed(x.Span, plan.Neg, c.operand(x.X))
 	case *syntax.Binary:
 		return c.operation(x)
 	case *syntax.If:
@@ -54,10 +59,11 @@ func (c *checker) term(expr syntax.Expr) value {
 	case *syntax.Faces:
 		return c.faces(x)
 	case *syntax.Range:
-		return c.interval(x)
+		return c.interval(x.Span, c.number(x.First), c.number(x.Last))
 	case *syntax.Each:
 		return c.each(x)
 	case *syntax.Tuple:
+		refuseDecimalComma(x.Parts[0].Where(), x.Parts[1].Where())
 		panic(x.Errorf("a combination in round brackets can stand only as a whole question").
 			WithHint("To pool things, list them in square brackets: [d6, d8]"))
 	case *syntax.Test:
@@ -81,6 +87,9 @@ func (c *checker) yesNo(x syntax.Expr, user string) plan.Number {
 		return v.node.(plan.Number)
 	}
 	fault := x.Where().Errorf("%q needs a yes/no, but this is %s", user, v.describe())
+	if share, ok := x.(*syntax.Decimal); ok {
+		panic(fault.WithHint("For something that happens with a chance, write chance(30%%).").WithEdit(share.Span, "chance(%s)", share.Text()))
+	}
 	if literal, ok := x.(*syntax.Number); ok {
 		panic(fault.WithHint("Write each comparison in full, as in: x == %d", literal.Value))
 	}
@@ -147,31 +156,26 @@ func operator(sign string) plan.Op {
 func (c *checker) operation(x *syntax.Binary) value {
 	switch x.Op {
 	case "/":
-		panic(x.Errorf("division with / must say how to round").
-			WithHint("Write floor(%[1]s), ceil(%[1]s) or round(%[1]s), or use // to round down.", x.Short()))
+		return c.divided(x.Span, c.operand(x.X), c.operand(x.Y))
 	case "in", "not in":
 		return c.membership(x)
 	case "and", "or":
 		c.warnOfOperation(x, nil)
 		return value{node: c.logic(x), kind: plan.YesNo}
 	}
-	op, left := operator(x.Op), c.singleOf(x.X)
+	op, left := operator(x.Op), c.single(x.X.Where(), c.unsettled(x.X))
 	c.warnOfOperation(x, left.node)
 	if op != plan.Eq && op != plan.Ne {
-		n := c.binary(x.Span, op, c.asNumber(x.X.Where(), left), c.number(x.Y))
-		if op.Compares() {
-			return value{node: n, kind: plan.YesNo}
-		}
-		return value{node: n}
+		return c.arithmetic(x.Span, op, c.numeric(x.X.Where(), left), c.operand(x.Y))
 	}
-	right := c.singleOf(x.Y)
+	right := c.single(x.Y.Where(), c.unsettled(x.Y))
 	if left.mixes(right) {
 		panic(x.Errorf("this compares %s with %s", left.describe(), right.describe()).
 			WithHint(`A word can be compared only with a word, as in: coin == "heads"`))
 	}
 	c.noteCompared(x.X)
 	c.noteCompared(x.Y)
-	return value{node: c.binary(x.Span, op, left.node.(plan.Number), right.node.(plan.Number)), kind: plan.YesNo}
+	return c.arithmetic(x.Span, op, left, right)
 }
 
 func (c *checker) logic(x *syntax.Binary) plan.Number {
@@ -185,7 +189,7 @@ func (c *checker) logic(x *syntax.Binary) plan.Number {
 }
 
 // caseOf checks a branch of `if … then … else`, or an arm of lookup.
-func (c *checker) caseOf(x syntax.Expr) value { return c.asPool(x.Where(), c.expr(x)) }
+func (c *checker) caseOf(x syntax.Expr) value { return c.asPool(x.Where(), c.unsettled(x)) }
 
 // either checks the two values that cond picks between. If one is a pool, a single value in the other is one entry.
 func (c *checker) either(at syntax.Span, cond plan.Number, ifYes, ifNo func() value) value {
@@ -196,7 +200,10 @@ func (c *checker) either(at syntax.Span, cond plan.Number, ifYes, ifNo func() va
 		panic(at.Errorf("this gives %s in one case and %s in another", then.describe(), otherwise.describe()).
 			WithHint(`Words cannot be mixed with anything else. Make every case a word, such as "none".`))
 	}
-	if !then.isPool() && !otherwise.isPool() {
+	if then.over != nil || otherwise.over != nil {
+		return c.eitherQuotient(at, cond, c.single(at, then), c.single(at, otherwise))
+	}
+	if then, otherwise = c.alike(at, then, otherwise); !then.isPool() && !otherwise.isPool() {
 		return value{node: plan.NewIf(at, cond, then.node.(plan.Number), otherwise.node.(plan.Number)), kind: then.with(otherwise).kind}
 	}
 	pools := [...]plan.Pool{otherwise.entriesAt(at), then.entriesAt(at)}

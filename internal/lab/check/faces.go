@@ -17,10 +17,14 @@ func (c *checker) constantRange(first, last syntax.Expr, what string) (plan.Rang
 	}
 	high, highErr := c.constant(last, what)
 	if err = cmp.Or(err, highErr); err == nil && low > high {
-		err = first.Where().To(last.Where()).Errorf("this range is empty: it runs backwards, from %d down to %d", low, high).
-			WithHint("Put the lower end first: %d..%d", high, low)
+		err = backwards(first.Where().To(last.Where()), plan.Numeric, plan.Range{Min: low, Max: high})
 	}
 	return plan.Range{Min: low, Max: high}, err
+}
+
+func backwards(at syntax.Span, kind plan.Kind, r plan.Range) error {
+	first, last := kind.Fraction(r.Min), kind.Fraction(r.Max)
+	return at.Errorf("this range is empty: it runs backwards, from %s down to %s", first, last).WithHint("Put the lower end first: %s..%s", last, first)
 }
 
 // A faceList is a checked list in braces.
@@ -28,49 +32,65 @@ type faceList struct {
 	faces plan.Faces
 	shows []plan.Faces // if any face is in square brackets: the words of each, which faces then index
 	fault error        // a fault of value, to be raised where the list is used
+
+	scale   int64      // of the weights, if it is more than 1
+	varying []weighted // in place of faces, if any weight is not constant
+}
+
+func itemPlaces(items []syntax.FaceItem) []syntax.Span {
+	spans := make([]syntax.Span, len(items))
+	for i, item := range items {
+		spans[i] = item.First.Where().To(cmp.Or(item.Weight, item.Last, item.First).Where())
+	}
+	return spans
 }
 
 func (c *checker) faces(x *syntax.Faces) value {
+	places := itemPlaces(x.Items)
+	refuseDecimalCommas(places)
+	c.warnOfThousands(places)
 	var (
-		items  []syntax.Span
-		parts  []*faceList
-		weight int64
+		items   []weighted
+		kinds   []plan.Kind
+		fault   error
+		varies  bool
+		weights = plan.Numeric
 	)
-	list, all := &faceList{}, value{anyKind: true}
-	for _, item := range x.Items {
-		at := item.First.Where().To(cmp.Or(item.Weight, item.Last, item.First).Where())
-		part := c.faceItem(item)
-		if all.mixes(part) {
+	all := value{anyKind: true}
+	for i, item := range x.Items {
+		at, part := places[i], c.faceItem(item)
+		switch {
+		case all.mixes(part):
 			panic(mixture(at, all, part))
+		case part.list.varying != nil && len(x.Items) == 1 && item.Weight == nil:
+			return part
+		case part.list.varying != nil:
+			panic(at.Errorf("a list whose weights change cannot be part of another").WithHint("Write all the faces in one list."))
 		}
-		items, all = append(items, at), all.with(part)
-		if list.fault = cmp.Or(list.fault, part.list.fault); list.fault != nil {
-			continue // later items may still be of the wrong type
+		weight := c.weight(at, item.Weight, part.list)
+		if fail, ok := weight.node.(*plan.Fail); ok {
+			fault = cmp.Or(fault, part.list.fault, error(fail.Err))
 		}
-		copies, err := c.weight(item.Weight)
-		if list.fault = err; err != nil {
-			continue
-		}
-		weighted := &faceList{slices.Clone(part.list.faces), part.list.shows, nil}
-		for i, run := range weighted.faces {
-			if c.expand(at); run.Wider(plan.MaxSides) {
-				c.refuse(tooManyFaces(x.Span))
-			}
-			each, fits := plan.Mul.Apply(run.Weight, copies)
-			runWeight, multiplied := plan.Mul.Apply(run.Max-run.Min+1, each)
-			sum, added := plan.Add.Apply(weight, runWeight)
-			if !fits || !multiplied || !added {
-				c.refuse(plan.Overflow(x.Span))
-			}
-			weighted.faces[i].Weight, weight = each, sum
-		}
-		parts = append(parts, weighted)
+		_, fixed := weight.fixed()
+		items, kinds = append(items, weighted{at, part.list, state{value: weight}}), append(kinds, part.kind)
+		all, weights, fault, varies = all.with(part), commonKind(weights, weight.kind), cmp.Or(fault, part.list.fault), varies || !fixed
 	}
-	c.warnOfThousands(items)
-	if list.fault == nil {
-		list = joinLists(parts)
+	if all.kind == tooFine || weights == tooFine {
+		c.refuseScale(x.Span)
 	}
-	sides := int64(0)
+	if fault != nil {
+		return value{list: &faceList{fault: fault}, kind: all.kind}
+	}
+	for i, item := range items {
+		if varies && item.list.shows != nil {
+			panic(item.at.Errorf("faces in square brackets need constant weights").WithHint("Use if to pick between two dice."))
+		}
+		items[i].list = &faceList{faces: c.spread(item.at, item.list.faces, all.scale()/kinds[i].Scale()), shows: item.list.shows}
+	}
+	if varies {
+		return value{list: &faceList{varying: items, scale: weights.Scale()}, kind: all.kind}
+	}
+	list, sides := c.weigh(x, items, weights.Scale()), int64(0)
 	for _, run := range list.faces {
 		sides += run.Max - run.Min + 1
 	}
@@ -108,16 +128,16 @@ func (c *checker) faceItem(item syntax.FaceItem) value {
 	return value{list: &faceList{faces: plan.Uniform(plan.Only(face)), fault: err}, kind: v.kind}
 }
 
-func (c *checker) weight(x syntax.Expr) (int64, error) {
-	if x == nil {
-		return 1, nil
+// weight checks the weight x, which may be nil, of each face of part.
+func (c *checker) weight(at syntax.Span, x syntax.Expr, part *faceList) value {
+	weight := integer(at, 1)
+	if x != nil {
+		weight = c.numeric(x.Where(), c.expr(x))
 	}
-	weight, err := c.constant(x, "weights")
-	if err == nil && weight < 1 {
-		err = x.Where().Errorf("a weight must be positive, but this one is %d", weight).
-			WithHint("Leave out a face that never comes up.")
+	if part.scale > 1 {
+		return c.divided(at, weight, integer(at, part.scale))
 	}
-	return weight, err
+	return weight
 }
 
 // joinLists adds up lists of one kind.

@@ -80,6 +80,10 @@ func (c *checker) row(program *plan.Program, i int) (err error) {
 		name := c.file.Fors[axis].Name
 		named := c.globals.declare(name)
 		named.fixed, named.value = true, value{node: plan.NewConst(name.Span, n), kind: program.Axes[axis].Kind}
+		if named.value.kind != plan.Word {
+			named.value = fraction(name.Span, named.value.kind.Fraction(n))
+			named.value.percent = program.Axes[axis].Percent
+		}
 	}
 	c.statements(c.file.Body)
 	c.checkLastValuesRead()

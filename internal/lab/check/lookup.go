@@ -1,18 +1,18 @@
 package check
 
 import (
+	"cmp"
+
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // lookup checks `lookup(subject, arms…)`, which becomes a chain of If.
 func (c *checker) lookup(x *syntax.Call) value {
-	var v value
-	steps := c.apart(newScope(c.scope), func() {
+	return c.let(x.Span, func() value {
 		subject := c.hide(x.Args[0].Where(), c.singleOf(x.Args[0]))
-		v = c.arms(x, subject, x.Args[1:], plan.Uniform(subject.value.node.About().Value))
+		return c.arms(x, subject, x.Args[1:], plan.Uniform(subject.value.node.About().Value))
 	})
-	return v.holding(plan.NewLet(x.Span, steps, v.node, ""))
 }
 
 // arms checks the remaining arms of x. The earlier ones leave the subject only the values open.
@@ -46,43 +46,62 @@ func (c *checker) arms(x *syntax.Call, subject state, arms []syntax.Expr, open p
 // pattern returns whether subject fits an arm's pattern, and the values that are sure to.
 func (c *checker) pattern(subject state, pattern syntax.Expr) (fits plan.Number, covered plan.Faces) {
 	const what = "an arm of lookup"
-	at, terms := pattern.Where(), c.diceTerms
-	var values plan.Range
+	at, like := pattern.Where(), subject.value
+	constant := func(x syntax.Expr, op string) (value, error) {
+		terms := c.diceTerms
+		v := c.matching(like, &syntax.Test{Span: x.Where(), Op: op, X: x})
+		_, err := c.constantOf(x, v.node, terms, what)
+		return v, err
+	}
+	var first, last value
 	var err error
 	switch x := pattern.(type) {
 	case *syntax.Test:
-		op, bound := operator(x.Op), c.matching(subject.value, x)
-		if constant, ok := bound.(*plan.Const); ok && op != plan.Ne {
-			if passing, some := op.Passing(constant.N); some {
+		op, bound := operator(x.Op), c.matching(like, x)
+		if _, fixed := bound.fixed(); fixed && op != plan.Ne && like.scale()%bound.scale() == 0 {
+			if passing, some := op.Passing(c.rescaled(at, bound, like.kind).node.About().Value.Min); some {
 				covered = plan.Uniform(passing)
 			}
 		}
-		return c.binary(at, op, subject.at(at).node.(plan.Number), bound), covered
+		return c.compare(at, op, subject.at(at), bound), covered
 	case *syntax.Range:
-		c.asNumber(at, subject.value)
-		values, err = c.constantRange(x.First, x.Last, what)
+		c.numeric(at, like)
+		var lastErr error
+		first, err = constant(x.First, ">=")
+		last, lastErr = constant(x.Last, "<=")
+		err = cmp.Or(err, lastErr)
 	default:
 		if c.listsValues(x) {
 			list := c.caseOf(x)
-			faces, fixed := plan.FixedEntries(list.node)
-			if !fixed {
+			if _, fixed := plan.FixedEntries(list.node); !fixed {
 				panic(at.Errorf("%s must be constant, but this list is not", what).WithHint("Test it with if and in."))
 			}
-			return c.set(subject.value, x)(subject), faces
+			if fits = c.set(like, x)(subject); like.scale()%list.scale() == 0 {
+				covered, _ = plan.FixedEntries(c.rescaled(at, list, like.kind).node)
+			}
+			return fits, covered
 		}
-		values.Min, err = c.constantOf(x, c.matching(subject.value, &syntax.Test{Span: at, Op: "==", X: x}), terms, what)
-		values.Max = values.Min
+		first, err = constant(x, "==")
+		last = first
 	}
 	if err != nil {
 		return c.fail(err), nil
 	}
-	return c.within(at, subject, values), plan.Uniform(values)
+	kind := commonKind(like.kind, commonKind(first.kind, last.kind))
+	values := plan.Range{Min: c.rescaled(at, first, kind).node.About().Value.Min, Max: c.rescaled(at, last, kind).node.About().Value.Min}
+	switch {
+	case values.Min > values.Max:
+		return c.fail(backwards(at, kind, values)), nil
+	case kind.Scale() == like.scale():
+		covered = plan.Uniform(values)
+	}
+	return c.within(at, subject, values, kind), covered
 }
 
-// within returns whether subject is in r.
-func (c *checker) within(at syntax.Span, subject state, r plan.Range) plan.Number {
+// within returns whether subject is in r, whose ends are of that kind.
+func (c *checker) within(at syntax.Span, subject state, r plan.Range, kind plan.Kind) plan.Number {
 	test := func(op plan.Op, n int64) plan.Number {
-		return c.binary(at, op, subject.at(at).node.(plan.Number), plan.NewConst(at, n))
+		return c.compare(at, op, subject.at(at), value{node: plan.NewConst(at, n), kind: kind})
 	}
 	if r.Min == r.Max {
 		return test(plan.Eq, r.Min)

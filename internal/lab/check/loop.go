@@ -13,6 +13,10 @@ import (
 // A number may be anything. A pool is first assumed to keep the size, faces and order that it
 // starts with. When the body gives a name something outside the assumption, the assumption is
 // widened and the body checked again. It only ever widens, so a few rounds settle it.
+//
+// A scale is widened in the same way, but may never settle, as in `money = money * 1.5`. Round n
+// finds a scale that suits pass n. So a loop with a known most of passes takes that many rounds, and
+// then holds the name at that scale from the start: each product can be divided back to it exactly.
 type loopHead struct {
 	assumed map[*slot]value
 	widened bool
@@ -39,7 +43,11 @@ func (s *scope) carry(named *slot, v value) {
 	pool, isPool := v.pool()
 	switch before, wasPool := old.pool(); {
 	case wasPool && isPool:
-		wide.node = &plan.PoolRef{PoolFacts: widenPool(before.AboutPool(), pool.AboutPool(), wide.kind)}
+		facts := widenPool(before.AboutPool(), pool.AboutPool(), wide.kind)
+		if old.scale() != wide.scale() || v.scale() != wide.scale() {
+			facts = plan.NewPoolFacts(facts.Span, facts.Size, plan.Everything)
+		}
+		wide.node = &plan.PoolRef{PoolFacts: facts}
 	case wasPool:
 		wide = value{node: v.node, kind: value{kind: old.storedKind(), anyKind: old.anyKind}.with(v).kind, totalled: v.totalled}
 	}
@@ -82,8 +90,13 @@ func (c *checker) atHead(at syntax.Span, v value) value {
 		v.node = &plan.PoolRef{PoolFacts: facts}
 		return v
 	}
-	ranges := [...]plan.Range{plan.Numeric: plan.Everything, plan.YesNo: {Min: 0, Max: 1}, plan.Word: {Min: 0, Max: int64(len(c.words)) - 1}}
-	v.node = &plan.Ref{Facts: plan.Facts{Span: at, Value: ranges[v.kind]}}
+	values := plan.Everything
+	if v.kind == plan.YesNo {
+		values = plan.Range{Min: 0, Max: 1}
+	} else if v.kind == plan.Word {
+		values = plan.Range{Min: 0, Max: int64(len(c.words)) - 1}
+	}
+	v.node = &plan.Ref{Facts: plan.Facts{Span: at, Value: values}}
 	return v
 }
 
@@ -100,24 +113,49 @@ func (c *checker) repeat(s *syntax.Repeat) {
 			WithHint("Say how often, as in repeat 3 { … }, or when to end: repeat until x >= 10 { … }, or if x >= 10 { stop }."))
 	}
 
-	head := &loopHead{assumed: map[*slot]value{}}
-	for key := range c.lastGiven[s.Body] {
-		if named := c.scope.own(key); named != nil && named.variable != nil {
-			head.assumed[named] = named.value
-		}
-	}
-	carried := slices.SortedFunc(maps.Keys(head.assumed), bySource)
-	inLoop, rechecks := c.inLoop, c.rechecks
-	c.inLoop = true
-	for c.pass(s, loop, head, carried); head.widened; c.pass(s, loop, head, carried) {
-		c.rechecks = rechecks + 1
-	}
-	c.inLoop, c.rechecks = inLoop, rechecks
-
+	c.loop(loop, s.Until, s.Body, func() {})
 	if s.Until != nil && !s.Stops && !c.guarded && loop.Until.About().Value.Max == 0 && !loop.Until.About().MayFail {
 		c.refuse(loop.NeverEnds(""))
 	}
 	c.add(loop, s.Span)
+}
+
+// loop fills in the test and the body of a loop. Each pass begins with what start adds.
+func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block, start func()) {
+	head, before := &loopHead{assumed: map[*slot]value{}}, map[*slot]state{}
+	for key := range c.lastGiven[block] {
+		for _, named := range c.scope.own(key).parts() {
+			if named.variable != nil {
+				head.assumed[named], before[named] = named.value, named.state
+			}
+		}
+	}
+	carried := slices.SortedFunc(maps.Keys(head.assumed), bySource)
+	inLoop, rechecks, steps := c.inLoop, c.rechecks, len(c.steps)
+	c.inLoop = true
+	for round := int64(1); round == 1 || head.widened; round++ {
+		c.steps, head.widened = c.steps[:steps], false
+		for _, named := range carried {
+			c.enter(loop.Span, named, before[named], head)
+		}
+		if until != nil {
+			loop.Until = c.yesNo(until, "until")
+		}
+		body := newScope(c.scope)
+		body.loop = head
+		c.guardedIf(true, func() { loop.Body = untilStop(c.apart(body, func() { start(); c.statements(block) })) })
+		body.undo()
+		c.endScope(body)
+
+		c.rechecks = rechecks + 1
+		for _, named := range carried {
+			if scale := head.assumed[named].scale(); loop.Count != nil && round >= loop.Count.About().Value.Max && named.finest == 0 {
+				named.finest = scale
+				defer func() { named.finest = 0 }()
+			}
+		}
+	}
+	c.inLoop, c.rechecks = inLoop, rechecks
 }
 
 // passes checks the count of a `repeat`.
@@ -137,34 +175,24 @@ func (c *checker) passes(x syntax.Expr) plan.Number {
 	return count
 }
 
-// pass checks the loop's test and body once, under what head assumes. It leaves the
-// carried names as they are at the head, which is also all that is known of them below the loop.
-func (c *checker) pass(s *syntax.Repeat, loop *plan.Repeat, head *loopHead, carried []*slot) {
-	head.widened = false
-	for _, named := range carried {
-		assumed := c.atHead(named.name.Span, head.assumed[named])
-		variable := named.variable
-		if variable.Pool && !assumed.isPool() {
-			// The loop gives the pool a number, so it is a number from the start of the loop.
-			total := c.single(named.name.Span, named.at(named.name.Span))
-			variable = newVar(named.name, assumed)
-			c.add(&plan.Bind{Var: variable, Value: total.node}, s.Span)
+// enter makes a carried name stand for what head assumes, which is also all that is known of it below the loop.
+// If that needs another Var than it had before the loop, a step fills that.
+func (c *checker) enter(at syntax.Span, named *slot, before state, head *loopHead) {
+	assumed, variable := c.atHead(named.name.Span, head.assumed[named]), before.variable
+	if variable.Pool != assumed.isPool() || variable.Kind.Scale() != assumed.scale() {
+		first := before.at(named.name.Span)
+		if !assumed.isPool() {
+			first = c.single(named.name.Span, first) // the loop gives the pool a number, so it is a number from the start
 		}
-		if variable.Changes = true; !assumed.anyKind {
-			variable.Kind = assumed.storedKind()
-		}
-		head.assumed[named] = assumed
-		c.scope.set(named, state{variable, assumed})
-		c.scope.carry(named, assumed)
+		variable = newVar(named.name, assumed)
+		c.add(&plan.Bind{Var: variable, Value: c.rescaled(at, first, assumed.kind).node, Implied: true}, at)
 	}
-	if s.Until != nil {
-		loop.Until = c.yesNo(s.Until, "until")
+	if variable.Changes = true; !assumed.anyKind {
+		variable.Kind = assumed.storedKind()
 	}
-	body := newScope(c.scope)
-	body.loop = head
-	c.guardedIf(true, func() { loop.Body = untilStop(c.apart(body, func() { c.statements(s.Body) })) })
-	body.undo()
-	c.endScope(body)
+	head.assumed[named] = assumed
+	c.scope.set(named, state{variable, assumed})
+	c.scope.carry(named, assumed)
 }
 
 func (c *checker) until(s *syntax.Until) {

@@ -63,15 +63,16 @@ func (c *checker) set(subject value, x syntax.Expr) set {
 	var parts []set
 	switch x := syntax.Unparen(x).(type) {
 	case *syntax.Range:
-		return c.between(subject, x.First, x.Last)
+		return c.spanning(subject, x.First, x.Last)
 	case *syntax.Tuple:
 		for _, part := range x.Parts {
 			parts = append(parts, c.oneOf(subject, part, false))
 		}
 	case *syntax.Faces:
+		refuseDecimalCommas(itemPlaces(x.Items))
 		for _, item := range x.Items {
 			if item.Last != nil {
-				parts = append(parts, c.between(subject, item.First, item.Last))
+				parts = append(parts, c.spanning(subject, item.First, item.Last))
 			} else {
 				parts = append(parts, c.oneOf(subject, item.First, false))
 			}
@@ -82,12 +83,12 @@ func (c *checker) set(subject value, x syntax.Expr) set {
 	return anyOf(x.Where(), parts)
 }
 
-func (c *checker) between(like value, first, last syntax.Expr) set {
+func (c *checker) spanning(like value, first, last syntax.Expr) set {
 	at := first.Where().To(last.Where())
-	c.asNumber(at, like)
+	c.numeric(at, like)
 	low, high := c.hide(first.Where(), c.singleOf(first)), c.hide(last.Where(), c.singleOf(last))
-	c.asNumber(first.Where(), low.value)
-	c.asNumber(last.Where(), high.value)
+	c.numeric(first.Where(), low.value)
+	c.numeric(last.Where(), high.value)
 	return func(subject state) plan.Number {
 		return plan.NewIf(at, c.tests(at, plan.Ge, subject, low), c.tests(at, plan.Le, subject, high), plan.NewConst(at, 0))
 	}
@@ -106,17 +107,18 @@ func (c *checker) oneOf(like value, x syntax.Expr, asEntries bool) set {
 			WithHint(`A word can be compared only with words, as in: colour in {"red", "blue"}`))
 	}
 	c.noteCompared(x)
+	v = c.rescaled(at, v, commonKind(like.kind, v.kind))
 	if faces, fixed := plan.FixedEntries(v.node); fixed {
 		var runs []set
 		for _, run := range faces {
-			runs = append(runs, func(subject state) plan.Number { return c.within(at, subject, run.Range) })
+			runs = append(runs, func(subject state) plan.Number { return c.within(at, subject, run.Range, v.kind) })
 		}
 		return anyOf(at, runs)
 	}
 	values := c.hide(at, v)
 	return func(subject state) plan.Number {
 		if pool, ok := values.at(at).pool(); ok {
-			return c.binary(at, plan.Gt, plan.NewCount(at, pool, plan.Eq, subject.at(at).node.(plan.Number)), plan.NewConst(at, 0))
+			return c.binary(at, plan.Gt, plan.NewCount(at, pool, plan.Eq, c.rescaled(at, subject.at(at), v.kind).node.(plan.Number)), plan.NewConst(at, 0))
 		}
 		return c.tests(at, plan.Eq, subject, values)
 	}
@@ -124,7 +126,7 @@ func (c *checker) oneOf(like value, x syntax.Expr, asEntries bool) set {
 
 // tests returns `x op y` for two single values that need no more work.
 func (c *checker) tests(at syntax.Span, op plan.Op, x, y state) plan.Number {
-	return c.binary(at, op, x.at(at).node.(plan.Number), y.at(at).node.(plan.Number))
+	return c.compare(at, op, x.at(at), y.at(at))
 }
 
 // anyOf joins sets, by halves so that a long list does not nest deeply.

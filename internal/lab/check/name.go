@@ -15,6 +15,9 @@ func (c *checker) mention(name *syntax.Name) value {
 		if c.scope.call != nil && named.scope == c.globals {
 			c.outsideReads = append(c.outsideReads, name)
 		}
+		if named.row != nil {
+			return c.rowPool(name.Span, named.row, named.row.places)
+		}
 		return named.at(name.Span)
 	}
 	if c.functions[name.Key] == nil {
@@ -51,7 +54,7 @@ func (c *checker) knownNames() []string {
 	for s := c.scope; s != nil && s != c.globals; s = s.parent {
 		keys = slices.AppendSeq(keys, maps.Keys(s.slots))
 	}
-	return slices.DeleteFunc(keys, func(key string) bool { return c.find(key) == nil })
+	return slices.DeleteFunc(keys, func(key string) bool { return c.find(key) == nil || c.find(key).inRow })
 }
 
 func (c *checker) unknownName(name *syntax.Name) *syntax.Error {

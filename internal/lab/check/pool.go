@@ -8,20 +8,12 @@ import (
 )
 
 func (c *checker) list(x *syntax.List) value {
-	merge, v := &plan.Merge{}, value{anyKind: true}
-	for _, item := range x.Items {
-		part := c.asEntries(item, c.expr(item))
-		if v.mixes(part) {
-			panic(mixture(item.Where(), v, part))
-		}
-		merge.Parts, v = append(merge.Parts, part.node.(plan.Pool)), v.with(part)
+	refuseDecimalCommas(places(x.Items))
+	parts := make([]value, len(x.Items))
+	for i, item := range x.Items {
+		parts[i] = c.asEntries(item, c.expr(item))
 	}
-	merge.Span = x.Span
-	merge.Derive()
-	c.limitRolls(x.Span, merge.Rolls.Min)
-	if merge.Size.Min > plan.MaxRolls {
-		c.refuse(plan.TooManyEntries(x.Span))
-	}
+	merge, v := c.merged(x.Span, parts, places(x.Items))
 	c.warnOfThousands(places(x.Items))
 	c.warnOfKeptTotal(x, merge)
 	c.warnOfListAsCount(x, merge)
@@ -39,6 +31,27 @@ func (c *checker) list(x *syntax.List) value {
 	return c.outerSuffixes(x.Span, v, x.Suffixes)
 }
 
+// merged returns the pool of all the entries of parts, which stand at places, and a value of its kind.
+func (c *checker) merged(at syntax.Span, parts []value, places []syntax.Span) (*plan.Merge, value) {
+	merge, v := &plan.Merge{}, value{anyKind: true}
+	for i, part := range parts {
+		if v.mixes(part) {
+			panic(mixture(places[i], v, part))
+		}
+		v = v.with(part)
+	}
+	for _, part := range parts {
+		merge.Parts = append(merge.Parts, c.rescaled(at, part, v.kind).node.(plan.Pool))
+	}
+	merge.Span = at
+	merge.Derive()
+	c.limitRolls(at, merge.Rolls.Min)
+	if merge.Size.Min > plan.MaxRolls {
+		c.refuse(plan.TooManyEntries(at))
+	}
+	return merge, v
+}
+
 // isGenerated reports whether an item in square brackets is a range or a `for`.
 func isGenerated(item syntax.Expr) bool {
 	switch item.(type) {
@@ -48,8 +61,9 @@ func isGenerated(item syntax.Expr) bool {
 	return false
 }
 
-func (c *checker) interval(x *syntax.Range) value {
-	interval := &plan.Interval{First: c.number(x.First), Last: c.number(x.Last)}
+// interval returns the pool of the numbers from one to another.
+func (c *checker) interval(at syntax.Span, from, to plan.Number) value {
+	interval := &plan.Interval{First: from, Last: to}
 	first, last := interval.First.About().Value, interval.Last.About().Value
 	length := func(first, last int64) int64 {
 		switch {
@@ -63,13 +77,13 @@ func (c *checker) interval(x *syntax.Range) value {
 	size := plan.Range{Min: length(first.Max, last.Min), Max: length(first.Min, last.Max)}
 	faces := plan.Range{Min: first.Min, Max: max(first.Min, last.Max)}
 	if size.Min > plan.MaxRolls {
-		c.refuse(plan.TooManyEntries(x.Span))
+		c.refuse(plan.TooManyEntries(at))
 	}
 	_, firstFixed := interval.First.(*plan.Const)
 	if _, lastFixed := interval.Last.(*plan.Const); firstFixed && lastFixed {
-		return value{node: plan.NewList(x.Span, plan.Uniform(faces)[:min(1, size.Max)])}
+		return value{node: plan.NewList(at, plan.Uniform(faces)[:min(1, size.Max)])}
 	}
-	interval.PoolFacts = plan.NewPoolFacts(x.Span, size.Clamp(0, plan.MaxRolls), faces)
+	interval.PoolFacts = plan.NewPoolFacts(at, size.Clamp(0, plan.MaxRolls), faces)
 	interval.MayFail = size.Max > plan.MaxRolls
 	interval.Include(interval.First)
 	interval.Include(interval.Last)
@@ -77,24 +91,26 @@ func (c *checker) interval(x *syntax.Range) value {
 }
 
 func (c *checker) times(x *syntax.Call) value {
-	times := &plan.Times{Count: c.count(x.Args[0])}
-	turns := times.Count.About().Value
+	count := c.count(x.Args[0])
 	var v value
-	c.guardedIf(turns.Min < 1, func() { v = c.repeated(x.Span, x.Args[1]) })
+	c.guardedIf(count.About().Value.Min < 1, func() { v = c.repeated(x.Span, x.Args[1]) })
 	c.diceTerms++
+	return v.holding(c.timesPool(x.Span, count, v.node.(plan.Number)))
+}
 
-	times.Body = v.node.(plan.Number)
-	body := times.Body.About()
-	times.PoolFacts = plan.NewPoolFacts(x.Span, turns.Clamp(0, plan.MaxRolls), body.Value)
+// timesPool returns count fresh values of each.
+func (c *checker) timesPool(at syntax.Span, count, each plan.Number) plan.Pool {
+	times, body := &plan.Times{Count: count, Body: each}, each.About()
+	times.PoolFacts = plan.NewPoolFacts(at, count.About().Value.Clamp(0, plan.MaxRolls), body.Value)
 	times.Ordered = true
 	times.MayFail = body.MayFail
 	times.Rolls = plan.TotalOf(times.Size, plan.Range{Min: max(1, body.Rolls.Min), Max: max(1, body.Rolls.Max)})
-	times.Include(times.Count)
-	c.limitRolls(x.Span, times.Rolls.Min)
-	if err := vetCount(&times.Facts, times.Count); err != nil {
-		return v.holding(c.failPool(x.Span, err))
+	times.Include(count)
+	c.limitRolls(at, times.Rolls.Min)
+	if err := vetCount(&times.Facts, count); err != nil {
+		return c.failPool(at, err)
 	}
-	return v.holding(times)
+	return times
 }
 
 func (c *checker) draw(f *function, x *syntax.Call) value {
@@ -169,6 +185,7 @@ func (c *checker) overlap(f *function, x *syntax.Call) value {
 	if v.mixes(w) {
 		panic(mixture(x.Span, v, w))
 	}
+	v, w = c.alike(x.Span, v, w)
 	pool, other := v.node.(plan.Pool), w.node.(plan.Pool)
 	from, taken := pool.AboutPool(), other.AboutPool()
 	inPool, poolFixed := plan.FixedEntries(pool)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -34,6 +35,11 @@ type slot struct {
 	index   int  // its place in scope.order
 	changes bool // a later statement gives it again, so it is never a constant
 	fixed   bool // it is the name of a `for`
+
+	row   *row // set if it names a row, and then its state is empty
+	inRow bool // it is a place of a row
+
+	finest int64 // if not 0, a scale that suits each value which the loop being checked can give it
 
 	reads    int          // how often it has been mentioned
 	regiven  *syntax.Name // where it was last given again, outside any block
@@ -92,7 +98,7 @@ func (s *scope) undo() ([]*slot, map[*slot]state) {
 	return slices.SortedFunc(maps.Keys(atEnd), bySource), atEnd
 }
 
-func bySource(a, b *slot) int { return a.name.Start - b.name.Start }
+func bySource(a, b *slot) int { return cmp.Or(a.name.Start-b.name.Start, a.index-b.index) }
 
 // find returns the name that a mention reads, or nil.
 func (c *checker) find(key string) *slot {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/plan"
@@ -31,12 +32,14 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 		items = table.Values.(*syntax.Faces).Items
 	}
 	axis, all := plan.Axis{Name: table.Name.Plain()}, value{anyKind: true}
+	refuseDecimalCommas(itemPlaces(items))
+	var listed []plan.Fraction
 	for _, item := range items {
 		at, v := item.First.Where(), value{}
 		var values plan.Range
 		var err error
 		if item.Last != nil {
-			values, err = c.constantRange(item.First, item.Last, what)
+			values, v, err = c.steppedRange(item.First, item.Last, what)
 		} else {
 			v = c.singleOf(item.First)
 			values.Min, err = c.constantOf(item.First, v.node, 0, what)
@@ -51,17 +54,42 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 			panic(at.Errorf("a for takes numbers or words, but this is a yes/no").WithHint(`Use words, as in: for style in {"plain", "lucky"}`))
 		case all.mixes(v):
 			panic(mixture(at, all, v))
-		case values.Wider(uint64(room - len(axis.Values))):
+		case values.Wider(uint64(room - len(listed))):
 			panic(table.Values.Where().Errorf("this passes the limit of 1,000 rows in a table").
 				WithHint("Take bigger steps: use 10 * %s in the questions, over a tenth of the range.", table.Name.Short()))
-		case slices.ContainsFunc(axis.Values, values.Contains):
-			panic(at.Errorf("this for lists a value twice").WithHint("List each once."))
 		}
-		all = all.with(v)
+		all, axis.Percent = all.with(v), axis.Percent || v.percent
 		for n := range plan.Uniform(values).All() {
-			axis.Values = append(axis.Values, n)
+			if slices.Contains(listed, v.kind.Fraction(n)) {
+				panic(at.Errorf("this for lists a value twice").WithHint("List each once."))
+			}
+			listed = append(listed, v.kind.Fraction(n))
 		}
 	}
 	axis.Kind = all.kind
+	for _, f := range listed {
+		n := c.rescaled(table.Values.Where(), fraction(table.Values.Where(), f), axis.Kind)
+		axis.Values = append(axis.Values, n.node.About().Value.Min)
+	}
 	return axis
+}
+
+// steppedRange checks first..last, and returns its ends as values like v. Two percentages go up by 1%.
+func (c *checker) steppedRange(first, last syntax.Expr, what string) (ends plan.Range, v value, err error) {
+	const hundred = 100
+	percent := func(x syntax.Expr) (syntax.Expr, bool) {
+		if share, ok := x.(*syntax.Decimal); ok && share.Percent {
+			if n := new(big.Rat).Mul(share.Value, big.NewRat(hundred, 1)); n.IsInt() && n.Num().IsInt64() {
+				return &syntax.Number{Span: share.Span, Value: n.Num().Int64()}, true
+			}
+		}
+		zero, ok := x.(*syntax.Number)
+		return x, ok && zero.Value == 0
+	}
+	from, fromPercent := percent(first)
+	if to, ok := percent(last); ok && fromPercent && to != last {
+		first, last, v = from, to, value{kind: plan.Scaled(hundred), percent: true}
+	}
+	ends, err = c.constantRange(first, last, what)
+	return ends, v, err
 }

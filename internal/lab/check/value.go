@@ -1,8 +1,6 @@
 package check
 
 import (
-	"fmt"
-
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -13,6 +11,9 @@ type value struct {
 	list *faceList // a list in braces, which becomes a node only once its use is known
 	kind plan.Kind // of the number, or of the entries; a pool of yes/nos counts as Numeric but for `choose one`
 
+	over *divisor // set if the node has yet to be divided by a roll, which only unsettled allows
+
+	percent  bool         // it is written with a percent sign
 	anyKind  bool         // it comes from `[]`, which suits any kind until a loop fills it
 	totalled bool         // the name was a pool, and has become its total
 	ofCards  bool         // the entries are the ranks of cards
@@ -31,7 +32,7 @@ func (v value) isPool() bool {
 
 func (v value) isYesNo() bool { return v.kind == plan.YesNo && v.list == nil && !v.isPool() }
 
-func (v value) isNumeric() bool { return v.kind == plan.Numeric || v.kind == plan.YesNo }
+func (v value) isNumeric() bool { return v.kind.IsNumber() || v.kind == plan.YesNo }
 
 // storedKind is the kind that a Var or a question has for v.
 func (v value) storedKind() plan.Kind {
@@ -59,15 +60,13 @@ func (v value) describe() string {
 }
 
 func (v value) entries() string {
-	switch v.kind {
-	case plan.Numeric, plan.YesNo:
+	switch {
+	case v.isNumeric():
 		return "numbers"
-	case plan.Word:
+	case v.kind == plan.Word:
 		return "words"
-	case plan.Card:
-		return "cards"
 	}
-	panic(fmt.Sprintf("check: unknown kind %d", v.kind))
+	return "cards"
 }
 
 // mixes reports whether v and w are of kinds that cannot go together.
@@ -76,12 +75,13 @@ func (v value) mixes(w value) bool {
 }
 
 // with returns v with the kind and the marks of something that may be v or w. They must not mix.
+// It leaves the node alone, so nodes must first be brought to one scale by [checker.alike].
 func (v value) with(w value) value {
 	switch {
 	case v.anyKind:
 		v.kind, v.anyKind = w.kind, w.anyKind
 	case !w.anyKind && v.kind != w.kind:
-		v.kind = plan.Numeric
+		v.kind = commonKind(v.kind, w.kind)
 	}
 	v.totalled, v.ofCards = v.totalled || w.totalled, v.ofCards || w.ofCards
 	if v.exploded == nil {
@@ -170,16 +170,6 @@ func notAValue(at syntax.Span) *syntax.Error {
 		WithHint("Roll it, as in d%s, or draw from it, as in draw(2, %s). To pool dice, use square brackets: [d6, d8]", inBraces(at), at.Short())
 }
 
-// asNumber returns v where a number is wanted.
-func (c *checker) asNumber(at syntax.Span, v value) plan.Number {
-	if v = c.single(at, v); v.kind == plan.Word {
-		word := c.someWord(v.node)
-		panic(at.Errorf("a number is needed here, but this is a word").
-			WithHint("Only == and != work on words. To give each a number, write: lookup(x, %q: 1, else: 0)", word))
-	}
-	return v.node.(plan.Number)
-}
-
 // asPool returns v, with a list turned into the pool of its entries.
 func (c *checker) asPool(at syntax.Span, v value) value {
 	switch list := v.list; {
@@ -189,6 +179,11 @@ func (c *checker) asPool(at syntax.Span, v value) value {
 		return v.holding(c.failPool(at, list.fault))
 	case list.shows != nil:
 		panic(at.Errorf("a list whose faces are in square brackets can only be rolled").WithHint("Roll it, as in: 2d%s", inBraces(at)))
+	case list.scale > 1:
+		panic(at.Errorf("these weights are not whole numbers of copies, so this list can only be rolled").
+			WithHint("Roll it, as in: d%s", inBraces(at)))
+	case list.varying != nil:
+		return v.holding(c.varyingBag(at, list.varying))
 	case list.faces.Total() > plan.MaxSides:
 		c.refuse(tooManyFaces(at))
 	}

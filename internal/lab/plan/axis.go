@@ -5,8 +5,18 @@ import "slices"
 // An Axis is a `for`: a name, and the values that it takes in the order written.
 type Axis struct {
 	Name   string
-	Kind   Kind // Numeric or Word
+	Kind   Kind // a word or a number
 	Values []int64
+
+	Percent bool // the values are written as percentages
+}
+
+// Show returns the value n of the axis, as the program writes it.
+func (a Axis) Show(words Words, n int64) string {
+	if hundredfold, fits := Mul.Apply(n, 100); a.Percent && fits {
+		return words.Show(a.Kind, hundredfold) + "%"
+	}
+	return words.Show(a.Kind, n)
 }
 
 // At returns the value of each axis in row i. The last axis changes fastest.

@@ -39,7 +39,7 @@ func (p *Program) InRow(i int, err error) error {
 	}
 	var values []string
 	for a, n := range p.At(i) {
-		values = append(values, p.Axes[a].Name+" = "+p.Words.Show(p.Axes[a].Kind, n))
+		values = append(values, p.Axes[a].Name+" = "+p.Axes[a].Show(p.Words, n))
 	}
 	named := *fault
 	named.Message = fmt.Sprintf("for %s, %s", strings.Join(values, " and "), fault.Message)

@@ -14,6 +14,8 @@ type Step interface{ step() }
 type Bind struct {
 	Var   *Var
 	Value Node
+
+	Implied bool // the program did not write it: it changes a name's scale, or sets up a loop
 }
 
 // Until empties the pool Var, then appends fresh values of Body to it until Cond holds.
@@ -67,6 +69,7 @@ type Branch struct {
 	Span       syntax.Span
 	Cond       Number
 	Then, Else []Step
+	Implied    bool // the program did not write it: it picks a place of a row
 }
 
 // Repeat runs Body again and again: Count times, or until Until holds before a pass,
@@ -78,6 +81,7 @@ type Repeat struct {
 	Count Number // worked out once; CheckCount vets it
 	Until Number // may roll dice
 	Body  []Step
+	For   bool // it is written as a `for`, whose names the first steps of Body give
 
 	// With a Count, an evaluator keeps it in Passes, and in Pass the number of the
 	// current pass, from 1. No expression reads them, but a Strategy may.
@@ -102,6 +106,7 @@ type Ask struct {
 	Hand  Pool     // the pool of `faces(…)`, whose outcomes are its entries in no order
 	Kinds []Kind   // one for Value, one for each of Parts, or one for the entries of Hand
 	YesNo bool     // Value is a yes/no, and so is answered with a chance
+	Only  *Var     // if set, a yes/no: the question has a `given` of its own, and counts only where this is yes
 	Goal  Goal     // only for a Value that is a number or a yes/no
 }
 

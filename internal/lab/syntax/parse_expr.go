@@ -217,7 +217,9 @@ func (p *parser) isPercentSign(start, end int) bool {
 	}
 	signs := p.span(end, operand.start)
 	panic(p.span(start, operand.end).Errorf("this could subtract from a percentage, or take a remainder").
-		WithEdit(signs, "%% - ").WithHint("Put spaces around the minus for a percentage, or before the %% for a remainder."))
+		WithHint("Put spaces around the minus for a percentage, or before the %% for a remainder.").
+		MayMean("A percentage, less something:").WithEdit(signs, "%% - ").
+		MayMean("The remainder after dividing by a negative number:").WithEdit(signs, " %% -"))
 }
 
 // literal returns the number text[start:end], having made sure that it is the whole of what was meant.

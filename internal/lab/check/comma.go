@@ -1,0 +1,65 @@
+package check
+
+import (
+	"strings"
+
+	"example.com/fluke/internal/lab/syntax"
+)
+
+// Much of the world writes 0,3 for 0.3, and in brackets that also reads as two items.
+
+// decimalComma returns the comma between two items, if whole digits touch it on both sides.
+func decimalComma(left, right syntax.Span) (comma syntax.Span, found bool) {
+	const digits = "0123456789"
+	comma = syntax.Span{Source: left.Source, Start: left.End, End: right.Start}
+	before, after := strings.TrimRight(left.Text(), digits), strings.TrimLeft(right.Text(), digits)
+	endsInWhole := before != left.Text() && (before == "" || strings.HasSuffix(before, "..") || strings.ContainsAny(before[len(before)-1:], " :(+-*/"))
+	startsWithWhole := after != right.Text() && (after == "" || strings.ContainsAny(after[:1], " :%+-*/"))
+	return comma, right.Start == left.End+1 && comma.Text() == "," && endsInWhole && startsWithWhole
+}
+
+// commaFault offers both readings of commas that may be decimal ones.
+func commaFault(commas ...syntax.Span) *syntax.Error {
+	fault := commas[0].Errorf("this comma could be a decimal point, or separate two items").
+		WithHint("A decimal has a point, as in 0.3. Between two items, put a space after the comma.").MayMean("A decimal has a point:")
+	for _, comma := range commas {
+		fault = fault.WithEdit(comma, ".")
+	}
+	fault = fault.MayMean("Two items have a space between them:")
+	for _, comma := range commas {
+		fault = fault.WithEdit(comma, ", ")
+	}
+	return fault
+}
+
+func refuseDecimalComma(left, right syntax.Span) {
+	if comma, found := decimalComma(left, right); found {
+		panic(commaFault(comma))
+	}
+}
+
+// refuseDecimalCommas looks for them in a list. One with no spaces at all, such as {1,2,4}, is taken at its
+// word, and so is one that only lacks a space, such as {1,2, 3}. Three digits after a comma are thousands.
+func refuseDecimalCommas(items []syntax.Span) {
+	var commas []syntax.Span
+	spaced, telling := false, false
+	for i := 1; i < len(items); i++ {
+		left, right := items[i-1].Text(), items[i].Text()
+		comma, found := decimalComma(items[i-1], items[i])
+		if !found {
+			spaced = spaced || comma.Text() != ","
+			continue
+		}
+		places := len(right) - len(strings.TrimLeft(right, "0123456789"))
+		if places == 3 && !strings.HasSuffix(" "+left, " 0") || len(commas) > 0 && commas[len(commas)-1].End == items[i-1].Start && !strings.Contains(left, ":") {
+			return
+		}
+		cents := places == 2 && (right[0] == '0' || right[1] == '0' || right[1] == '5' || right[:2] == "99")
+		halfWeight := strings.Contains(left, ":") && !strings.Contains(right, ":")
+		commas, spaced = append(commas, comma), spaced || halfWeight && (strings.Contains(left, ": ") || strings.HasSuffix(left, ":0"))
+		telling = telling || halfWeight || cents || strings.HasSuffix(" "+left, " 0") || right == "5" && left != "4" || strings.HasSuffix(right, "%")
+	}
+	if spaced && (telling || len(commas) > 1 && 2*len(commas) == len(items)) {
+		panic(commaFault(commas...))
+	}
+}
