@@ -16,6 +16,7 @@ import (
 type Choice struct {
 	Line     int    // where it stands, from 1
 	Name     string // the name that it sets
+	Label    string // its prompt, if it has one
 	Fors     []Row  // the row that it is for, as in a [Result]
 	Opponent bool
 
@@ -23,10 +24,10 @@ type Choice struct {
 	DependsOn  []string // the names that can change the best option
 	Ties       bool     // in some situation, several options are equally good
 
-	// Options has every option, the best first, if the choice comes up in one situation.
+	// Options has every option, the best first, if the choice is first reached in just one situation.
 	Options []Option
 
-	// Otherwise Rules is a table of at most 30 lines. It may cover only some of the situations.
+	// If it comes up in several, Rules is a table of at most 30 lines. It may cover only some of the situations.
 	Rules    []Rule
 	Complete bool // Options or Rules cover every situation
 
@@ -73,7 +74,7 @@ func newChoices(play answer.Play) []Choice {
 	choices := make([]Choice, len(play.Choices))
 	for i, c := range play.Choices {
 		choices[i] = Choice{
-			Line: c.Line, Name: c.Name, Fors: newRows(play.Row), Opponent: c.Opponent,
+			Line: c.Line, Name: c.Name, Label: c.Label, Fors: newRows(play.Row), Opponent: c.Opponent,
 			Situations: c.Situations, DependsOn: slices.Clone(c.Names), Ties: c.Ties,
 			Rules: newRules(c.Names, c.Rules), Priorities: newRules(c.Names, c.Priorities), Complete: !c.Cut, Table: situations(c),
 		}

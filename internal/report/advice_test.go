@@ -63,7 +63,7 @@ func mapped(width, height, options int, pick func(x, y int) int) *advice.Choice 
 			m.Cells[y][x] = pick(x, y)
 		}
 	}
-	return &advice.Choice{Line: 1, Name: "move", Names: []string{"score", "total"}, Cut: true, Map: m}
+	return &advice.Choice{Line: 1, Name: "move", Names: []string{"score", "total"}, Cut: true, Maps: []*advice.Map{m}}
 }
 
 func strategyFormat(write func(io.Writer, []answer.Play) error) format {
@@ -228,5 +228,47 @@ func TestWhatAllRulesShareIsSaidOnce(t *testing.T) {
 	}
 	if text := format(JSON).of(t, a); !strings.Contains(text, `{"total": {"from": 21}, "score": {"from": 0, "to": 9}}`) {
 		t.Errorf("the JSON is\n%s", text)
+	}
+}
+
+func adviceText(t *testing.T, choice *advice.Choice) (lines []string) {
+	t.Helper()
+	for _, table := range adviceTables(advised(t, choice).Plays, Options{}) {
+		lines = append(lines, table.Title)
+		for row := range table.Rows {
+			lines = append(lines, strings.Join(each(row, func(c Cell) string { return c.Text }), "|"))
+		}
+	}
+	return lines
+}
+
+func TestTwoNumbersGetTheirWholeGrid(t *testing.T) {
+	steps := func(x, y int) int {
+		if x+y > 60 {
+			return -1
+		}
+		return min(1, x/(10+y/20))
+	}
+	for _, test := range []struct {
+		choice *advice.Choice
+		want   []string
+	}{
+		{mapped(5, 3, 2, func(x, y int) int { return min(1, x/(2+y/2)) }), []string{"0..1|0|0|0", "2|1|1|0", "3..4|1|1|1"}},
+		{mapped(50, 40, 2, steps), []string{"total 0..19|score 0..9 0, 10..49 1", "total 20..39|score 0..10 0, 11..40 1"}},
+	} {
+		if got := adviceText(t, test.choice)[1:]; !slices.Equal(got, test.want) {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestTheFirstSituationIsRankedAboveTheRules(t *testing.T) {
+	choice := holdAt("roll", "hold")
+	choice.Label, choice.Opening = "Roll or hold?", []advice.Value{item(int64(7)), {Pool: true}}
+	choice.Ranking = []advice.Option{{Take: item("roll"), Worth: 0.5, Best: true}, {Take: item("hold"), Worth: 0.25}}
+	got := adviceText(t, choice)
+	if len(got) != 6 || got[0] != "Best play for “Roll or hold?” (line 4), the first time, with total 7" ||
+		!strings.HasPrefix(got[1], "roll|50%") || got[4] != "total 0..20|roll" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -16,6 +16,7 @@ import (
 type counsel struct {
 	*advice.Choice
 	play answer.Play
+	grid *advice.Map // one of its Maps
 }
 
 // mostCounsels is how many are shown unless all are asked for.
@@ -25,34 +26,77 @@ func counsels(plays []answer.Play) []counsel {
 	var all []counsel
 	for _, play := range plays {
 		for _, choice := range play.Choices {
-			all = append(all, counsel{choice, play})
+			all = append(all, counsel{Choice: choice, play: play})
 		}
 	}
 	return all
 }
 
-// shownCounsels returns as many as are shown, and a note if that is not all of them.
+// shownCounsels returns the parts of as many as are shown, and a note if that is not all of them.
 func shownCounsels(plays []answer.Play, o Options) (shown []counsel, note string) {
 	all := counsels(plays)
-	if o.All || len(all) <= mostCounsels {
-		return all, ""
+	if !o.All && len(all) > mostCounsels {
+		note = fmt.Sprintf("This is the advice for the first %d of %s choices. %s has every one.", mostCounsels, whole(int64(len(all))), o.strategy())
+		all = all[:mostCounsels]
 	}
-	return all[:mostCounsels], fmt.Sprintf("This is the advice for the first %d of %s choices. %s has every one.",
-		mostCounsels, whole(int64(len(all))), o.strategy())
+	for _, c := range all {
+		shown = append(shown, c.parts()...)
+	}
+	return shown, note
+}
+
+// parts returns a counsel for each table or chart: first the reader's own position, and then all the others.
+func (c counsel) parts() (parts []counsel) {
+	if c.Opening != nil {
+		opening, rest := *c.Choice, *c.Choice
+		opening.Ties, opening.Cut, rest.Ranking, rest.Opening = false, false, nil, nil
+		parts, c.Choice = []counsel{{Choice: &opening, play: c.play}}, &rest
+	}
+	if len(c.Maps) == 0 || len(c.Maps) > 1 && !c.needsGrid() {
+		return append(parts, c)
+	}
+	for _, m := range c.Maps {
+		parts = append(parts, counsel{c.Choice, c.play, m})
+	}
+	return parts
+}
+
+// needsGrid reports whether the rules are too many to take in at a glance.
+func (c counsel) needsGrid() bool {
+	const fewRules = 6
+	return c.Cut || len(c.Rules) > fewRules
 }
 
 func (c counsel) title() string {
-	whose := "Best play"
+	whose, what := "Best play", c.Name
 	if c.Opponent {
 		whose = "The opponent's best play"
 	}
-	return joinTitle(fmt.Sprintf("%s for %s (line %d)", whose, c.Name, c.Line), rowName(c.play.Row))
+	if c.Label != "" {
+		what = "“" + shorten(printable.Line(c.Label)) + "”"
+	}
+	title := joinTitle(fmt.Sprintf("%s for %s (line %d)", whose, what, c.Line), rowName(c.play.Row))
+	switch {
+	case c.Opening != nil:
+		title += ", the first time"
+		joint := ", with "
+		for i, value := range c.Opening {
+			if slices.Contains(c.Names, c.State[i]) {
+				title, joint = title+joint+printable.Line(c.State[i])+" "+shorten(optionName(value)), ", "
+			}
+		}
+	case c.grid != nil && c.grid.When != "":
+		title += ", with " + printable.Line(c.grid.When)
+	}
+	return title
 }
 
-// notes say what the advice rests on, and, if its rules are shown, what they leave out.
-func (c counsel) notes(o Options, ofRules bool) []string {
+// notes say what the advice rests on, and what its rules leave out.
+func (c counsel) notes(o Options) []string {
 	var notes []string
 	switch {
+	case c.grid != nil && c.grid != c.Maps[len(c.Maps)-1]:
+		return nil
 	case c.Ranking != nil:
 		notes = append(notes, "Each figure is the "+c.measure()+" of “"+shorten(label(c.play.Goal))+"”, with best play from there on.")
 	case len(c.Names) == 0:
@@ -60,7 +104,7 @@ func (c counsel) notes(o Options, ofRules bool) []string {
 	default:
 		notes = append(notes, "The best option depends on "+english.OxfordWordSeries(c.Names, "and")+".")
 	}
-	if c.Cut && c.Priorities == nil && ofRules {
+	if c.Cut && c.Priorities == nil && c.grid == nil {
 		notes = append(notes, "These are only the situations that come up most. "+
 			o.strategy()+" lists all "+counted(uint64(c.Situations), "situation")+". To rank the options in one, start the program from it.")
 	}

@@ -19,7 +19,8 @@ func (j jsonWriter) advice(plays []answer.Play) {
 		j.field("ties", strconv.FormatBool(c.Ties))
 		if c.Ranking != nil {
 			j.ranking(c.Ranking)
-		} else {
+		}
+		if c.Ranking == nil || c.Opening != nil {
 			j.field("complete", strconv.FormatBool(!c.Cut))
 			j.rules("rules", c.Names, c.Rules)
 		}
@@ -35,6 +36,9 @@ func (j jsonWriter) advice(plays []answer.Play) {
 func (j jsonWriter) choice(c counsel) {
 	j.raw(`{"line": ` + strconv.Itoa(c.Line))
 	j.field("name", quote(c.Name))
+	if c.Label != "" {
+		j.field("label", quote(c.Label))
+	}
 	j.row(c.play.Row)
 	if c.Opponent {
 		j.field("opponent", "true")

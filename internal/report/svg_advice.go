@@ -17,7 +17,7 @@ func (c *canvas) advice(plays []answer.Play, bare bool) {
 		switch {
 		case counsel.Ranking != nil:
 			c.barList(rankingBars(counsel))
-		case counsel.Map != nil:
+		case counsel.grid != nil:
 			c.adviceMap(counsel)
 		case isStrip(counsel):
 			c.strip(counsel)
@@ -30,7 +30,7 @@ func (c *canvas) advice(plays []answer.Play, bare bool) {
 			}
 		}
 		if !bare {
-			c.notes(counsel.notes(Options{}, counsel.Map == nil))
+			c.notes(counsel.notes(Options{}))
 		}
 	}
 	if note != "" && !bare {
@@ -63,7 +63,7 @@ func rectangle(x, y, width, height float64) string {
 // adviceMap colours each situation of two names by its best option. The second name rises up the page.
 func (c *canvas) adviceMap(counsel counsel) {
 	const mostHovers = 3000
-	m := counsel.Map
+	m := counsel.grid
 	c.heading(counsel.title(), "The best option, by "+m.X.Name+" and "+m.Y.Name)
 	colours := palette(each(m.Options, optionName))
 	colours.legend(c)

@@ -3,20 +3,27 @@ package report
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/printable"
 )
 
 // adviceTables says how to play, in a table for each choice.
 func adviceTables(plays []answer.Play, o Options) []Table {
 	shown, note := shownCounsels(plays, o)
 	tables := each(shown, func(c counsel) Table {
-		t := rulesTable(c)
-		if c.Ranking != nil {
-			t = rankingTable(c)
+		var t Table
+		switch {
+		case c.Ranking != nil:
+			t = rankingTable(c, o)
+		case c.grid != nil && c.needsGrid():
+			t = mapTable(c)
+		default:
+			t = rulesTable(c)
 		}
-		t.Advice, t.Notes = true, c.notes(o, true)
+		t.Advice, t.Notes = true, append(t.Notes, c.notes(o)...)
 		return t
 	})
 	if note != "" {
@@ -37,7 +44,111 @@ func rulesTable(c counsel) Table {
 	}
 }
 
-func rankingTable(c counsel) Table {
+// A band is neighbouring lines of a map that agree wherever both have a situation.
+type band struct {
+	span  advice.Span
+	cells []int
+}
+
+// mergedLines merges the lines that run across a map, or those that run down it.
+func mergedLines(m *advice.Map, down bool) (bands []band) {
+	lines, places := m.Y, m.X
+	if down {
+		lines, places = places, lines
+	}
+	for i, value := range lines.Values {
+		line, agrees := band{span: advice.Span{First: value, Last: value}}, len(bands) > 0 && value.IsNumber()
+		for j := range places.Values {
+			y, x := i, j
+			if down {
+				y, x = j, i
+			}
+			cell := m.Cells[y][x]
+			line.cells = append(line.cells, cell)
+			agrees = agrees && (cell < 0 || bands[len(bands)-1].cells[j] < 0 || cell == bands[len(bands)-1].cells[j])
+		}
+		switch {
+		case slices.Max(line.cells) < 0:
+		case agrees:
+			last := &bands[len(bands)-1]
+			for j, cell := range line.cells {
+				last.cells[j] = max(last.cells[j], cell)
+			}
+			last.span.Last = value
+		default:
+			bands = append(bands, line)
+		}
+	}
+	return bands
+}
+
+// mapTable shows every situation of a map: a cell for each where that fits, and otherwise the stretches of each line.
+func mapTable(c counsel) Table {
+	const widest = 76
+	m, t := c.grid, Table{Title: c.title()}
+	var rows [][]Cell
+	options := each(m.Options, optionName)
+	if width := len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })); len(m.Y.Values)*(width+2) <= widest {
+		t.Columns, t.Groups = []Column{{Name: printable.Line(m.X.Name), Kind: LabelKind}}, []Group{{printable.Line(m.Y.Name), len(m.Y.Values)}}
+		for _, value := range m.Y.Values {
+			t.Columns = append(t.Columns, Column{Name: optionName(value), Kind: WordsKind})
+		}
+		for _, b := range mergedLines(m, true) {
+			row := []Cell{{Text: printable.Line(b.span.String())}}
+			for _, option := range b.cells {
+				if row = append(row, Cell{}); option >= 0 {
+					row[len(row)-1] = Cell{Text: options[option], Shade: float64(option) / float64(2*len(options))}
+				}
+			}
+			rows = append(rows, row)
+		}
+		t.Rows = slices.Values(rows)
+		return t
+	}
+	across, down := stretches(mergedLines(m, false), m.Y, m.X, options), stretches(mergedLines(m, true), m.X, m.Y, options)
+	if rows = across; longestLine(down) < longestLine(across) {
+		rows = down
+	}
+	t.Columns, t.Rows, t.Pairs = []Column{{Name: "when", Kind: LabelKind}, {Name: "choose", Kind: LabelKind}}, slices.Values(rows), true
+	return t
+}
+
+// stretches words each band, as in "score 0..2" and "pot 0..18 roll, 19..99 hold".
+func stretches(bands []band, lines, places advice.Axis, options []string) (rows [][]Cell) {
+	for _, b := range bands {
+		var runs []string
+		first := slices.IndexFunc(b.cells, func(option int) bool { return option >= 0 })
+		for first < len(b.cells) {
+			last, next := first, first+1
+			for ; next < len(b.cells) && (b.cells[next] < 0 || b.cells[next] == b.cells[first] && places.Values[0].IsNumber()); next++ {
+				if b.cells[next] >= 0 {
+					last = next
+				}
+			}
+			runs = append(runs, advice.Span{First: places.Values[first], Last: places.Values[last]}.String()+" "+options[b.cells[first]])
+			first = next
+		}
+		rows = append(rows, []Cell{
+			{Text: printable.Line(lines.Name + " " + b.span.String())}, {Text: printable.Line(places.Name + " " + strings.Join(runs, ", "))},
+		})
+	}
+	return rows
+}
+
+func longestLine(rows [][]Cell) (n int) {
+	for _, row := range rows {
+		n = max(n, len(row[1].Text))
+	}
+	return n
+}
+
+func rankingTable(c counsel, o Options) Table {
+	// Above the rules for all situations, the best few options are enough.
+	const mostOpening = 8
+	var notes []string
+	if all := len(c.Ranking); c.Opening != nil && !o.All && all > mostOpening {
+		c.Ranking, notes = c.Ranking[:mostOpening], []string{"These are the best " + whole(mostOpening) + " of " + counted(uint64(all), "option") + "."}
+	}
 	var b builder[advice.Option]
 	b.add(c.Ranking,
 		field[advice.Option]{Column{Name: "choose", Kind: LabelKind}, func(o advice.Option) Cell {
@@ -61,5 +172,7 @@ func rankingTable(c counsel) Table {
 			return Cell{Bar: o.Worth / highest}
 		}})
 	}
-	return b.table(c.title())
+	t := b.table(c.title())
+	t.Notes = notes
+	return t
 }

@@ -15,10 +15,11 @@ type Advice struct {
 
 // A Choice is the advice for one `choose`. A choice in a function has one for each call.
 //
-// If it comes up in one situation, Ranking is set. Otherwise Rules is, and for two names Map too.
+// Ranking is set if it is first reached in just one situation, and Rules if it comes up in several.
 type Choice struct {
 	Line     int    // where it stands, from 1
 	Name     string // the name that it sets
+	Label    string // the program's own prompt, or ""
 	Opponent bool
 
 	Situations int64 // how many some way of playing can reach
@@ -29,9 +30,12 @@ type Choice struct {
 	Names []string
 
 	Ranking []Option // every option, the best first
+	Opening []Value  // the situation that Ranking is for, by State, if there are others
 	Rules   []Rule   // at most MaxRules; with no Names there is one, which always applies
 	Cut     bool     // Rules leave out some situations, which only Table has
-	Map     *Map
+
+	// Maps cover every situation, where two numbers decide: one map, or one for each of the few values of a third name.
+	Maps []*Map
 
 	// Priorities, if set, are better to show than Rules, which are then Cut. There are at most
 	// MaxRules and they cover every situation, but only the first that fits applies.
@@ -68,6 +72,7 @@ type Row struct {
 
 // A Map shows the best option by two names that are not pools.
 type Map struct {
+	When    string // as in "soft yes", if a third name has a map for each value
 	X, Y    Axis
 	Options []Value // the legend, in the order in which ties are broken
 

@@ -53,3 +53,15 @@ func (v Value) String() string {
 	}
 	return text
 }
+
+// IsNumber reports whether v is one number, so that a run of such values can be written by its ends.
+func (v Value) IsNumber() bool {
+	if v.Pool {
+		return false
+	}
+	switch v.Items[0].(type) {
+	case bool, string:
+		return false
+	}
+	return true
+}

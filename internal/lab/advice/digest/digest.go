@@ -46,7 +46,7 @@ func (t *Table) Fill(choice *advice.Choice) {
 	if choice.Cut {
 		choice.Priorities = t.priorities(columns)
 	}
-	choice.Map = t.chart(columns)
+	choice.Maps = t.maps(columns)
 }
 
 // decidedBy reports whether rows that agree in some columns always have the same best option.
@@ -93,24 +93,38 @@ func compare(columns []*Column, a, b int32) int32 {
 	return 0
 }
 
-// chart returns the map of two columns, or nil if they make none. The one with more values runs across.
-func (t *Table) chart(columns []*Column) *advice.Map {
-	const mostCells = 250_000
-	if len(columns) != 2 || columns[0].Pool || columns[1].Pool || int64(columns[0].Ranks)*int64(columns[1].Ranks) > mostCells {
+// maps returns the map of two columns, or one for each value of a third that has very few, or else nil.
+// The column with the most values runs across.
+func (t *Table) maps(columns []*Column) (maps []*advice.Map) {
+	const mostCells, mostMaps = 250_000, 3
+	if len(columns) < 2 || len(columns) > 3 || slices.ContainsFunc(columns, func(c *Column) bool { return c.Pool }) {
 		return nil
 	}
-	x, y := columns[0], columns[1]
-	if y.Ranks > x.Ranks {
-		x, y = y, x
+	columns = slices.Clone(columns)
+	slices.SortStableFunc(columns, func(a, b *Column) int { return int(b.Ranks - a.Ranks) })
+	x, y, sheets := columns[0], columns[1], &Column{Ranks: 1}
+	if len(columns) == 3 {
+		sheets = columns[2]
 	}
-	chart := &advice.Map{X: x.axis(), Y: y.axis(), Options: t.Best.axis().Values, Cells: make([][]int, y.Ranks)}
-	for i := range chart.Cells {
-		chart.Cells[i] = slices.Repeat([]int{-1}, int(x.Ranks))
+	if sheets.Ranks > mostMaps || int64(x.Ranks)*int64(y.Ranks) > mostCells {
+		return nil
 	}
-	for row, best := range t.Best.Cells {
-		chart.Cells[y.Cells[row]][x.Cells[row]] = int(best)
+	for rank := range sheets.Ranks {
+		m := &advice.Map{X: x.axis(), Y: y.axis(), Options: t.Best.axis().Values, Cells: make([][]int, y.Ranks)}
+		if sheets.Ranks > 1 {
+			m.When = sheets.Name + " " + sheets.Value(rank).String()
+		}
+		for i := range m.Cells {
+			m.Cells[i] = slices.Repeat([]int{-1}, int(x.Ranks))
+		}
+		for row, best := range t.Best.Cells {
+			if sheets.Ranks == 1 || sheets.Cells[row] == rank {
+				m.Cells[y.Cells[row]][x.Cells[row]] = int(best)
+			}
+		}
+		maps = append(maps, m)
 	}
-	return chart
+	return maps
 }
 
 func (c *Column) axis() advice.Axis {

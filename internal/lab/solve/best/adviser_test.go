@@ -91,7 +91,7 @@ func TestRulesAndMapAgreeWithTheWholeTable(t *testing.T) {
 			score += total
 		}
 		minimize turns`).Advice.Choices[0]
-	if !slices.Equal(choice.Names, choice.State) || choice.Cut || choice.Map == nil {
+	if !slices.Equal(choice.Names, choice.State) || choice.Cut || len(choice.Maps) != 1 {
 		t.Fatalf("got names %v of %v, and rules %s", choice.Names, choice.State, summary(choice))
 	}
 	rows := int64(0)
@@ -112,7 +112,7 @@ func TestRulesAndMapAgreeWithTheWholeTable(t *testing.T) {
 			value := row.State[slices.Index(choice.State, axis.Name)]
 			return slices.IndexFunc(axis.Values, func(v advice.Value) bool { return v.Plain() == value.Plain() })
 		}
-		taken = append(taken, choice.Map.Options[choice.Map.Cells[place(choice.Map.Y)][place(choice.Map.X)]].String())
+		taken = append(taken, choice.Maps[0].Options[choice.Maps[0].Cells[place(choice.Maps[0].Y)][place(choice.Maps[0].X)]].String())
 		if got, want := fmt.Sprint(taken), fmt.Sprint([]advice.Value{row.Best, row.Best}); got != want {
 			t.Fatalf("with %v the rules and the map say %s, want %s", row.State, got, want)
 		}
