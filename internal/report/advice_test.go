@@ -268,7 +268,7 @@ func TestTheFirstSituationIsRankedAboveTheRules(t *testing.T) {
 	choice.Ranking = []advice.Option{{Take: item("roll"), Worth: 0.5, Best: true}, {Take: item("hold"), Worth: 0.25}}
 	got := adviceText(t, choice)
 	if len(got) != 6 || got[0] != "Best play for “Roll or hold?” (line 4), the first time, with total 7" ||
-		!strings.HasPrefix(got[1], "roll|50%") || got[4] != "total 0..20|roll" {
+		!strings.HasPrefix(got[1], "roll|50.00%") || got[4] != "total 0..20|roll" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -127,7 +127,7 @@ func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
 	}
 	own, likely := nearest(name.Key, slices.Collect(maps.Keys(c.functions)))
 	if likely {
-		return fault.WithHint("Did you mean %s?", c.functions[own].Name.Short())
+		return didYouMean(fault, c.functions[own].Name.Text())
 	}
 	switch name.Key {
 	case "mean", "avg":
@@ -146,7 +146,7 @@ func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
 	}
 	if best, likely := nearest(name.Key, known); likely {
 		f, _ := functionNamed(best)
-		return fault.WithHint("Did you mean %s, as in %s?", f.name, f.example)
+		return fault.WithHint("Did you mean %s, as in %s?", f.name, f.example).WithEdit(name.Span, "%s", f.name)
 	}
 	return fault.WithHint("The functions are %s.", strings.Join(known, ", "))
 }

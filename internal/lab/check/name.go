@@ -95,7 +95,7 @@ func (c *checker) unknownName(name *syntax.Name) *syntax.Error {
 	}
 	switch known, likely := nearest(key, c.knownNames()); {
 	case likely:
-		return fault.WithHint("Did you mean %s?", c.find(known).name.Short())
+		return didYouMean(fault, c.find(known).name.Text())
 	case len(key) > 1 && key[0] == 'd' && '0' <= key[1] && key[1] <= '9':
 		return fault.WithHint("It does not read as dice either, whose suffixes are kh, kl, dh, dl, ro, rr, !, !! and cs.")
 	case known != "":

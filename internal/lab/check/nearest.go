@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
+
+	"example.com/fluke/internal/lab/syntax"
 )
 
 // nearest returns the known word that is fewest edits from word, if there is any,
@@ -21,4 +23,9 @@ func nearest(word string, known []string) (best string, likely bool) {
 	letters := func(word string) []rune { return slices.Sorted(slices.Values([]rune(word))) }
 	swapped := edits(best) == 2 && slices.Equal(letters(word), letters(best))
 	return best, swapped || edits(best) <= (utf8.RuneCountInString(word)+1)/3
+}
+
+// didYouMean offers text in the place of the slip that fault points at.
+func didYouMean(fault *syntax.Error, text string) *syntax.Error {
+	return fault.WithHint("Did you mean %s?", text).WithEdit(fault.Span, "%s", text)
 }

@@ -48,7 +48,7 @@ func noPlaces(name *syntax.Name, at syntax.Expr, v value) *syntax.Error {
 	}
 	return whole.Errorf("%s is a pool, whose entries have no places", name.Short()).
 		WithHint("Write highest(%[1]s), lowest(%[1]s), or nth(%[1]s, 2) for the second highest. To tell dice apart, give each a name or a place in a row.", name.Short()).
-		MayMean("To tell dice apart, give each a name of its own. Counting from the highest:").WithEdit(whole, "nth(%s, %s)", name.Text(), place).
+		MayMean("Counting from the highest:").WithEdit(whole, "nth(%s, %s)", name.Text(), place).
 		MayMean("Counting from the lowest:").WithEdit(whole, "highest(worst(%s, %s))", name.Text(), place)
 }
 

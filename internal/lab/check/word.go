@@ -68,7 +68,7 @@ func (c *checker) checkComparedWords() {
 	fault := word.Errorf("nothing in the program gives the word %s", word.Short())
 	switch best, likely := nearest(c.file.Words[word.Index].Key, keys); {
 	case likely:
-		panic(fault.WithHint("Did you mean %q?", known[best]).WithEdit(word.Span, `"%s"`, known[best]))
+		panic(didYouMean(fault, `"`+known[best]+`"`))
 	case best != "":
 		panic(fault.WithHint("The nearest word that it gives is %q.", known[best]))
 	}

@@ -26,6 +26,9 @@ func TestHabitsGetRewritesThatMeanTheSame(t *testing.T) {
 		"import random\nx = random.randrange(6)\nprint(x)": {2.5},
 		"random.choice([1, 2, 6])":                         {3},
 		"p = 2d6; sorted(p)[-1]":                           {161.0 / 36},
+		"random.random() < 0.3":                            {0.3},
+		"p = 2d6; p[-1] > p[-2]":                           {15.0 / 36},
+		"p = 2d6; p[0] == highest(p)":                      {21.0 / 36, 1, 1.0 / 6},
 		"p = 4d6; p.count(6)":                              {2.0 / 3},
 		"x = d6; x ** 2":                                   {91.0 / 6},
 		"x = d6; 10 if x > 4 else 1":                       {4},
@@ -46,6 +49,9 @@ func TestHabitsGetRewritesThatMeanTheSame(t *testing.T) {
 		"d6 is odd":                  {0.5},
 		"4d6 drop lowest 15 or more": {300.0 / 1296},
 		"at least one 6 in 4d6":      {aSixInFour},
+		"2d6 between 6 and 8":        {16.0 / 36, 6.0 / 36},
+		"x = d10; 30% of x > 2":      {0.4},
+		"/r (2d8+5)/2 >= 10.5":       {1.0 / 64},
 		"d20+5 vs 15":                {0.55},
 		"d20+5 vs. DC 15":            {0.55},
 		"d6 vs d6":                   {15.0 / 36, 21.0 / 36},
@@ -53,6 +59,10 @@ func TestHabitsGetRewritesThatMeanTheSame(t *testing.T) {
 		"x = choose one of [1..2] seen by me; maximize x": {2},
 
 		// Slips
+		"dice = 2d6; dcie > 6":                  {sevenOrMore},
+		"hihgest(2d6)":                          {161.0 / 36},
+		"double(x) = 2 * x; duoble(d6)":         {7},
+		"pow(d6, 2)":                            nil,
 		`c = d{"heads", "tails"}; c == "haeds"`: {0.5},
 	} {
 		_, err := mend.Check(t.Context(), src)

@@ -90,6 +90,9 @@ func guesses(fault *syntax.Error, taken []syntax.Guess) []syntax.Guess {
 			return respelt
 		}
 	}
+	if inOrder, ok := pythonIndex(fault.Span); ok && len(taken) == 0 {
+		return append([]syntax.Guess{inOrder}, fault.Guesses...)
+	}
 	return fault.Guesses
 }
 

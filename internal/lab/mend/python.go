@@ -169,6 +169,52 @@ func arguments(line string, open int) (args []string, end int) {
 	return nil, 0
 }
 
+// pythonIndex reads a fault such as p[0], where p is plain dice, as one die by its place in the order rolled.
+func pythonIndex(fault syntax.Span) (guess syntax.Guess, ok bool) {
+	g := regexp.MustCompile(`^(\w+)\[-?\d+\]$`).FindStringSubmatch(fault.Text())
+	if g == nil {
+		return guess, false
+	}
+	name, text := g[1], fault.Source.Text
+	mentions := regexp.MustCompile(`\b`+name+`\b(?:\[(-?\d+)\]| *= *(\d+)d(\d+) *(?:[;#}\r\n]|$)|( *[-+]?=[^=]))?`).FindAllStringSubmatchIndex(text, -1)
+	first := mentions[0]
+	if first[4] < 0 {
+		return guess, false
+	}
+	count, die := amount(text[first[4]:first[5]]), "d"+text[first[6]:first[7]]
+	edit := func(start, end int, with string) {
+		guess.Edits = append(guess.Edits, syntax.Edit{Span: syntax.Span{Source: fault.Source, Start: start, End: end}, Text: with})
+	}
+	var dice []string
+	whole := false
+	for _, m := range mentions[1:] {
+		switch {
+		case m[4] >= 0 || m[8] >= 0:
+			return guess, false // the pool changes
+		case m[2] < 0:
+			whole = true
+		default:
+			place := amount(text[m[2]:m[3]])
+			if place < 0 {
+				place += count
+			}
+			own := name + strconv.Itoa(place)
+			if edit(m[0], m[1], own); place < 0 || place > count || matches(`\b`+own+`\b`, text) {
+				return guess, false
+			} else if !slices.Contains(dice, own) {
+				dice = append(dice, own)
+			}
+		}
+	}
+	rolls := strings.Join(dice, " = "+die+"; ") + " = " + die
+	if whole {
+		rolls += fmt.Sprintf("; %s = [%s, %d%s]", name, strings.Join(dice, ", "), count-len(dice), die)
+	}
+	edit(first[0], first[7], strings.Replace(rolls, ", 0"+die, "", 1))
+	guess.Meaning = "In the order rolled, each die needs a name of its own."
+	return guess, len(dice) <= count
+}
+
 var blockHead = regexp.MustCompile(`^(\s*)(if|elif|else|for|while|def)\b *([^#]*?) *:(\s*(?:#.*)?)$`)
 
 // pythonBlocks puts braces round all the indented blocks of a program, if the fault is at the head of one.
