@@ -16,6 +16,7 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	cdppage "github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 )
 
@@ -105,7 +106,19 @@ func openBrowser(t testing.TB, extra ...chromedp.ExecAllocatorOption) func(t tes
 			}
 		})
 		b.do(chromedp.EmulateViewport(1280, 800))
+		b.forget()
 		return b
+	}
+}
+
+// forget clears what earlier visits left in the browser.
+func (b *tab) forget() {
+	origin := "file://"
+	if !b.inFile {
+		origin = b.base
+	}
+	if _, err := chromedp.Call(b.ctx, storage.ClearDataForOrigin, storage.ClearDataForOriginParams{Origin: origin, StorageTypes: "cookies,local_storage"}); err != nil {
+		b.t.Fatal(err)
 	}
 }
 

@@ -27,6 +27,9 @@ var fileVisits = []visit{
 	{"static host", visitStaticHost},
 	{"history", goBackAndForth},
 	{"storage", loseStorage},
+	{"released games", openReleasedGames},
+	{"slow link", followALinkSlowly},
+	{"lost worker", loseAWorker},
 	{"limits", passTheLimits},
 	{"old browser", bringAnOldBrowser},
 }
@@ -61,6 +64,7 @@ func visitStaticHost(b *tab) {
 	b.visit("/mu?miles=15")
 	b.click(`[name="hand-out"]`)
 	b.awaitText(".handouts", b.base+"/mu?miles=15")
+	b.awaitText(".handouts", "put the file on a web site")
 	b.click(`[aria-label="Home"]`)
 	b.click(".poster-lab")
 	b.awaitText("#answer", "Three dice")
@@ -127,24 +131,75 @@ func loseStorage(b *tab) {
 	}
 	eval[chromedp.Void](b, `void (localStorage[`+key+`] = localStorage[`+key+`].replace('"version":1', '"version":2'))`)
 	b.do(chromedp.Reload())
-	b.awaitText("main", "expired")
+	b.awaitText("main", "cannot be opened")
 
 	b.beforeEachPage(`Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); }`)
 	play()
+	b.awaitText("#unsaved", "Not saved")
 	b.beforeEachPage(`Object.defineProperty(window, "localStorage", {get() { throw new DOMException("", "SecurityError"); }})`)
 	play()
+	b.awaitText("#unsaved", "Not saved")
+	b.audit()
+	b.click(`[aria-label="Options"]`)
+	b.click(".carry-on")
+	b.ready(2)
+}
+
+// openReleasedGames finds a game again as the first release stored it.
+func openReleasedGames(b *tab) {
+	b.visit("/")
+	eval[chromedp.Void](b, `localStorage.setItem("fluke.games", "OLD");
+		localStorage.setItem("fluke.game.OLD", '{"version":1,"kind":"reverse","options":{"max":["100"]},"seed":"8410937","answers":["low","high"]}')`)
+	b.click(".poster-reverse")
+	b.click(".carry-on")
+	b.ready(2)
+	b.awaitText(".pending", "62")
+}
+
+// followALinkSlowly looks at the file while the second half of it has yet to arrive.
+func followALinkSlowly(b *tab) {
+	page, rest := readFile(b.t), make(chan struct{})
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(page[:len(page)/2])
+		select {
+		case <-rest:
+			_, _ = w.Write(page[len(page)/2:])
+		case <-r.Context().Done():
+		}
+	}))
+	b.t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	eval[chromedp.Void](b, fmt.Sprintf("void (location.href = %q)", server.URL+"#/mu?miles=15"))
+	b.until(`document.querySelector("#engine") && document.querySelector("#loading").checkVisibility()`)
+	if live := eval[int](b, `[...document.querySelectorAll("a, button")].filter((control) => control.checkVisibility()).length`); live > 0 {
+		b.t.Errorf("%d controls would drop the link", live)
+	}
+	close(rest)
+	b.await(`[name="miles"][value="15"]`)
+	b.click(`[aria-label="Home"]`)
+	b.until(`document.querySelector(".tiles").checkVisibility()`)
+}
+
+func loseAWorker(b *tab) {
+	b.beforeEachPage(watchWorkers + "window.broken = true")
+	b.visit("/lab?q=d7")
+	b.awaitText("#answer", "the lab failed on this question")
+	b.until("ended === 1")
+	eval[chromedp.Void](b, "void (broken = false)")
+	b.write("d8")
+	b.awaitText("#answer", "12.50%")
 }
 
 // slowQuestion keeps a worker busy for many seconds, in little memory.
 const slowQuestion = "for n in 1..900; x = (n+100)d30; straight(x) * matches(x) + sum(x) + distinct(x) > 1700"
 
-// watchWorkers counts the workers that are ended. It can make the memory of new ones small.
+// watchWorkers counts the workers that are ended. It can make the memory of new ones small, or keep them from starting.
 const watchWorkers = `window.ended = 0; window.tasks = 0;
 	const {terminate, postMessage} = Worker.prototype;
 	Worker.prototype.terminate = function () { ended++; terminate.call(this); };
 	Worker.prototype.postMessage = function (message) {
 		if (message.name === "perform") tasks++;
 		if (message.name === "start" && window.maxBytes) message.value.maxBytes = maxBytes;
+		if (message.name === "start" && window.broken && !message.value.origin) message.value.module = null;
 		postMessage.call(this, message);
 	};`
 

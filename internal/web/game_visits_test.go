@@ -34,8 +34,15 @@ func (b *tab) ready(moves int) {
 func (b *tab) begin(setup string) {
 	b.t.Helper()
 	b.visit(setup)
+	b.await(".go")
+	b.skipWaits()
 	b.click(".go")
 	b.ready(0)
+}
+
+// skipWaits wakes the buttons that sleep while a new page appears.
+func (b *tab) skipWaits() {
+	eval[chromedp.Void](b, `document.getAnimations().forEach((animation) => animation.finish())`)
 }
 
 // higherDie returns the face that a player who wants to win keeps.
@@ -103,7 +110,6 @@ func playMU(b *tab) {
 	if !slices.Equal(scores(), before) || !b.has(`#mute[aria-pressed="true"]`) {
 		b.t.Error("a reload lost the game or the muting")
 	}
-	b.click("#mute") // later visits share this browser's storage, and listen
 }
 
 // playMUForSix uses a road that scrolls, a phone and the keyboard, without motion.
@@ -212,7 +218,7 @@ func meetExpiredGame(b *tab) {
 	b.begin("/rps?rounds=7")
 	b.setAddress("/rps/GONE?rounds=7")
 	b.press("r")
-	b.awaitText("main", "has expired")
+	b.awaitText("main", map[bool]string{false: "has expired", true: "is not on this device"}[b.inFile])
 	b.audit()
 	b.click(".go")
 	b.ready(0)

@@ -17,16 +17,14 @@ const handOutPath = "/hand-out"
 type handout struct {
 	Link    string
 	Address string // the end of the link
+	InFile  bool   // it leads to the single file
 }
 
-// Local reports whether the link leads to a server that only this machine can reach.
+// Local reports whether only this machine can follow the link.
 func (h handout) Local() bool {
 	link, err := url.Parse(h.Link)
-	return err == nil && isLoopback(link.Host)
+	return !strings.HasPrefix(h.Link, "http") || err == nil && isLoopback(link.Host)
 }
-
-// OnDisk reports whether the link leads to the single file where it was saved.
-func (h handout) OnDisk() bool { return !strings.HasPrefix(h.Link, "http") }
 
 // A qrCode is a picture, with one unit for each square.
 type qrCode struct {
@@ -37,7 +35,7 @@ type qrCode struct {
 // QR returns nil if no other device could follow the link, or it is too long for a code.
 func (h handout) QR() *qrCode {
 	code, err := qr.Encode(h.Link, qr.M)
-	if err != nil || h.Local() || h.OnDisk() {
+	if err != nil || h.Local() {
 		return nil
 	}
 	const margin = 4 // readers need this much blank around the code
@@ -60,7 +58,7 @@ func (h gameHandler) handOut(w http.ResponseWriter, r *http.Request) {
 	var handouts []handout
 	address := h.kind.address(h.kind.options(r))
 	for _, origin := range h.origins(r) {
-		handouts = append(handouts, handout{Link: origin + address, Address: address})
+		handouts = append(handouts, handout{Link: origin + address, Address: address, InFile: h.table.store != nil})
 	}
 	render(w, http.StatusOK, page{Name: "hand-out", Title: h.kind.Title, Data: handouts})
 }

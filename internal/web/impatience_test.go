@@ -14,6 +14,9 @@ import (
 var impatientVisits = []visit{
 	{"second taps", tapTwice},
 	{"drumming", drumOnTheEnding},
+	{"uneven taps", drumUnevenly},
+	{"carrying on", carryOn},
+	{"refused options", keepRefusedOptions},
 	{"slow replies", typeAhead},
 	{"lost replies", loseReplies},
 	{"back", comeBackToNames},
@@ -130,6 +133,41 @@ func loseReplies(b *tab) {
 	b.awaitText(".pending", "88")
 }
 
+func carryOn(b *tab) {
+	b.begin("/reverse?max=60")
+	b.press("l")
+	b.ready(1)
+	for _, leave := range []func(){
+		func() { eval[chromedp.Void](b, "history.back()") },
+		func() { b.click(`[aria-label="Options"]`); b.await(".carry-on"); b.audit() },
+		func() { b.visit("/"); b.click(".poster-reverse") },
+	} {
+		leave()
+		b.await(".carry-on")
+		eval[chromedp.Void](b, `document.querySelector(".carry-on").click()`)
+		b.ready(1)
+		b.awaitText(".pending", "45")
+	}
+	b.begin("/reverse?max=60")
+	b.awaitText(".pending", "30")
+}
+
+func keepRefusedOptions(b *tab) {
+	b.excused = "400"
+	b.visit("/mu?hints=on")
+	b.click(`[name="seat3"][value="person"]`)
+	b.await(`[name="hints"]:disabled:not(:checked)`)
+	b.click(`[name="name3"]`)
+	b.press("computer" + kb.Enter)
+	b.awaitText(".setup .problem", "cannot be called")
+	b.until(`location.href.includes("name3=computer")`)
+	b.do(chromedp.Reload())
+	b.await(`[name="name3"][value="computer"]`)
+
+	b.begin("/guess?max=1,000&tries=%2B7")
+	b.await(`.funnel[aria-label^="1 to 1000 "]`)
+}
+
 func comeBackToNames(b *tab) {
 	b.visit("/mu?miles=30")
 	b.click(`[name="seat3"][value="person"]`)
@@ -140,6 +178,7 @@ func comeBackToNames(b *tab) {
 	b.until(`location.href.includes("name3=Ann") && document.querySelector('[name="name3"]').value === "Ann"`)
 	b.do(chromedp.Reload())
 	b.await(`[name="name3"][value="Ann"]`)
+	b.skipWaits()
 	b.click(`[name="hand-out"]`)
 	b.awaitText(".link", "/mu?miles=30&name3=Ann&seat3=person")
 	b.audit()

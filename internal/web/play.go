@@ -20,9 +20,8 @@ type gameHandler struct {
 }
 
 // find returns nil for a game that has expired, or never was.
-func (h gameHandler) find(r *http.Request) *session {
-	id := r.PathValue("id")
-	s := h.table.find(h.kind.Name, id, r.Method == http.MethodPost)
+func (h gameHandler) find(id string, playing bool) *session {
+	s := h.table.find(h.kind.Name, id, playing)
 	if h.table.store != nil {
 		return h.table.restore(h.kind, id, s)
 	}
@@ -30,14 +29,15 @@ func (h gameHandler) find(r *http.Request) *session {
 }
 
 func (h gameHandler) show(w http.ResponseWriter, r *http.Request) {
-	s := h.find(r)
+	id := r.PathValue("id")
+	s := h.find(id, false)
 	if s == nil {
 		h.renderSetup(w, r, http.StatusGone, nil)
 		return
 	}
 	now := s.look()
 	// Our own pages are named as the referrer, also on a reload. A stored game is always this device's own.
-	now.Guest = h.table.store == nil && !strings.Contains(r.Referer(), "//"+r.Host+"/")
+	now.Guest = h.table.store == nil && h.latest(r) != id && !strings.Contains(r.Referer(), "//"+r.Host+"/")
 	h.renderStage(w, r, now)
 }
 
@@ -50,7 +50,8 @@ func (h gameHandler) move(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "move must be the number of moves made so far", http.StatusBadRequest)
 		return
 	}
-	s := h.find(r)
+	id := r.PathValue("id")
+	s := h.find(id, true)
 	if s == nil {
 		h.renderSetup(w, r, http.StatusGone, nil)
 		return
@@ -60,6 +61,7 @@ func (h gameHandler) move(w http.ResponseWriter, r *http.Request) {
 		answer = "" // a page is left, not quit, so there a q is a slip, and no question takes the empty answer
 	}
 	now := s.play(moves, answer)
+	h.noteLatest(w, id)
 	if wantsJSON(r) || now.Refusal != "" {
 		h.renderStage(w, r, now)
 		return

@@ -7,15 +7,17 @@ import (
 
 // A gameStore keeps games for longer than the process runs. The single file
 // needs one, because a reload starts it afresh. A store that is full or
-// forbidden keeps nothing and says nothing, and play goes on from memory.
+// forbidden tells the player so itself, and play goes on from memory.
 type gameStore interface {
 	// Load returns what was last saved under id, or nil.
 	Load(id string) []byte
 	Save(id string, record []byte)
+	// Latest returns the id last saved with a game of that kind, or "".
+	Latest(kind string) string
 }
 
-// recordVersion must change with anything that would replay a record as
-// another game: its format, the rules, or how they draw.
+// recordVersion must change with anything that would replay a record as another
+// game: its format, the rules, or how they draw. Older records must still open.
 const recordVersion = 1
 
 // A record is all that it takes to play a game again to where it stands.

@@ -18,6 +18,8 @@ func (s shelf) Save(id string, record []byte) {
 	}
 }
 
+func (s shelf) Latest(string) string { return "" }
+
 // visitWith returns a site that has just started, with nothing but the store.
 func visitWith(t *testing.T, store shelf) visitor {
 	v := newVisitor(t)

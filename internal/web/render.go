@@ -31,6 +31,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"list":       func(items ...any) []any { return items },
 		"next":       func(n int) int { return n + 1 },
 		"numberLine": newNumberLine,
+		"plain":      plainNumber,
 		"tableBody":  tableBody,
 		"race":       newRace,
 	}).ParseFS(files, "templates/*.html"))

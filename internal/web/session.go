@@ -21,7 +21,13 @@ type session struct {
 	moves    int
 	answer   string       // the last move, tidied
 	events   []game.Event // of the last move
-	previous string       // how the game before this one ended
+	previous *pastGame    // nil in the first game
+}
+
+// A pastGame is how a game ended, to be shown through the next one.
+type pastGame struct {
+	Result string
+	Board  any
 }
 
 func newSession(k kind, options url.Values, seed uint64) (*session, error) {
@@ -59,7 +65,7 @@ func (s *session) play(moves int, answer string) stage {
 		return now
 	}
 	if now.View.Over && tidy != game.Undo {
-		s.previous = ending(s.events)
+		s.previous = &pastGame{ending(s.events), now.View.Board}
 	}
 	s.moves, s.answer, s.events = s.moves+1, strings.Clone(tidy), events // without a clone, it would keep the whole request in memory
 	if s.taken != nil {

@@ -20,7 +20,7 @@ type stage struct {
 
 	Kind     kind       `json:"-"`
 	Options  url.Values `json:"-"`
-	Previous string     `json:"-"` // how the game before this one ended
+	Previous *pastGame  `json:"-"`
 	Guest    bool       `json:"-"` // the visitor was sent here by someone, so the game may be another's
 }
 

@@ -63,12 +63,17 @@ func performHere(ctx context.Context, text string, w io.Writer) (outcome, error)
 }
 
 // A store keeps games in the browser's storage, which only the shell can reach.
-// A game that cannot be saved is still in memory, so failures are let pass.
+// A game that cannot be saved is still in memory and the shell says so, so failures are let pass.
 type store struct{}
 
 func (store) Load(id string) []byte {
 	record, _ := call[string](context.Background(), "load", id, io.Discard)
 	return []byte(record)
+}
+
+func (store) Latest(kind string) string {
+	id, _ := call[string](context.Background(), "latest", kind, io.Discard)
+	return id
 }
 
 func (store) Save(id string, record []byte) {

@@ -1,7 +1,7 @@
 // Starts the engine in Web Workers: one for the pages, and one for each lab task under way.
 
 import { connect } from "./channel.js";
-import { load, save } from "./storage.js";
+import { latest, load, save } from "./storage.js";
 
 /** @typedef {import("./channel.js").Call} Call */
 
@@ -34,8 +34,8 @@ function startWorker(handlers) {
     failure ??= why;
     for (const reject of waiting) reject(failure);
   };
-  worker.onerror = ({ message }) => end(/stack|recursion/i.test(message) ? outgrown : new Error(message));
-  const send = connect(worker, { ...handlers, outgrown: () => end(outgrown) });
+  worker.onerror = ({ message }) => end(/call stack|stack overflow|too much recursion|out of memory/i.test(message) ? outgrown : new Error(message));
+  const send = connect(worker, { ...handlers, outgrown: () => end(outgrown), crashed: () => end() });
   /** @type {Call} */
   const call = (...parts) =>
     new Promise((resolve, reject) => {
@@ -54,7 +54,12 @@ function startWorker(handlers) {
 function newLab(module) {
   async function hire() {
     const worker = startWorker({});
-    await worker.call("start", { module, origin: "", maxBytes: labBytes });
+    try {
+      await worker.call("start", { module, origin: "", maxBytes: labBytes });
+    } catch (error) {
+      worker.end();
+      throw error;
+    }
     return worker;
   }
   /** @type {ReturnType<typeof hire> | undefined} */
@@ -71,11 +76,12 @@ function newLab(module) {
       if ((await Promise.race([worker.call("size", null), late]).catch(() => Infinity)) <= restingBytes) return worker;
       worker.end();
       return hire();
-    }, hire);
+    });
+    spare.catch(() => {}); // the next task hires another
   }
 
   return async (task, write, signal) => {
-    const hired = spare ?? hire();
+    const hired = spare?.catch(hire) ?? hire();
     spare = undefined;
     try {
       return await (await hired).call("perform", task, write, signal);
@@ -94,7 +100,7 @@ function newLab(module) {
  * @returns {Promise<Call>} what calls the engine that serves the pages
  */
 export async function startEngine(packed, progress) {
-  const pages = startWorker({ load, save, perform: (...parts) => perform(...parts) });
+  const pages = startWorker({ latest, load, save, perform: (...parts) => perform(...parts) });
   const module = await pages.call("unpack", packed);
   const perform = newLab(module);
   progress(0.7);

@@ -49,6 +49,7 @@ async function visit(address, init) {
   } catch (error) {
     if (!signal.aborted) fail(`fluke has stopped (${error}). Reload the page to go on.`);
   } finally {
+    if (!signal.aborted) document.documentElement.classList.remove("loading");
     done();
   }
 }

@@ -2,7 +2,7 @@
 
 /** @param {string} id */
 const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const [shell, failure, loading, arrival] = ["shell", "failure", "loading", "arrival"].map(part);
+const [shell, failure, unsaved, loading, arrival] = ["shell", "failure", "unsaved", "loading", "arrival"].map(part);
 const bar = /** @type {HTMLProgressElement} */ (loading.lastElementChild);
 
 /** How many waits have gone on long enough to be shown. */
@@ -35,6 +35,12 @@ export function showProgress(share) {
 export function fail(text) {
   failure.textContent ||= text; // the first failure is the cause of any that follow
   scrollTo(0, 0);
+}
+
+/** @param {boolean} lost whether the game's last move could not be stored */
+export function showUnsaved(lost) {
+  const text = lost ? "Not saved: this browser’s storage is full or turned off. A reload will lose moves." : "";
+  if (unsaved.textContent !== text) unsaved.textContent = text; // a screen reader says it once
 }
 
 /** Carries the shell's messages over to a new page. */

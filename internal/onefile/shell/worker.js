@@ -25,7 +25,14 @@ const handlers = {
     const instance = await WebAssembly.instantiate(/** @type {WebAssembly.Module} */ (module), go.importObject);
     const memory = /** @type {WebAssembly.Memory} */ (instance.exports.mem);
     handlers.size = () => memory.buffer.byteLength;
-    go.run(instance).then(() => call("outgrown", null)); // it exits only if the browser has no memory to give
+    // Go exits only on a fatal error, and says which on its way out.
+    let lastWords = "";
+    const { writeSync } = fs;
+    fs.writeSync = (fd, bytes) => {
+      lastWords += new TextDecoder().decode(bytes);
+      return writeSync(fd, bytes);
+    };
+    go.run(instance).then(() => call(/out of memory|cannot allocate|stack overflow/.test(lastWords) ? "outgrown" : "crashed", null));
   },
 };
 

@@ -1,6 +1,6 @@
 // Keeps the address in step with the options, so that Back and a reload remember them, and the address can be shared.
 
-import { find, replaceAddress } from "./page.js";
+import { find, findAll, replaceAddress } from "./page.js";
 
 const form = /** @type {HTMLFormElement} */ (find(".setup"));
 
@@ -20,5 +20,16 @@ function remember() {
   replaceAddress(`${form.getAttribute("action")}${query && "?"}${query}`);
 }
 
+/** Going to MU has hints only for two players. */
+function offerHints() {
+  for (const hints of /** @type {HTMLInputElement[]} */ (findAll('[name="hints"][data-seats]'))) {
+    hints.disabled = findAll('.sitter :checked:not([value=""])').length !== Number(hints.dataset.seats);
+    hints.checked &&= !hints.disabled;
+  }
+}
+
+form.addEventListener("change", offerHints);
 form.addEventListener("change", remember);
 form.addEventListener("submit", remember);
+offerHints();
+if (form.dataset.address) replaceAddress(form.dataset.address);

@@ -1,7 +1,7 @@
 // Plays any game: sends each answer, lets the game's own script act out the
 // events on the old board, then puts the server's new board in its place.
 
-import { lull } from "./lull.js";
+import { lull, noteButtons } from "./lull.js";
 import { find, findAll, left, pause } from "./page.js";
 import { send } from "./send.js";
 import { hush, say } from "./voice.js";
@@ -98,6 +98,7 @@ async function move(director, form, answer) {
   for (const input of form.querySelectorAll("input")) if (input.name) body.set(input.name, input.value);
   body.set("answer", answer);
   const focused = document.activeElement;
+  noteButtons();
 
   /** @type {import("./send.js").Reply | undefined} */
   let reply;
