@@ -120,6 +120,7 @@ func NewRoot() *cobra.Command {
 		newGuess(console),
 		newReverse(console),
 		newYahtzee(),
+		newPlay(console),
 		newOdds(),
 		newSim(),
 		newRoll(),

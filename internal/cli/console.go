@@ -59,6 +59,7 @@ func (c *console) addMenu(root *cobra.Command) {
 			{Name: "guess", Title: "Magic Number: guess the computer's number"},
 			{Name: "reverse", Title: "Reverse: the computer guesses your number"},
 			{Name: "yahtzee", Title: "Yahtzee: how likely are these rolls?"},
+			{Name: "play", Title: "More games, with a coach: Pig, blackjack and others"},
 		}
 		choice, err := choose(c.open(root), programs)
 		if err != nil || choice == term.NoItem {

@@ -29,8 +29,13 @@ func All() []Example {
 }
 
 // Named returns the example whose file has this name.
-func Named(name string) (example Example, ok bool) {
-	for _, example := range All() {
+func Named(name string) (example Example, ok bool) { return find(All(), name) }
+
+// Game is Named for the programs that come ready to play.
+func Game(name string) (example Example, ok bool) { return find(Games(), name) }
+
+func find(examples []Example, name string) (Example, bool) {
+	for _, example := range examples {
 		if example.Name == name {
 			return example, true
 		}

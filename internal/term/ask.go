@@ -13,8 +13,7 @@ import (
 // maxEcho is the most characters of an answer that are echoed.
 const maxEcho = 40
 
-// ask writes a prompt and returns the answer. The end of input is the answer
-// [game.Quit].
+// ask writes a prompt and returns the answer. The end of input is [io.EOF].
 func (t *Terminal) ask(prompt string) (string, error) {
 	if t.coloured() {
 		prompt = strong.Render(prompt)
@@ -25,9 +24,6 @@ func (t *Terminal) ask(prompt string) (string, error) {
 	}
 	answer, err := readLine(t.in)
 	switch {
-	case errors.Is(err, io.EOF):
-		t.write("\n")
-		return game.Quit, nil
 	case err != nil:
 		t.write("\n")
 		return "", err

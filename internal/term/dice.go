@@ -24,8 +24,11 @@ func dicePicture(roll mu.Roll) string {
 }
 
 func diePicture(face int, style lipgloss.Style) string {
-	pips := strings.NewReplacer("o", " ● ", ".", "   ", " ", "\n").Replace(faces[face].pips)
-	die := normal.Border(lipgloss.RoundedBorder()).BorderForeground(style.GetForeground()).Render(pips)
 	numeral := pixels("...... " + faces[face].numeral + " ...... ......")
-	return beside(die, "  ", style.Render(numeral))
+	return beside(pipsPicture(face, style), "  ", style.Render(numeral))
+}
+
+func pipsPicture(face int, style lipgloss.Style) string {
+	pips := strings.NewReplacer("o", " ● ", ".", "   ", " ", "\n").Replace(faces[face].pips)
+	return normal.Border(lipgloss.RoundedBorder()).BorderForeground(style.GetForeground()).Render(pips)
 }

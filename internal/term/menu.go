@@ -36,13 +36,11 @@ func (t *Terminal) chooseByNumber(items []Item) (int, error) {
 	}
 	for {
 		answer, err := t.ask("Which one: ")
-		if err != nil {
-			return NoItem, err
-		}
-		answer = game.Tidy(answer)
-		if game.IsQuit(answer) {
+		if answer = game.Tidy(answer); errors.Is(err, io.EOF) || game.IsQuit(answer) {
 			t.say(normal, game.Farewell)
 			return NoItem, nil
+		} else if err != nil {
+			return NoItem, err
 		}
 		for i, item := range items {
 			if answer == strconv.Itoa(i+1) || answer == item.Name {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"example.com/fluke/internal/game"
 	"example.com/fluke/internal/game/guess"
 	"example.com/fluke/internal/game/mu"
+	"example.com/fluke/internal/game/play"
 	"example.com/fluke/internal/game/rps"
 )
 
@@ -56,7 +58,9 @@ func (t *Terminal) play(ctx context.Context, g game.Game, events []game.Event) e
 		}
 		for {
 			answer, err := t.ask(view.Prompt)
-			if err != nil {
+			if errors.Is(err, io.EOF) { // which is no answer: a program may have an option called quit
+				return t.show(ctx, []game.Event{game.Say(game.Note, game.Farewell)})
+			} else if err != nil {
 				return err
 			}
 			events, failure = g.Play(answer)
@@ -78,7 +82,7 @@ func (t *Terminal) show(ctx context.Context, events []game.Event) error {
 	tempo := min(beat, longestWait/time.Duration(len(events)+1))
 	var move *mu.Move // of this round
 	for i, event := range events {
-		if i > 0 && startsScene(event) {
+		if i > 0 && (startsScene(event) || event.Kind == play.Happened) {
 			if err := t.pause(ctx, tempo); err != nil {
 				return err
 			}
@@ -105,7 +109,7 @@ func (t *Terminal) show(ctx context.Context, events []game.Event) error {
 
 // startsScene reports whether a pause and a blank line come before an event.
 func startsScene(event game.Event) bool {
-	return slices.Contains([]game.Kind{mu.Rolled, mu.Moved, mu.Tied, game.Won, game.Lost}, event.Kind)
+	return slices.Contains([]game.Kind{mu.Rolled, mu.Moved, mu.Tied, game.Won, game.Lost, play.Finished, play.Reviewed}, event.Kind)
 }
 
 // openingPicture returns the empty road if events start a race. Only then does
@@ -138,6 +142,10 @@ func (t *Terminal) boardPicture(view game.View) string {
 	switch board := view.Board.(type) {
 	case guess.Board:
 		return numberLine(board, t.Width)
+	case play.Board:
+		if !view.Over {
+			return namesPicture(board.Names, t.Width)
+		}
 	case rps.Board:
 		if board.Played == 0 {
 			return "\n" + throwsPicture()

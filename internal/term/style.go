@@ -6,6 +6,7 @@ import (
 	"example.com/fluke/internal/game"
 	"example.com/fluke/internal/game/guess"
 	"example.com/fluke/internal/game/mu"
+	"example.com/fluke/internal/game/play"
 	"example.com/fluke/internal/game/rps"
 )
 
@@ -46,11 +47,15 @@ func styleOf(event game.Event) lipgloss.Style {
 		return seatInk(event.Data.(mu.Roll).Seat)
 	case mu.Moved:
 		return seatInk(event.Data.(mu.Move).Seat).Bold(true)
+	case play.Happened:
+		if event.Data.(play.Beat).Computer {
+			return seatInk(1)
+		}
 	case game.Won:
 		return ink(green).Bold(true)
 	case game.Hint, rps.Habit:
 		return ink(teal)
-	case game.Lost, mu.Tied, rps.Decided, guess.Judged, guess.Proposed:
+	case game.Lost, mu.Tied, rps.Decided, guess.Judged, guess.Proposed, play.Finished:
 		return strong
 	case game.Note: // plain, like each game's other kinds
 	}

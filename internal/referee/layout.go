@@ -1,0 +1,164 @@
+package referee
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"example.com/fluke/internal/lab/plan"
+)
+
+// A layout is what the text of a program says about how to show it.
+// It knows a Var by its Index, since the plan that is rolled may be a copy.
+type layout struct {
+	plan    *plan.Plan
+	goal    *plan.Ask
+	sides   plan.Sides // that have a choice
+	secrets bool
+	sites   []site // by Choose.Index
+	last    varSet // what the goal reads
+
+	dice     varSet // holds faces of six-sided dice
+	offered  varSet // is a pool to choose from
+	shrinks  varSet // is a pool that loses entries
+	constant varSet // is given once, and the same in every game
+	certain  varSet // is given in every game, so that to show it face down gives nothing away
+}
+
+// A site is the place of a choice.
+type site struct {
+	live varSet       // may be read from here on
+	loop *plan.Repeat // the outermost around it
+}
+
+type varSet map[int]bool
+
+func newLayout(p *plan.Plan) layout {
+	l := layout{
+		plan: p, goal: p.Goal(), secrets: p.HasSecrets(), sites: make([]site, len(p.Choices)),
+		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, constant: varSet{}, certain: varSet{},
+	}
+	for _, step := range p.Steps {
+		for _, v := range plan.Sets(step) {
+			l.certain[v.Index] = true
+		}
+	}
+	plan.EachStatement(p.Steps, l.note)
+	plan.EachStatement(p.Steps, l.note) // again, for what a loop carries round
+	l.last.addReads(l.goal)
+	l.liveBefore(p.Steps, varSet{}, nil, nil, true)
+	return l
+}
+
+func (l *layout) note(step plan.Step) {
+	switch step := step.(type) {
+	case *plan.Bind:
+		// A number that is ever anything else is a total, whereas a pool may hold both dice and written faces.
+		was, known := l.dice[step.Var.Index]
+		if is := l.isDice(step.Value); step.Var.Pool {
+			l.dice[step.Var.Index] = is || was
+		} else {
+			l.dice[step.Var.Index] = is && (was || !known)
+		}
+		l.shrinks[step.Var.Index] = l.shrinks[step.Var.Index] || takesFrom(step)
+		l.constant[step.Var.Index] = !step.Var.Changes && isConstant(step.Value)
+	case *plan.Until:
+		l.dice[step.Var.Index] = l.isDice(step.Body)
+	case *plan.Choose:
+		l.sides |= step.Side()
+		l.dice[step.Var.Index] = l.isDice(step.From)
+		if v := source(step); v != nil {
+			l.offered[v.Index] = true
+		}
+	case *plan.Deal, *plan.Branch, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
+	}
+}
+
+// source returns the name that a choice is made from, if it has one.
+func source(choice *plan.Choose) *plan.Var {
+	if allowed, ok := choice.From.(*plan.Each); ok && choice.Filtered {
+		return plan.Reads(allowed.Pool)
+	}
+	return plan.Reads(choice.From)
+}
+
+// takesFrom reports whether a step only takes entries from its pool.
+func takesFrom(bind *plan.Bind) bool {
+	less, ok := bind.Value.(*plan.Without)
+	return ok && plan.Reads(less.Pool) == bind.Var
+}
+
+// isCard reports whether v is a score card.
+func (l *layout) isCard(v *plan.Var) bool {
+	return v != nil && v.Kind == plan.Word && l.offered[v.Index] && l.shrinks[v.Index] && l.sides != plan.BothSides
+}
+
+func isConstant(node plan.Node) bool {
+	return node.About().Rolls.Max == 0 && len(plan.FreeVars(node)) == 0
+}
+
+// isDice reports whether a node gives faces of six-sided dice, and not their total.
+func (l *layout) isDice(node plan.Node) bool {
+	if v := plan.Reads(node); v != nil {
+		return l.dice[v.Index]
+	}
+	switch x := node.(type) {
+	case *plan.Dice:
+		return slices.Equal(x.Faces, plan.Numbered(6))
+	case *plan.Stat:
+		return x.Kind == plan.Sum && x.Pool.AboutPool().Size.Max == 1 && l.isDice(x.Pool)
+	case *plan.Entry:
+		return l.isDice(x.X)
+	case *plan.Keep:
+		return l.isDice(x.Pool)
+	case *plan.Without:
+		return l.isDice(x.Pool)
+	case *plan.Merge:
+		return slices.ContainsFunc(x.Parts, func(part plan.Pool) bool { return l.isDice(part) })
+	}
+	return false
+}
+
+// liveBefore returns the Vars that steps, or what follows them, may read before setting them. It takes those
+// that are live after the steps, and after the loop around them. If final, it notes what it finds at each choice.
+func (l *layout) liveBefore(steps []plan.Step, after, exit varSet, outermost *plan.Repeat, final bool) varSet {
+	live := maps.Clone(after)
+	for _, step := range slices.Backward(steps) {
+		switch x := step.(type) {
+		case *plan.Branch:
+			then := l.liveBefore(x.Then, live, exit, outermost, final)
+			live = l.liveBefore(x.Else, live, exit, outermost, final)
+			maps.Copy(live, then)
+		case *plan.Repeat:
+			head := l.liveBefore(x.Body, live, live, nil, false)
+			maps.Copy(head, live)
+			if head.addReads(x); final {
+				l.liveBefore(x.Body, head, live, cmp.Or(outermost, x), true)
+			}
+			live = head
+		case *plan.Stop:
+			live = maps.Clone(exit)
+		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Choose, *plan.Given, *plan.Ask:
+		}
+		live.addReads(step, plan.Sets(step)...)
+		if choice, ok := step.(*plan.Choose); ok && final {
+			l.sites[choice.Index] = site{maps.Clone(live), outermost}
+		}
+	}
+	return live
+}
+
+// addReads adds what a step reads, in place of the Vars that it sets.
+func (s varSet) addReads(step plan.Step, sets ...*plan.Var) {
+	for _, v := range sets {
+		delete(s, v.Index)
+	}
+	for _, node := range plan.Operands(step) {
+		for _, v := range plan.FreeVars(node) {
+			s[v.Index] = true
+		}
+	}
+	if until, ok := step.(*plan.Until); ok {
+		delete(s, until.Var.Index)
+	}
+}
