@@ -2,6 +2,7 @@ package fluke
 
 import (
 	"context"
+	"math"
 	"math/big"
 
 	"example.com/fluke/internal/lab/answer"
@@ -24,7 +25,7 @@ type Form string
 const (
 	Chance       Form = "chance"       // a Probability, for a yes/no
 	Distribution Form = "distribution" // the Outcomes of a number, with Mean, SD and Median
-	MeanOnly     Form = "mean"         // the Mean of a goal whose outcomes would take too long
+	MeanOnly     Form = "mean"         // the Mean of a goal or a long wait whose outcomes would take too long
 	Words        Form = "words"        // Outcomes that are words or cards
 	Combinations Form = "combinations" // Outcomes that have two to six parts
 	Hands        Form = "hands"        // Outcomes that are the entries of a pool
@@ -47,7 +48,7 @@ type Result struct {
 
 	// The answer to any other question.
 	Outcomes     []Outcome // in order, without those that are impossible or were not seen
-	Mean         float64
+	Mean         float64   // NaN if what a Bounded result cuts off could change it; so is SD
 	MeanFraction *big.Rat
 	SD           float64
 	Median       int64 // the lowest outcome at or below which lies half of the probability
@@ -136,6 +137,12 @@ func summarise(r *answer.Result) Result {
 		result.Outcomes, result.Items = make([]Outcome, len(r.Values)), itemsOf(r)
 	default:
 		panic("fluke: unknown form " + r.Form)
+	}
+	if r.UnknownMean {
+		result.Mean = math.NaN()
+	}
+	if r.UnknownSD {
+		result.SD = math.NaN()
 	}
 	if r.ExactMean {
 		result.MeanFraction = r.Mean.Rat()

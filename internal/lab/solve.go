@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
@@ -11,16 +12,24 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
+// promptBytes is the memory for exact work that simulation can stand in for. With the rest of the process, it stays within 512 MB.
+const promptBytes = 440 << 20
+
 // solve fills in the results that best play and the exact engine can find within the limits.
 func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 	limits := exact.Limits{Steps: r.Steps, Bytes: r.Bytes, Progress: func(steps int64) { r.Progress(Progress{Steps: steps}) }}
 	if r.Exact && r.answers.Fallback { // a comparison can do without an answer that takes too long
 		limits.Steps = 0
+	} else if !r.HasChoices() {
+		limits.Bytes = min(limits.Bytes, promptBytes)
 	}
 	budget, weights := exact.NewBudget(limits), newWeightStore(r.rows, r.Bytes)
 	for i := range r.checked.Rows() {
 		trial, err := r.rows.plan(ctx, i)
 		if err != nil {
+			return err
+		}
+		if err := r.findOverflow(ctx, i, trial); err != nil {
 			return err
 		}
 		// Best play has settled a goal's chance or mean, which leaves only a number's outcomes.
@@ -80,18 +89,24 @@ func exactResult(row answer.Row, trial *plan.Plan, ask *plan.Ask, found *exact.A
 		return nil
 	}
 	result := newResult(row, ask, answer.Exact)
-	result.SetWeights(found.Values, found.Weights, found.Total)
+	if found.Values == nil {
+		result.Form = answer.MeanOnly
+	} else {
+		result.SetWeights(found.Values, found.Weights, found.Total)
+	}
 	if result.Form.Categorical() {
 		result.Categorize(answer.NewSpelling(trial, ask), found.Tuples)
 	}
 	if result.Bound = found.Bound; found.Bound > 0 {
 		result.Method = answer.Bounded
 	}
-	if result.Form == answer.Distribution {
+	if result.Form == answer.Distribution || result.Form == answer.MeanOnly {
 		if found.Mean != nil {
 			result.Mean = answer.FromRat(found.Mean)
 		}
-		result.ExactMean = found.Bound == 0 || found.Mean != nil
+		result.ExactMean = found.Bound == 0 || found.Mean != nil && found.Margins.Mean == 0
+		result.UnknownMean, result.UnknownSD = math.IsInf(found.Margins.Mean, 0), math.IsInf(found.Margins.SD, 0)
+		result.Possible = result.Possible.Intersect(found.Possible)
 	}
 	if found.Given != nil {
 		result.Given = new(answer.FromRat(found.Given))
@@ -105,7 +120,7 @@ func withOutcomes(goal, distribution *answer.Result) *answer.Result {
 		return goal
 	}
 	if !distribution.ExactMean {
-		distribution.Mean, distribution.ExactMean = goal.Mean, goal.ExactMean
+		distribution.Mean, distribution.ExactMean, distribution.UnknownMean = goal.Mean, goal.ExactMean, false
 	}
 	return distribution
 }

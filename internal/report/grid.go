@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"math/big"
 
 	"example.com/fluke/internal/lab/answer"
@@ -61,6 +62,8 @@ func rowsGrid(s section) grid {
 		cell := &g.cells[i/len(across.Values)][i%len(across.Values)]
 		if g.chances {
 			*cell = gridCell{r.Yes().Float64(), percent(r, r.Yes(), coarse), chanceInFull(r, r.Yes())}
+		} else if r.UnknownMean {
+			*cell = gridCell{math.NaN(), mean(r), "mean " + mean(r)}
 		} else {
 			*cell = gridCell{r.Mean.Float64(), mean(r), "mean " + meanInFull(r)}
 		}
@@ -144,10 +147,10 @@ func (g grid) shades() (faintest, fullest gridCell) {
 	}
 	for _, line := range g.cells {
 		for _, cell := range line {
-			if cell.text != "" && (faintest.text == "" || cell.value < faintest.value) {
+			if cell.shaded() && (faintest.text == "" || cell.value < faintest.value) {
 				faintest = cell
 			}
-			if cell.text != "" && (fullest.text == "" || cell.value > fullest.value) {
+			if cell.shaded() && (fullest.text == "" || cell.value > fullest.value) {
 				fullest = cell
 			}
 		}
@@ -155,9 +158,12 @@ func (g grid) shades() (faintest, fullest gridCell) {
 	return faintest, fullest
 }
 
+// shaded reports whether the cell has a figure, and it is known.
+func (c gridCell) shaded() bool { return c.text != "" && !math.IsNaN(c.value) }
+
 // shade returns the cell's tint, from 0 to 1.
 func (c gridCell) shade(faintest, fullest gridCell) float64 {
-	if c.text == "" || fullest.value == faintest.value {
+	if !c.shaded() || fullest.value == faintest.value {
 		return 0
 	}
 	return (c.value - faintest.value) / (fullest.value - faintest.value)

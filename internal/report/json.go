@@ -89,13 +89,13 @@ func (j jsonWriter) headline(r *answer.Result) {
 	if r.Form == answer.Chance {
 		j.chance(r, r.Yes())
 	} else if !r.Form.Categorical() {
-		j.field("mean", floatOf(r.Mean))
+		j.field("mean", orNull(floatOf(r.Mean), r.UnknownMean))
 	}
 	if r.ExactMean {
 		j.field("mean_fraction", `"`+r.Mean.Rat().String()+`"`)
 	}
 	if r.Form == answer.Distribution {
-		j.field("sd", float(r.SD))
+		j.field("sd", orNull(float(r.SD), r.UnknownSD))
 		j.field("median", integer(r.Median))
 	}
 	if r.Method == answer.Bounded {
@@ -105,6 +105,13 @@ func (j jsonWriter) headline(r *answer.Result) {
 		low, high := r.Interval()
 		j.field("interval", "["+float(low)+", "+float(high)+"]")
 	}
+}
+
+func orNull(figure string, unknown bool) string {
+	if unknown {
+		return "null"
+	}
+	return figure
 }
 
 func (j jsonWriter) outcome(r *answer.Result, i int) {

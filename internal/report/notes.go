@@ -78,6 +78,9 @@ func boundedNote(a *answer.Answers, bounded []*answer.Result, bound float64) str
 	if !slices.ContainsFunc(bounded, func(r *answer.Result) bool { return !r.ExactMean }) {
 		note += " The mean is exact."
 	}
+	if slices.ContainsFunc(bounded, func(r *answer.Result) bool { return r.UnknownMean || r.UnknownSD }) {
+		note += " A figure is unknown where rare, huge values could change it, or even make it infinite."
+	}
 	return note
 }
 

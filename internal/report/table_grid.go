@@ -50,7 +50,7 @@ func rowsGridTables(s section, o Options, long func() []Table) []Table {
 		t.Notes = []string{fewRowsNote(o)}
 	}
 	if s.form == answer.MeanOnly {
-		t.Notes = []string{meanOnlyNote}
+		t.Notes = []string{meanOnlyNote(s.results()[0])}
 	}
 	return []Table{t}
 }

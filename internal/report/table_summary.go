@@ -62,11 +62,16 @@ func meanTable(s section) Table {
 	var b builder[*answer.Result]
 	b.add(results, keyField(s), textField("mean", DecimalKind, mean), textField("fraction", FigureKind, meanFraction), keptField())
 	t := b.table(s.title())
-	t.Notes = []string{meanOnlyNote}
+	t.Notes = []string{meanOnlyNote(results[0])}
 	return t
 }
 
-const meanOnlyNote = "The chance of each outcome would take too long to work out. fluke sim shows the spread."
+func meanOnlyNote(r *answer.Result) string {
+	if r.Goal {
+		return "The chance of each outcome would take too long to work out. fluke sim shows the spread."
+	}
+	return "The wait is too long to list the chance of each outcome."
+}
 
 // shapeField draws each distribution small, all on one scale of values.
 func shapeField(all []series) resultField {

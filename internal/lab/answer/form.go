@@ -9,7 +9,7 @@ type Form string
 const (
 	Chance       Form = "chance"       // of a yes/no, whose outcomes are 1 and 0
 	Distribution Form = "distribution" // of a number
-	MeanOnly     Form = "mean"         // of a goal whose outcomes would take too long; it has no Values
+	MeanOnly     Form = "mean"         // of a number whose outcomes would take too long; it has no Values
 	Words        Form = "words"        // the chance of each word or card
 	Combinations Form = "combinations" // of two to six parts
 	Hands        Form = "hands"        // of the entries of a pool, in no order

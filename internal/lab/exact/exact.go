@@ -18,6 +18,8 @@ import (
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/eval"
 	"example.com/fluke/internal/lab/exact/lower"
+	"example.com/fluke/internal/lab/exact/sequence"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain"
 )
@@ -34,14 +36,19 @@ type Answer struct {
 	// so far, and any chance worked out from the weights is within Bound of the truth.
 	Bound float64
 
-	// Mean is the exact mean of an answer that is only bounded, or nil if that is not known.
-	Mean *big.Rat
+	// These describe a number that is bounded, or that has too many outcomes to have any Values.
+	// Mean, if it is set, stands for that of the weights. Possible holds every value, resolved or not.
+	Mean     *big.Rat
+	Margins  dist.Margins
+	Possible plan.Range
 
 	// Given is the share of trials kept, or nil if no given comes before the question.
 	Given *big.Rat
 
 	// Tuples is set for a combination or a hand. The value i then stands for Tuples[i].
 	Tuples [][]int64
+
+	depth int // to which endless rolls were followed, if any was cut off
 }
 
 // Solve returns an answer for each question of p. The entry is nil where the
@@ -65,15 +72,24 @@ func solve(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([
 		m := dist.NewMeter(ctx, budget)
 		m.Shortcuts = shortcuts
 		var answer *Answer
-		err := dist.Catch(func() { answer = deepen(m, program.Lower(m, task), task.Ask) })
+		work, before := func() *Answer { return deepen(m, program.Lower(m, task), task.Ask) }, m.Left()
+		err := dist.Catch(func() { answer = work() })
+		switch spent := before - m.Left(); {
+		case task.Ask == nil:
+		case isTooHard(err):
+			answer, err = asGame(ctx, p, task.Ask, budget, err)
+		case err == nil && answer.Bound > 0:
+			if shortcuts {
+				answer = refined(ctx, p, task.Ask, budget, answer)
+			}
+			answer = sharpened(m, answer, spent, work)
+		}
 		gaveUp := isTooHard(err) && budget.LimitsSteps()
 		if err != nil && !gaveUp {
 			return nil, err
 		}
 		if task.Ask != nil {
-			if answers[asked] = answer; shortcuts {
-				answers[asked] = refined(ctx, p, task.Ask, budget, answer)
-			}
+			answers[asked] = answer
 			asked++
 		} else if gaveUp {
 			// The step may hide a fault, and then nothing below it has an answer.
@@ -89,7 +105,7 @@ var errTooRare = errors.New("the trials that count are too rare to work out")
 
 func isTooHard(err error) bool {
 	return errors.Is(err, dist.ErrTooLong) || errors.Is(err, ErrTooBig) || errors.Is(err, errTooRare) ||
-		errors.Is(err, chain.ErrTooLoose) || errors.Is(err, lower.ErrNoMethod)
+		errors.Is(err, sequence.ErrLongWait) || errors.Is(err, chain.ErrTooLoose) || errors.Is(err, lower.ErrNoMethod)
 }
 
 // deepen follows endless rolls further and further, until the bound is tight enough.
@@ -97,8 +113,12 @@ func deepen(m *dist.Meter, q lower.Question, ask *plan.Ask) *Answer {
 	for ; m.Depth <= dist.LastDepth; m.Depth *= 2 {
 		result := eval.Run(m, q)
 		if answer := conclude(result); answer != nil {
-			if ask != nil && ask.Value == nil {
+			switch {
+			case ask == nil:
+			case ask.Value == nil:
 				answer.numberTuples(result, ask.Hand != nil)
+			case ask.Kinds[0].IsNumber() && answer.Bound > 0:
+				answer.measure(m, ask.Value.About().Value)
 			}
 			return answer
 		}
@@ -107,11 +127,43 @@ func deepen(m *dist.Meter, q lower.Question, ask *plan.Ask) *Answer {
 	return nil
 }
 
+// measure sets the margins of a bounded number. What is unresolved may be any of its possible values.
+func (a *Answer) measure(m *dist.Meter, possible plan.Range) {
+	chances := make([]float64, len(a.Weights))
+	for i, weight := range a.Weights {
+		chances[i] = model.Ratio(weight, a.Total)
+	}
+	moments := dist.MomentsOf(a.Values, chances)
+	a.Margins, a.Possible, a.depth = moments.Margins(moments.Unresolved(a.Bound, possible)), possible, m.Depth
+}
+
+// sharpened does the work again with endless rolls followed further, until the mean and the standard deviation
+// of its answer are known. It spends only a few times what the work did, and a number that overflows so far out ends it.
+func sharpened(m *dist.Meter, answer *Answer, spent int64, work func() *Answer) *Answer {
+	const deepest, spare = 200, 50_000_000 // a chance of 2^-200 moves no number of 64 bits
+	_ = dist.Catch(func() {
+		m.Try(min(16*spent+spare, m.Left()/2), func() {
+			for first := answer; answer != nil && answer.depth > 0 && !answer.Margins.Known() && answer.depth < first.depth+deepest; {
+				m.Depth = min(answer.depth+max(dist.FirstDepth/2, answer.depth-first.depth), dist.LastDepth)
+				if m.Depth == answer.depth {
+					return
+				}
+				deeper := work()
+				if deeper.Possible = deeper.Possible.Intersect(answer.Possible); answer.Mean != nil && answer.Margins.Mean == 0 {
+					deeper.Mean, deeper.Margins.Mean = answer.Mean, 0
+				}
+				answer = deeper
+			}
+		})
+	})
+	return answer
+}
+
 // conclude returns a result as an answer, or nil if too much of it is unresolved.
 func conclude(result eval.Result) *Answer {
 	const wantedBound = 1e-15
 	d := result.Dist
-	answer := &Answer{Values: d.Values, Weights: d.Weights, Total: d.Total, Given: result.Kept}
+	answer := &Answer{Values: d.Values, Weights: d.Weights, Total: d.Total, Possible: plan.Everything, Given: result.Kept}
 	if !d.Truncated && result.Kept == nil {
 		return answer
 	}

@@ -40,7 +40,13 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 			}
 			answers[i] = found[0]
 		} else if err := dist.Catch(func() {
-			answers[i] = fromGame(needed, ask, chain.Solve(newMeter(), needed, ask, func(steps int64) { dist.Must(vet(steps)) }))
+			m := newMeter()
+			work := func() *Answer {
+				return fromGame(m, needed, ask, chain.Solve(m, needed, ask, func(steps int64) { dist.Must(vet(steps)) }))
+			}
+			before := m.Left()
+			answer := work()
+			answers[i] = sharpened(m, answer, before-m.Left(), work)
 		}); err != nil && (!isTooHard(err) || !budget.LimitsSteps()) {
 			return nil, chain.Explain(err, ask)
 		}
@@ -54,26 +60,43 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 
 // refined returns a bounded answer with its exact mean, or an exact answer in its place, if either comes cheaply.
 func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, answer *Answer) *Answer {
-	if answer == nil || answer.Bound == 0 {
-		return answer
-	}
 	needed, _ := compile.Needs(p, ask)
+	m := dist.NewMeter(ctx, budget)
 	var result *chain.Result
 	// The answer stands whatever halts this: it has met the faults that matter.
-	_ = dist.Catch(func() { result = chain.Refine(dist.NewMeter(ctx, budget), needed, ask) })
+	_ = dist.Catch(func() { result = chain.Refine(m, needed, ask) })
 	switch {
 	case result == nil:
 	case result.Weights == nil:
-		answer.Mean = result.Mean
+		answer.Mean, answer.Margins.Mean, answer.Possible = result.Mean, 0, answer.Possible.Intersect(result.Possible)
 	default:
-		return fromGame(needed, ask, result)
+		return fromGame(m, needed, ask, result)
 	}
 	return answer
 }
 
+// asGame answers a question whose endless rolls go on too long to follow, as a game in which each is a loop.
+// If that fails too, it returns the error that halted the first try.
+func asGame(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, halted error) (answer *Answer, err error) {
+	needed, _ := compile.Needs(p, ask)
+	m := dist.NewMeter(ctx, budget)
+	err = dist.Catch(func() {
+		if result := chain.Unrolled(m, needed, ask); result != nil {
+			answer = fromGame(m, needed, ask, result)
+		}
+	})
+	if answer == nil && (err == nil || isTooHard(err)) {
+		return nil, halted
+	}
+	return answer, chain.Explain(err, ask)
+}
+
 // fromGame returns the result of the one question of p as an answer.
-func fromGame(p *plan.Plan, ask *plan.Ask, result *chain.Result) *Answer {
-	answer := &Answer{Total: dist.SumOf(result.Weights), Bound: result.Bound, Mean: result.Mean}
+func fromGame(m *dist.Meter, p *plan.Plan, ask *plan.Ask, result *chain.Result) *Answer {
+	answer := &Answer{Total: dist.SumOf(result.Weights), Bound: result.Bound, Mean: result.Mean, Margins: result.Margins, Possible: result.Possible}
+	if result.Shallow {
+		answer.depth = m.Depth
+	}
 	if slices.ContainsFunc(p.Steps, func(step plan.Step) bool { _, isGiven := step.(*plan.Given); return isGiven }) {
 		answer.Given = result.Kept
 	}

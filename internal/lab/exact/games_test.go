@@ -215,7 +215,7 @@ func TestGamesThatAreRefused(t *testing.T) {
 		"a = 0; b = \"on\"; repeat until a == 2 and b == \"off\" { repeat d2 { a = 1 }; if a > 1 { b = \"off\" } }; a": "with a = 1 and b = on, the loop",
 		"p = [1, 2]; repeat until size(p) == 0 { p = without(p, [2]) }; p":                                             "with p = [1], the loop",
 		"x = 0; repeat 2 { t = roll 2 * d2 until t == 3; x += t }; x":                                                  "may never stop",
-		"pot = 1; repeat until d2 == 1 { pot = pot * 2 }; pot":                                                         "overflow",
+		"pot = 1; repeat until d6 == 1 { pot = pot * 2 }; pot":                                                         "overflow",
 		"x = 0; repeat 3 { x += d2 }; given x > 2; given x > 6; given x > 7; x":                                        "never holds",
 	} {
 		_, err := solveWithin(plantest.Plan(t, src), DefaultSteps, true)

@@ -1,6 +1,11 @@
 package plan
 
-import "example.com/fluke/internal/lab/syntax"
+import (
+	"errors"
+	"strings"
+
+	"example.com/fluke/internal/lab/syntax"
+)
 
 // Limits on one trial and on a program's table.
 const (
@@ -17,6 +22,12 @@ const (
 
 // Overflow is the fault of a number that does not fit 64 bits.
 func Overflow(at syntax.Span) error { return syntax.Overflow(at) }
+
+// IsOverflow reports whether err is an Overflow.
+func IsOverflow(err error) bool {
+	var fault, overflow *syntax.Error
+	return errors.As(err, &fault) && errors.As(Overflow(fault.Span), &overflow) && strings.HasSuffix(fault.Message, overflow.Message)
+}
 
 // TooManyRolls is the fault of passing MaxRolls.
 func TooManyRolls(at syntax.Span) error {

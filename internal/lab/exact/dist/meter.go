@@ -2,6 +2,7 @@ package dist
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"math/bits"
 )
@@ -72,6 +73,19 @@ func Catch(work func()) (err error) {
 	}()
 	work()
 	return nil
+}
+
+// Try runs work that can be done without, and that keeps nothing. It reports false if
+// that needed more than so many steps, or more memory than is left. A fault still halts the caller.
+func (m *Meter) Try(steps int64, work func()) (done bool) {
+	defer m.Scope()()
+	defer func(ceiling int64) { m.ceiling = ceiling }(m.ceiling)
+	m.ceiling = m.budget.spent + min(steps, m.Left())
+	err := Catch(work)
+	if !errors.Is(err, ErrTooLong) && !errors.Is(err, ErrTooBig) {
+		Must(err)
+	}
+	return err == nil
 }
 
 // Spend charges the product of the factors, in steps. Call it before the work.

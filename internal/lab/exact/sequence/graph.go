@@ -5,7 +5,6 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
-	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
@@ -44,8 +43,6 @@ func (g *graph) outcome(exit int) []int64 {
 
 // outcomeWidth returns how many statistics are not the condition's.
 func (g *graph) outcomeWidth() int { return len(g.fold.stats) - len(g.loop.Control) }
-
-func (g *graph) tooManyRolls() error { return plan.TooManyRolls(g.loop.Loop.Span) }
 
 // Next implements markov.Chain.
 func (g *graph) Next(from int) ([]markov.Move, *big.Int) {

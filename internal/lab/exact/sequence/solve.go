@@ -28,7 +28,7 @@ func InOrder(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 func (g *graph) solve() *dist.Dist {
 	m := g.fold.env.Meter
 	if rolls, _ := g.chain.LongestPath(); rolls > plan.MaxRolls {
-		dist.Must(g.tooManyRolls())
+		dist.Must(ErrLongWait)
 	}
 	solution := g.chain.Solve(m.Left() / 4 * 3)
 	if solution == nil {
@@ -65,7 +65,7 @@ func (g *graph) progress(state int) (progress int64) {
 	for i, r := range g.fold.stats {
 		switch value := tracked[g.fold.starts[i]]; {
 		case r.Kind == plan.Size && value > plan.MaxRolls:
-			dist.Must(g.tooManyRolls())
+			dist.Must(ErrLongWait)
 		case r.Kind.Is(plan.NeverFalls) || r.Kind == plan.Sum && g.fold.die.Lowest() >= 0:
 			progress += value
 		}
@@ -93,7 +93,7 @@ func (g *graph) withRollCount(column int) *dist.Dist {
 	var outcome []int64
 	for rolls, left := int64(1), new(big.Int).Set(start); left.Cmp(enough) > 0; rolls++ {
 		if rolls > plan.MaxRolls {
-			dist.Must(g.tooManyRolls())
+			dist.Must(ErrLongWait)
 		}
 		walk.Advance()
 		m.Spend(len(walk.Reached())+1, 2*dist.LookupCost+4*dist.Words(scale))

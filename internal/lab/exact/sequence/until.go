@@ -1,12 +1,14 @@
 package sequence
 
 import (
+	"errors"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
 // Until returns the joint distribution of statistics of a loop's rolls: exact if the loop has
@@ -20,7 +22,7 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 		return dist.Unresolved(len(stats))
 	}
 	// The condition's own states, which are fewer, show whether there is always a way out.
-	control := newGraph(newFold(env, src, die, src.Control), src, 0)
+	control := newGraph(newFold(env, src, die, src.Control), src, 1)
 	for _, s := range src.Control { // for horizonOf, which reads the slots
 		env.Slots[s.Slot] = reach(s, die)
 	}
@@ -33,6 +35,10 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 	}
 	if finite && !lower.AnyMatters(stats) {
 		return dist.Certain(make([]int64, len(stats))...)
+	}
+
+	if finite && slices.ContainsFunc(stats, growsWithEveryRoll) && control.meanRolls() > markov.LongWait {
+		dist.Must(ErrLongWait)
 	}
 
 	// A count larger than the number of those states has been round a cycle that
@@ -55,6 +61,16 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 		}
 	}
 	return g.approximate()
+}
+
+// ErrLongWait halts the work on a loop that may take more rolls than can be followed one by one.
+var ErrLongWait = errors.New("the wait is too long to work out")
+
+// meanRolls returns how long a loop takes, if its graph is complete and counts them.
+func (g *graph) meanRolls() float64 { return g.chain.Earnings(g.chain.Approximate(), -1).Passes }
+
+func growsWithEveryRoll(s *lower.Stat) bool {
+	return countsEveryRoll(s) || s.Kind == plan.Sum && s.View.Source != nil && s.Cap == lower.NoCap
 }
 
 func countsEveryRoll(s *lower.Stat) bool {

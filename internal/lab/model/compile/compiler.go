@@ -40,7 +40,9 @@ func (c *compiler) compile(sliced *slice, ask *plan.Ask) *Program {
 	}
 	steps = c.lumpDecks(c.splitPools(c.unnest(steps), results), results)
 	if ask != nil && ask.Value != nil && ask.Kinds[0] != plan.Word {
+		program.Range = findRanges(steps).vars.get(results[0])
 		if counted, test, ok := c.count(steps, results[0]); ok {
+			program.Gains = c.laterGains(counted)
 			steps, results, program.Counted, program.Test = counted, nil, true, test
 		}
 	}

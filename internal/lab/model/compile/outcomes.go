@@ -96,7 +96,7 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 		if hand, isPool := output.(plan.Pool); isPool {
 			ask.Hand = hand
 		} else {
-			ask.Parts = append(ask.Parts, output.(plan.Number))
+			ask.Parts = append(ask.Parts, m.program.capped(output.(plan.Number)))
 		}
 	}
 	if len(d.outputs) == 0 {
@@ -115,6 +115,18 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 		hands.Values[i] = m.pools.Intern(hand)
 	}
 	return &hands
+}
+
+// capped returns a mention of a name, within its cap. A lottery ticket that is only compared then has three outcomes.
+func (p *Program) capped(x plan.Number) plan.Number {
+	limits, at := p.Cap(plan.Reads(x)), x.About().Span
+	if limits.Min > x.About().Value.Min {
+		x = binary(plan.Max, x, constant(at, limits.Min))
+	}
+	if limits.Max < x.About().Value.Max {
+		x = binary(plan.Min, x, constant(at, limits.Max))
+	}
+	return x
 }
 
 // listOf returns the fixed pool of the entries.

@@ -49,6 +49,9 @@ type Program struct {
 	Counted bool
 	Test    *plan.Op
 
+	// Range holds every value of a question about a number, and Gains each gain after the first move.
+	Range, Gains plan.Range
+
 	// Hoards says that an unrolled loop keeps all its rolls, or their total, so that the situations have no end.
 	Hoards bool
 

@@ -3,6 +3,7 @@ package compile
 import (
 	"math"
 
+	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -136,10 +137,26 @@ func (r *ranges) derive(x plan.Number) plan.Range {
 			return plan.Range{Min: min(a.Min, b.Min), Max: min(a.Max, b.Max)}
 		case x.Op == plan.Max:
 			return plan.Range{Min: max(a.Min, b.Min), Max: max(a.Max, b.Max)}
+		case x.Op == plan.Mul && a.Min >= 0 && b.Min >= 0:
+			return plan.Range{Min: plan.TotalOf(a, b).Min, Max: math.MaxInt64}
 		case a.Min >= 0 && b.Min >= 0:
 			return plan.Range{Max: math.MaxInt64}
 		}
 	case *plan.Const, *plan.Stat, *plan.Fail:
 	}
 	return plan.Everything
+}
+
+// laterGains bounds each gain that may follow a roll or a pass of a loop.
+func (c *compiler) laterGains(steps []plan.Step) plan.Range {
+	ranges, gains := findRanges(steps), plan.Range{}
+	for len(steps) > 0 && run.Pure(steps[0]) {
+		steps = steps[1:]
+	}
+	plan.EachStatement(steps, func(step plan.Step) {
+		if bind, ok := step.(*plan.Bind); ok && bind.Var == c.gain {
+			gains = gains.Union(ranges.of(bind.Value.(*plan.Binary).Y))
+		}
+	})
+	return gains
 }

@@ -20,10 +20,15 @@ import (
 type Result struct {
 	Outcomes [][]int64 // a value, the parts of a combination or the entries of a hand; in no order
 	Weights  []*big.Int
+	Bound    float64  // 0 if the weights are exact
+	Kept     *big.Rat // the share of trials that count
 
-	Bound float64  // 0 if the weights are exact
-	Mean  *big.Rat // exact, if it is set; it is only for a bounded number
-	Kept  *big.Rat // the share of trials that count
+	// The rest is for a number whose weights are bounded, or that has too many outcomes to have any.
+	Mean     *big.Rat // if it is set, it stands for that of the outcomes
+	Margins  dist.Margins
+	Possible plan.Range // holds every value, resolved or not
+
+	Shallow bool // endless rolls were cut off at the meter's Depth
 }
 
 // ErrTooLoose halts the work when no bound that is of any use can be proven.
@@ -35,7 +40,7 @@ const (
 	exactSteps = 1_000_000_000 // for fractions
 )
 
-// widestBound is the most that a game's chances may be off by, and its mean as a share of itself.
+// widestBound is the most that a game's chances may be off by.
 const widestBound = 1e-9
 
 // Solve answers a question of p. Faults and the end of the budget unwind through dist.Must.
@@ -56,7 +61,7 @@ func Solve(m *dist.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *R
 		const few = 2000 // so few situations are slow only because of their dice, and that says nothing of their number
 		if c.ends && (!early || c.graph.Len() > few) {
 			if result := s.truncated(tolerance); result != nil {
-				return result
+				return s.sharpened(result, min(4*spent, m.Left()/2))
 			}
 		}
 		if (spent == patience || spent == 8*patience) &&
@@ -147,15 +152,20 @@ func (c *chain) explore(steps int64) (complete bool) {
 	return complete
 }
 
-// Refine looks for what can be known exactly of a question about endless rolls, in a plan with no loops.
-// The result has exact weights, or only a Mean. It is nil if neither comes cheaply.
-func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+// looped returns the complete chain of a question in a plan with no loops but its endless rolls, or nil if it does not come cheaply.
+func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *chain {
 	const mostNodes = 2000
 	nodes := 0
 	if plan.InspectSteps(p.Steps, func(any) bool { nodes++; return nodes <= mostNodes }); nodes > mostNodes {
 		return nil
 	}
-	c := unrolled(m, p, ask, compile.Options{Unroll: true, MeanOnly: true}, min(2*patience, m.Left()/4))
+	return unrolled(m, p, ask, compile.Options{Unroll: true, MeanOnly: true}, min(2*patience, m.Left()/4))
+}
+
+// Refine looks for what can be known exactly of a question about endless rolls, in a plan with no loops.
+// The result has exact weights, or only an exact Mean and what is Possible. It is nil if neither comes cheaply.
+func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+	c := looped(m, p, ask)
 	if c == nil {
 		return nil
 	}
@@ -166,8 +176,12 @@ func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 			return result
 		}
 	}
-	if mean := s.mean(); mean != nil {
-		return &Result{Mean: mean}
+	if mean, _ := s.mean(); mean != nil {
+		result := &Result{Mean: mean, Possible: plan.Everything}
+		if !c.program.MeanOnly {
+			result.Possible = s.possible(c.graph)
+		}
+		return result
 	}
 	return nil
 }
@@ -178,4 +192,23 @@ func Explain(err error, ask *plan.Ask) error {
 		return plan.Overflow(ask.Span)
 	}
 	return err
+}
+
+// Unrolled is Solve for a plan with no loops, whose endless rolls go on too long to follow one by one.
+// It returns nil unless they have few situations as loops.
+func Unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+	c := looped(m, p, ask)
+	if c == nil {
+		return nil
+	}
+	defer c.free()
+	s := &solver{chain: c, ask: ask}
+	if c.program.MeanOnly {
+		estimate := c.graph.Approximate()
+		return s.meanAlone(c.graph.Earnings(estimate, s.end()), estimate.Chances[s.end()], estimate.LetGo)
+	}
+	if result := s.exact(); result != nil {
+		return result
+	}
+	return s.bounded(c.graph, widestBound/2)
 }

@@ -53,9 +53,9 @@ func (s *solver) exact() *Result {
 		}
 	})
 	if total == nil {
-		return nil
+		return s.certain()
 	}
-	result, outcomes := &Result{}, s.newOutcomes()
+	result, outcomes := &Result{Possible: plan.Everything}, s.newOutcomes()
 	for i, ending := range endings {
 		if at, counts := s.place(result, outcomes, ending); counts {
 			result.Weights[at].Add(result.Weights[at], weights[i])
@@ -69,6 +69,32 @@ func (s *solver) exact() *Result {
 	return result
 }
 
+// certain returns the result of a complete chain that can end in only one way, or else nil. That needs no fractions.
+func (s *solver) certain() *Result {
+	g, result, outcomes := s.chain.graph, &Result{Kept: big.NewRat(1, 1), Possible: plan.Everything}, s.newOutcomes()
+	defer outcomes.Free()
+	totals := plan.Range{}
+	if g.HasRewards() {
+		if totals = s.totals(g); s.chain.program.Test != nil {
+			totals = totals.Clamp(-1, 1)
+		}
+		if totals.Wider(2) && s.chain.program.Test == nil {
+			return nil
+		}
+	}
+	for state := range g.Len() {
+		for i := range totals.Max - totals.Min + 1 {
+			if g.Absorbs(state) {
+				if at, counts := s.place(result, outcomes, markov.Ending{State: state, Reward: totals.Min + i}); !counts || at > 0 {
+					return nil
+				}
+			}
+		}
+	}
+	result.Weights[0].SetInt64(1)
+	return result
+}
+
 // end returns the one state in which a counted question has its value.
 func (s *solver) end() int {
 	for state := range s.chain.graph.Len() {
@@ -77,23 +103,6 @@ func (s *solver) end() int {
 		}
 	}
 	panic("game: no trial counts")
-}
-
-// mean returns the exact mean of a counted number in a complete chain, or nil if it has none that is affordable.
-func (s *solver) mean() (mean *big.Rat) {
-	c := s.chain
-	if !c.program.Counted || c.program.Test != nil || s.ask.YesNo || c.truncated {
-		return nil
-	}
-	s.affordable(func(steps int64) {
-		if solution := c.graph.Solve(steps); solution != nil {
-			kept := solution.Weights[slices.Index(solution.Ends, s.end())]
-			if mean = solution.Mean; kept.Cmp(solution.Total) != 0 {
-				mean.Quo(mean, new(big.Rat).SetFrac(kept, solution.Total))
-			}
-		}
-	})
-	return mean
 }
 
 func (s *solver) newOutcomes() *dist.TupleIndex {
@@ -135,23 +144,22 @@ func (s *solver) unresolved(g *markov.Graph, estimate *markov.Estimate, unexpand
 }
 
 // truncated is bounded for a chain that is not complete. It takes as few of the states as will do, since each adds to the rounding.
-func (s *solver) truncated(tolerance float64) *Result {
+func (s *solver) truncated(tolerance float64) (found *Result) {
 	const fewest = 500
 	g, shift := s.chain.graph, 0
 	for g.Len()>>(shift+3) >= fewest {
 		shift += 3
 	}
-	for ; shift >= 0; shift -= 3 {
+	for ; shift >= 0 && (found == nil || !found.Margins.Known()); shift -= 3 {
 		prefix := g.Prefix(g.Len() >> shift)
-		result := s.bounded(prefix, tolerance)
+		if result := s.bounded(prefix, tolerance); result != nil {
+			found, tolerance = result, min(tolerance, negligible)
+		}
 		if prefix != g {
 			prefix.Free()
 		}
-		if result != nil {
-			return result
-		}
 	}
-	return nil
+	return found
 }
 
 // bounded returns the result in floats, from the chain's graph or a prefix of it. It is nil if more than
@@ -159,84 +167,75 @@ func (s *solver) truncated(tolerance float64) *Result {
 func (s *solver) bounded(g *markov.Graph, tolerance float64) *Result {
 	c := s.chain
 	estimate := g.Approximate()
-	endings, kept, complete := map[markov.Ending]markov.Float{}, 0.0, true
+	endings, kept := map[markov.Ending]markov.Float{}, 0.0
 	for state, chance := range estimate.Chances {
-		if complete = complete && g.Expanded(state); g.Absorbs(state) {
+		if g.Absorbs(state) {
 			if point, _ := c.ending(state); point != nil && point.Kind == compile.End {
 				endings[markov.Ending{State: state}], kept = chance, kept+chance.Value
 			}
 		}
 	}
-	unresolved := s.unresolved(g, estimate, true)
+	unresolved := s.unresolved(g, estimate, true) + estimate.LetGo
 	if !(unresolved <= tolerance*kept && kept > 0) {
 		return nil
 	}
-	letGo := estimate.LetGo
-	if earned := estimate.Gains.Value + estimate.Losses.Value; c.graph.HasRewards() {
-		var dropped float64
-		endings, dropped = g.Tally(1e-18 * min(kept, cmp.Or(earned, 1)))
-		letGo += dropped
-		maps.DeleteFunc(endings, func(ending markov.Ending, _ markov.Float) bool { return !g.Expanded(ending.State) })
+	switch {
+	case s.addsUp() && g.HasRewards():
+		return s.total(g, estimate, unresolved)
+	case g.HasRewards():
+		endings, letGo := s.tally(g, tail*kept)
+		result, _ := s.gather(endings, unresolved+letGo)
+		return result
 	}
-
-	result, chances := s.gather(endings)
-	var sum, slack markov.Float
-	for _, chance := range chances {
-		sum.Add(markov.Float{Value: chance.Value})
-		slack.Add(markov.Float{Value: chance.Error})
+	result, chances := s.gather(endings, unresolved)
+	if result != nil && s.isNumber() {
+		s.measure(g, result, chances, unresolved)
 	}
-	// An event and its opposite are off by so much between them, which moves their ratio by at most that share of the true sum.
-	off := slack.Value + slack.Error + unresolved + letGo
-	result.Bound, result.Kept = 1.001*off/(sum.Value-sum.Error-off), new(big.Rat).SetFloat64(min(sum.Value, 1))
-	if !(0 < result.Bound && result.Bound <= widestBound) {
-		return nil
-	}
-	if complete {
-		result.Mean = s.mean()
-	}
-	if s.ask.Value != nil && s.ask.Kinds[0] == plan.Numeric && result.Mean == nil && !s.meanHolds(result, chances, estimate, unresolved) {
-		return nil
-	}
-	setWeights(result, chances)
 	return result
 }
 
-// gather returns a result that has the outcomes of the endings, and the chance of each.
-func (s *solver) gather(endings map[markov.Ending]markov.Float) (result *Result, chances []markov.Float) {
-	result, outcomes := &Result{}, s.newOutcomes()
+// tally returns the chance of each ending with its total reward, and a bound on those that it lets go for being below least.
+func (s *solver) tally(g *markov.Graph, least float64) (endings map[markov.Ending]markov.Float, letGo float64) {
+	if s.chain.program.Test != nil {
+		endings, letGo = g.TallySigns(least, s.end())
+	} else {
+		endings, letGo = g.Tally(least)
+	}
+	maps.DeleteFunc(endings, func(ending markov.Ending, _ markov.Float) bool { return !g.Expanded(ending.State) })
+	return endings, letGo
+}
+
+// gather returns a result that has the outcomes of the endings, and the chance of each. It is nil if its bound would be too wide.
+func (s *solver) gather(endings map[markov.Ending]markov.Float, unresolved float64) (result *Result, chances []markov.Float) {
+	result, outcomes := &Result{Possible: plan.Everything, Shallow: s.chain.truncated}, s.newOutcomes()
 	defer outcomes.Free()
 	inOrder := func(a, b markov.Ending) int { return cmp.Or(a.State-b.State, cmp.Compare(a.Reward, b.Reward)) }
 	for _, ending := range slices.SortedFunc(maps.Keys(endings), inOrder) {
-		if at, counts := s.place(result, outcomes, ending); counts {
+		if endings[ending].Value == 0 {
+			unresolved += endings[ending].Error
+		} else if at, counts := s.place(result, outcomes, ending); counts {
 			if at == len(chances) {
 				chances = append(chances, markov.Float{})
 			}
 			chances[at].Add(endings[ending])
 		}
 	}
+	var sum, slack markov.Float
+	for _, chance := range chances {
+		sum.Add(markov.Float{Value: chance.Value})
+		slack.Add(markov.Float{Value: chance.Error})
+	}
+	// An event and its opposite are off by so much between them, which moves their ratio by at most that share of the true sum.
+	off := slack.Value + slack.Error + unresolved
+	result.Bound, result.Kept = 1.001*off/(sum.Value-sum.Error-off), new(big.Rat).SetFloat64(min(sum.Value, 1))
+	if !(0 < result.Bound && result.Bound <= widestBound) {
+		return nil, nil
+	}
+	setWeights(result, chances)
 	return result, chances
 }
 
-// meanHolds reports whether the mean of the outcomes is within widestBound of the truth, as a share of their mean size.
-//
-// What is unresolved could be worth anything, so that part is a judgement and not a proof: it must
-// not matter even at the largest value seen. That refuses a prize which grows as fast as its chance falls.
-func (s *solver) meanHolds(result *Result, chances []markov.Float, estimate *markov.Estimate, unresolved float64) bool {
-	var mean, size, off, largest float64
-	for i, chance := range chances {
-		value := float64(result.Outcomes[i][0])
-		mean, size = mean+float64(value*chance.Value), size+float64(math.Abs(value)*chance.Value)
-		off, largest = off+float64(math.Abs(value)*chance.Error), max(largest, math.Abs(value))
-	}
-	if gains, losses := estimate.Gains, estimate.Losses; s.chain.graph.HasRewards() && s.chain.program.Test == nil {
-		// The tally lets its tail go, but the estimate's mean is proven.
-		off = math.Abs(gains.Value-losses.Value-mean) + gains.Error + losses.Error
-		size, largest = gains.Value+losses.Value, max(largest, s.chain.graph.LargestReward())
-	}
-	return off+float64(unresolved*largest) <= (widestBound-result.Bound)*size
-}
-
-// setWeights gives the outcomes their chances as whole numbers, and leaves out any whose chance is 0.
+// setWeights gives the outcomes their chances as whole numbers.
 func setWeights(result *Result, chances []markov.Float) {
 	const mantissa = 53
 	least := 0
@@ -244,12 +243,9 @@ func setWeights(result *Result, chances []markov.Float) {
 		_, exponent := math.Frexp(chance.Value)
 		least = min(least, exponent)
 	}
-	outcomes := result.Outcomes
-	result.Outcomes, result.Weights = nil, nil
 	for i, chance := range chances {
-		if fraction, exponent := math.Frexp(chance.Value); fraction > 0 {
-			weight := big.NewInt(int64(math.Ldexp(fraction, mantissa)))
-			result.Outcomes, result.Weights = append(result.Outcomes, outcomes[i]), append(result.Weights, weight.Lsh(weight, uint(exponent-least)))
-		}
+		fraction, exponent := math.Frexp(chance.Value)
+		weight := result.Weights[i].SetInt64(int64(math.Ldexp(fraction, mantissa)))
+		weight.Lsh(weight, uint(exponent-least))
 	}
 }

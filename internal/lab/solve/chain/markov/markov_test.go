@@ -132,8 +132,8 @@ func TestSolversMatchDenseElimination(t *testing.T) {
 		if solution.Mean.Cmp(mean) != 0 {
 			t.Fatalf("got the mean %v, want %v", solution.Mean, mean)
 		}
-		gains, losses := estimate.Gains, estimate.Losses
-		checkBound(t, Float{gains.Value - losses.Value, gains.Error + losses.Error + unit*max(gains.Value, losses.Value)}, mean)
+		earnings := g.Earnings(estimate, -1)
+		checkBound(t, earnings.Mean, new(big.Rat).Sub(mean, big.NewRat(earnings.Origin, 1)))
 	}
 }
 

@@ -24,7 +24,27 @@ func (g *Graph) SolveSigns(steps int64, end int) (endings []Ending, weights []*b
 			return nil, nil, nil
 		}
 	}
-	return g.solveProduct(steps, &product{future: future, end: int64(end)})
+	return g.solveProduct(steps, &product{signs: &settling{future, end}})
+}
+
+// A settling ends the ways whose total is sure to have a certain sign when they come to the state end.
+type settling struct {
+	future []plan.Range // by state
+	end    int
+}
+
+// settle returns the ending that a state and a total lead to, or else them. A nil settling ends nothing.
+func (s *settling) settle(at Ending) (ending Ending, settled bool) {
+	if s == nil {
+		return at, false
+	}
+	switch future := s.future[at.State]; {
+	case future.Min != math.MinInt64 && at.Reward > -future.Min:
+		return Ending{s.end, 1}, true
+	case future.Max != math.MaxInt64 && at.Reward < -future.Max:
+		return Ending{s.end, -1}, true
+	}
+	return at, false
 }
 
 // futureRewards bounds, for each state, the rewards still to come. There is no bound where the chain may stop short of end.
@@ -94,9 +114,7 @@ type product struct {
 	states *dist.TupleIndex
 	wholes map[weight]*big.Int
 	moves  []Move
-
-	future []plan.Range // by state, if only the sign of the total matters
-	end    int64
+	signs  *settling // if only the sign of the total matters
 }
 
 // pair makes p the product of g, and returns its graph.
@@ -108,9 +126,9 @@ func (p *product) pair(g *Graph) *Graph {
 
 // tallyProduct is Tally for a total that wanders up and down, and so would pass through each layer very many times.
 // It solves more and more of the product, whose cycles are long and narrow and so are quickly eliminated.
-func (g *Graph) tallyProduct(least float64) (endings map[Ending]Float, unresolved float64) {
+func (g *Graph) tallyProduct(least float64, signs *settling) (endings map[Ending]Float, unresolved float64) {
 	const slack = 1000 // a Tally lets go of about so many chances that are just below least
-	chain := &product{}
+	chain := &product{signs: signs}
 	paired := chain.pair(g)
 	defer chain.states.Free()
 	defer paired.Free()
@@ -151,8 +169,9 @@ func (p *product) mostEdges() (edges float64) {
 		for _, state := range c.states {
 			totals = span{min(totals.low, past[state].low), max(totals.high, past[state].high)}
 		}
-		if p.future != nil {
-			open := span{-float64(p.future[c.states[0]].Max), -float64(p.future[c.states[0]].Min)}
+		if p.signs != nil {
+			future := p.signs.future[c.states[0]]
+			open := span{-float64(future.Max), -float64(future.Min)}
 			if g.earnsWithin(c) && open.low < -1e18 {
 				totals.high = open.high
 			} else if g.earnsWithin(c) {
@@ -178,15 +197,8 @@ func (p *product) Next(state int) ([]Move, *big.Int) {
 	p.graph.meter.Spend(len(r.edges), dist.LookupCost)
 	p.moves = p.moves[:0]
 	for _, e := range r.edges {
-		next := [2]int64{int64(e.to), addRewards(earned, p.graph.rewards[e.reward])}
-		if p.future != nil {
-			if future := p.future[e.to]; future.Min != math.MinInt64 && next[1] > -future.Min {
-				next = [2]int64{p.end, 1}
-			} else if future.Max != math.MaxInt64 && next[1] < -future.Max {
-				next = [2]int64{p.end, -1}
-			}
-		}
-		to, _ := p.states.Put(next[:])
+		next, _ := p.signs.settle(Ending{int(e.to), addRewards(earned, p.graph.rewards[e.reward])})
+		to, _ := p.states.Put([]int64{int64(next.State), next.Reward})
 		p.moves = append(p.moves, Move{To: to, Weight: p.whole(e.weight)})
 	}
 	return p.moves, p.whole(r.total)

@@ -34,6 +34,7 @@ type tally struct {
 	graph   *Graph
 	order   *components
 	least   float64
+	signs   *settling
 	chances [][]float64 // by state, of each of its edges
 
 	layers       map[int64]*layer // those that have something waiting
@@ -60,11 +61,20 @@ type arrival struct {
 // Tally returns the chance of each ending of a graph that has no trap. A state that is not expanded
 // counts as absorbing. Chances below least are let go, and unresolved is an upper bound on their sum.
 func (g *Graph) Tally(least float64) (endings map[Ending]Float, unresolved float64) {
+	return g.tally(least, nil)
+}
+
+// TallySigns is to Tally as SolveSigns is to SolveEndings.
+func (g *Graph) TallySigns(least float64, end int) (endings map[Ending]Float, unresolved float64) {
+	return g.tally(least, &settling{g.futureRewards(end), end})
+}
+
+func (g *Graph) tally(least float64, signs *settling) (endings map[Ending]Float, unresolved float64) {
 	if g.rewardsWander() {
-		return g.tallyProduct(max(least, smallest))
+		return g.tallyProduct(max(least, smallest), signs)
 	}
 	t := &tally{
-		graph: g, order: g.sorted(), least: max(least, smallest), chances: make([][]float64, g.Len()),
+		graph: g, order: g.sorted(), least: max(least, smallest), signs: signs, chances: make([][]float64, g.Len()),
 		layers: map[int64]*layer{}, direction: 1, targets: make([]*layer, len(g.rewards)),
 		present: make([]Float, g.Len()), pending: make([]uint64, g.Len()/64+1), endings: map[Ending]Float{},
 	}
@@ -143,9 +153,8 @@ func (t *tally) leave(place int32, total int64) (lowest, highest int32, moves in
 	g, state, moving := t.graph, t.order.states[place], t.present[place]
 	r := g.rows[state]
 	t.present[place], lowest = Float{}, 1<<31-1
-	switch {
-	case len(r.edges) == 0:
-		ending := Ending{int(state), total}
+	switch ending, settled := t.signs.settle(Ending{int(state), total}); {
+	case settled || len(r.edges) == 0:
 		sum, known := t.endings[ending]
 		if !known {
 			g.hold(160)

@@ -82,7 +82,7 @@ func visitsByElimination(factors *linear.Factors, rows []linear.FloatRow, visits
 
 // sweepsNeeded estimates those of visitsByIteration, from how much of what enters the component is left after a few.
 func (g *Graph) sweepsNeeded(rows []linear.FloatRow, entering []Float) float64 {
-	const sweeps, halvings = 64, 133 // to what is negligible there
+	const sweeps, halvings = 64, 133 // to about 1e-40
 	waiting := make([]float64, len(rows))
 	var entered, left float64
 	for i, chance := range entering {
@@ -115,7 +115,7 @@ func (g *Graph) sweepsNeeded(rows []linear.FloatRow, entering []Float) float64 {
 // after n sweeps is, in every state, at most a share of all that waited before them, the visits
 // still to come are at most n times that share of the total.
 func (g *Graph) visitsByIteration(rows []linear.FloatRow, visits []Float) (letGo float64) {
-	const wanted, negligible = 1e-14, 1e-40
+	const wanted, negligible = 1e-14, 1e-60
 	least := smallest
 	for _, entering := range visits {
 		least = max(least, negligible*entering.Value)

@@ -1,0 +1,90 @@
+package lab
+
+import (
+	"math"
+	"testing"
+
+	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
+)
+
+func onlyOdds(t *testing.T, src string) (*answer.Result, error) {
+	t.Helper()
+	answers, err := parse(t, src).Odds(t.Context(), Options{Steps: 400_000_000})
+	if err != nil {
+		return nil, err
+	}
+	return answers.Results[0], nil
+}
+
+func TestFiguresAllowForWhatWasCutOff(t *testing.T) {
+	unknown := math.NaN()
+	for src, want := range map[string][2]float64{
+		"x = d2!; x + (if x > 120 then 1000000000000000000 else 0)": {3 + 1e18/(1<<60), 1e18 / (1 << 30)},
+		"d6!":       {4.2, math.Sqrt(10.64)},
+		"d6! * d6!": {17.64, math.Sqrt(28.28*28.28 - 17.64*17.64)},
+
+		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                             {2, unknown},
+		"x = 1; repeat until d2 != 1 { x = x * 2 }; x":                             {unknown, unknown},
+		"x = 1; repeat until d10 != 1 { x = x * 2 }; x":                            {1.125, math.Sqrt(1.5 - 1.125*1.125)},
+		"x = 1; repeat until d100000 > 1 or d100000 > 1 { x = x * 1000000000 }; x": {unknown, unknown},
+
+		"n = 1000000; repeat until d6 == 6 { n += d4 - 2 }; n":                                         {1000002.5, math.Sqrt(13.75)},
+		"n = 0; repeat until d2 == 1 { n += 1 }; n * n":                                                {3, math.Sqrt(66)},
+		"n = 0; repeat until d2 == 1 { n += 1 }; n % 2 * 0 + n // 70 * 1000000000000000":               {1e15 / (1 << 70), 1e15 / (1 << 35)},
+		"s = 0; repeat 2 { x = 2d2!kh1; y = d2!; if y * x > 260 { s += 1000000000000000000 } }; s + 1": {1 + 2e18*0.75/(1<<65), math.Sqrt(2e36 * 0.75 / (1 << 65))},
+	} {
+		r, err := onlyOdds(t, src)
+		if err != nil || r.Method == answer.Simulated {
+			t.Fatalf("%s: got %+v, %v", src, r, err)
+		}
+		if r.UnknownMean != math.IsNaN(want[0]) || math.Abs(r.Mean.Float64()/want[0]-1) > 1e-9 ||
+			r.UnknownSD != math.IsNaN(want[1]) || math.Abs(r.SD/want[1]-1) > 1e-5 {
+			t.Errorf("%s: got %v (unknown: %v) and %v (unknown: %v), want %v", src, r.Mean.Float64(), r.UnknownMean, r.SD, r.UnknownSD, want)
+		}
+	}
+}
+
+func TestLongWaitsHaveExactMeans(t *testing.T) {
+	for src, want := range map[string]string{
+		"n = 0; repeat until 7d6 == 42 { n += 1 }; n":                                                "279935",
+		"n = 0; run = 0; repeat until run == 30 { n += 1; run = if d2 == 1 then run + 1 else 0 }; n": "2147483646",
+		"n = 0; repeat { x = d100000; n += d6; if x == 777 { stop } }; n":                            "350000",
+		"t = roll 7d6 until last(t) == 42; sum(t)":                                                   "6858432",
+		"t = roll d2 until streak(t, 1) == 25; size(t)":                                              "67108862",
+		"t = roll d100000 until last(t) == 1; 2 * size(t) + 1":                                       "200001",
+	} {
+		if r, err := onlyOdds(t, src); err != nil || r.Form != answer.MeanOnly || r.Method != answer.Exact || r.Mean.Rat().RatString() != want {
+			t.Errorf("%s: got %+v, %v, want %s", src, r, err, want)
+		}
+	}
+}
+
+func TestCountersOverflowInOdds(t *testing.T) {
+	for _, src := range []string{
+		"n = 0; repeat until d6 == 6 { n += 1000000000000000000 }; n > 5",
+		"n = 0; repeat 20 { n += d2 * 1000000000000000000 }; d6",
+		"a = 0; b = 0; repeat 10 { a += 1000000000000000000; b += 1000000000000000000 + d2 }; a - b",
+		"n = 1; repeat 100 { n = n * 2 + d2 }; n > 5",
+		"n = 0; repeat until 30d6 == 180 { n += 1 }; n",
+	} {
+		if _, err := onlyOdds(t, src); !plan.IsOverflow(err) {
+			t.Errorf("%s: got %v", src, err)
+		}
+	}
+}
+
+// A table says 100% of "at least" the lowest possible value, and of nothing that is only very likely.
+func TestLowestPossibleValue(t *testing.T) {
+	for src, want := range map[string]int64{
+		"t = roll d6 until distinct(t) == 6; size(t)":                    6,
+		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                   1,
+		"p = 0; n = 0; repeat until p >= 5 { p += d4 - 2; n += 1 }; n":   3,
+		"p = 0; n = 0; repeat until p == 90 { p += d3 // 3; n += 1 }; n": 90,
+		"n = 0; repeat until d2 == 1 { n -= 1 }; n":                      math.MinInt64,
+	} {
+		if r, err := onlyOdds(t, src); err != nil || r.Possible.Min != want {
+			t.Errorf("%s: got %+v, %v, want %d", src, r, err, want)
+		}
+	}
+}
