@@ -66,6 +66,7 @@ type Earnings struct {
 // times the visits, spreads through the graph as chance does. Gains and losses spread apart, so that nothing cancels.
 func (g *Graph) Earnings(estimate *Estimate, end int) Earnings {
 	var first, last int64
+	var likeliest float64
 	if r := g.rows[0]; len(r.edges) == 1 {
 		first = g.rewards[r.edges[0].reward]
 	}
@@ -74,7 +75,9 @@ func (g *Graph) Earnings(estimate *Estimate, end int) Earnings {
 			if e.to == 0 {
 				first = 0
 			} else if int(e.to) == end && from > 0 {
-				last = g.rewards[e.reward]
+				if chance := estimate.Chances[from].Value * g.chance(e.weight, r.total); chance > likeliest {
+					last, likeliest = g.rewards[e.reward], chance
+				}
 			}
 		}
 	}
