@@ -37,6 +37,15 @@ class Wins(MultisetEvaluator):  # type: ignore[misc]
         return state[0]
 
 
+class Margins(Wins):
+    """The sum of the margins by which the first pool wins. Each face adds one for every pair that it parts."""
+
+    def next_state(self, state: tuple[int, int], order: object, face: int, ours: int, theirs: int) -> tuple[int, int]:
+        total, lead = state
+        lead += ours - theirs
+        return total + max(lead, 0), lead
+
+
 class MeldLead(MultisetEvaluator):  # type: ignore[misc]
     """How far the sets of three or more in one hand outscore those in another."""
 
@@ -106,6 +115,7 @@ VARIED: dict[str, Workload] = {
 # Pool against pool, and several statistics of one pool. All but the straight take the general walk.
 POOLS: dict[str, Workload] = {
     "sum([a > b for a, b in pairs(18d10, 18d10)])": lambda: Wins().evaluate(d(10).pool(18), d(10).pool(18)),
+    "sum([a - b for a, b in pairs(13d12, 13d10) if a > b])": lambda: Margins().evaluate(d(12).pool(13), d(10).pool(13)),
     "sum(without(15d10, 15d10))": lambda: (d(10).pool(15) - d(10).pool(15)).sum(),
     f"{MELDS}; melds(54d20)": lambda: d(20).pool(54).keep_counts(">=", 3).sum(),
     f"deck = {{1..13: 8}}; a = deal(14, deck); b = deal(14, deck); {MELDS}; melds(a) - melds(b)": (

@@ -17,7 +17,7 @@ from timing import timed
 WORKLOADS = CORE | VARIED | POOLS
 
 # Each group with its targets: the geometric mean, the worst ratio, and megabytes.
-GROUPS = [(CORE, 100, 15, 200), (VARIED, 100, 15, 200), (POOLS, 40, 5, 500)]
+GROUPS = [(CORE, 100, 15, 200), (VARIED, 100, 15, 200), (POOLS, 60, 10, 500)]
 
 
 def with_icepool(program: str) -> tuple[float, Expected]:

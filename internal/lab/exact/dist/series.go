@@ -46,14 +46,18 @@ func (s Series) Apply(m *Meter, src Series, y *big.Int, op func(z, x, y *big.Int
 // AddTimes adds w times src to s, starting at place at.
 func (s Series) AddTimes(m *Meter, at int, src Series, w *big.Int) {
 	m.Spend(len(src.Words)+8, Words(w))
-	z := s.Words[at*s.Width:][:len(src.Words)]
-	if IsOne(w) {
-		addWords(z, src.Words)
+	AddTimesWords(s.Words[at*s.Width:], src.Words, w.Bits())
+}
+
+// AddTimesWords is AddTimes on the bare words, for a caller that has paid for it.
+func AddTimesWords(z, x, factor []big.Word) {
+	if len(factor) == 1 && factor[0] == 1 {
+		addWords(z, x)
 		return
 	}
-	for shift, factor := range w.Bits() {
-		// The words of src that fall off the end are zero, or the result would not fit.
-		addTimesWord(z[shift:], src.Words[:len(z)-shift], uint(factor))
+	for shift, word := range factor {
+		// The words of x that fall off the end are zero, or the result would not fit.
+		addTimesWord(z[shift:], x[:len(x)-shift], uint(word))
 	}
 }
 

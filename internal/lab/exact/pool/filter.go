@@ -57,7 +57,7 @@ func (f *Fold) include(into *filter, v *lower.View) {
 			f.addStage(into, &mapping{body: body}, v.Parts)
 			return
 		}
-		p := &pairing{body: body, slot: f.newSlots(1), queues: NewMultisets(f.env.Meter)}
+		p := &pairing{body: body, slot: f.newSlots(3), sized: !v.Parts[0].Unsized && !v.Parts[1].Unsized, queues: NewMultisets(f.env.Meter)}
 		if f.fromTop = true; f.resorter != nil {
 			f.resorter.pairings = append(f.resorter.pairings, p)
 		} else {
@@ -81,7 +81,7 @@ func (f *Fold) addStage(into *filter, s stage, parts []*lower.View) {
 // cut adds a window to a filter, and returns the filter of what it cuts.
 func (f *Fold) cut(into *filter, cut plan.Cut, n int64, unsized bool) *filter {
 	w := &window{cut: cut, n: n, slot: f.newSlots(2), unsized: unsized}
-	into.stages, f.fromTop = append(into.stages, w), f.fromTop || unsized
+	into.stages, f.fromTop, f.hasWindows = append(into.stages, w), f.fromTop || unsized, true
 	return &w.input
 }
 

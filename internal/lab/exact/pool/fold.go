@@ -22,11 +22,12 @@ type Fold struct {
 	lanes   int
 	slots   int // the length of a state
 
-	pairings []*pairing
-	resorter *resorter // of the reader that is being built
-	fromTop  bool      // it works only if the highest face comes first
-	plain    bool      // it has no stages but windows
-	rerolled bool      // the hands that it lists start another walk
+	pairings   []*pairing
+	resorter   *resorter // of the reader that is being built
+	fromTop    bool      // it works only if the highest face comes first
+	plain      bool      // it has no stages but windows
+	hasWindows bool
+	rerolled   bool // the hands that it lists start another walk
 
 	ascending bool    // the faces come lowest first
 	dense     *output // if set, it is kept out of the state: a walk holds a row of weights by its value
@@ -49,6 +50,9 @@ type faceStep struct {
 
 	// strays are entries that stages have made at this face, but which show another.
 	strays []Set
+
+	// prepaid is what pairings add to a sum now, for turns that are still to come.
+	prepaid int64
 }
 
 func newFaceStep(lanes int) faceStep {

@@ -12,8 +12,8 @@ import (
 // These choices change how long a walk takes, never what it finds.
 
 // prefersAscending reports whether to take the faces lowest first. Groups that become
-// alike on the way save the most. Next best is to fill the keeps early.
-func prefersAscending(f *Fold, dice Spec) bool {
+// alike on the way save the most. Next best is to fill the keeps early, or else to keep the rows short.
+func prefersAscending(f *Fold, dice Spec, faces []int64) bool {
 	if f.fromTop {
 		return false
 	}
@@ -26,6 +26,11 @@ func prefersAscending(f *Fold, dice Spec) bool {
 	}
 	if sameLow != sameHigh {
 		return sameHigh > sameLow
+	}
+	// A total that may leave any die out runs from 0, so it spreads least while the faces are small.
+	leavesOut := func(r *reader) bool { return r.sumsFaces() && r.stat.View.Unsized }
+	if f.dense != nil && slices.ContainsFunc(f.dense.readers, leavesOut) && !f.hasWindows && len(faces) > 0 {
+		return faces[0]/2+faces[len(faces)-1]/2 > 0
 	}
 	// A count of some faces is settled once the walk has passed them, so it goes with either end.
 	fromBottom := func(r *reader) bool {

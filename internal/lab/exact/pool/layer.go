@@ -65,18 +65,39 @@ func (l *layer) link(e edge) {
 // follow turns l into the next layer, which has so many states. The dense value becomes the larger
 // of itself and the edge's if takesMax is set, and otherwise their sum. Values from limit up are left out.
 func (l *layer) follow(states int, takesMax bool, limit int64) {
-	rows, m := l.rows, l.meter
+	rows := l.rows
 	l.layOut(states, takesMax, limit)
+	if takesMax {
+		l.takeMaxima(rows)
+	} else {
+		l.takeSums(rows)
+	}
+	l.edges = l.edges[:0]
+}
+
+func (l *layer) takeSums(rows []row) {
+	const stepsPerPayment = 1 << 16
+	owed := 0
+	for i := range l.edges {
+		e := &l.edges[i]
+		from, to := &rows[e.from], &l.rows[e.to]
+		z := to.weights.Words[int(from.low+e.dense-to.low)*l.width:]
+		x, factor := from.weights.Words[:min(len(from.weights.Words), len(z))], e.weight.Bits()
+		if owed += (len(x) + 8) * len(factor); owed > stepsPerPayment {
+			l.meter.Spend(owed)
+			owed = 0
+		}
+		dist.AddTimesWords(z, x, factor)
+	}
+	l.meter.Spend(owed)
+}
+
+func (l *layer) takeMaxima(rows []row) {
+	m := l.meter
 	var sums dist.Series // running sums of the row that the edges now leave
 	summed := int32(-1)
 	for _, e := range l.edges {
 		from, to := &rows[e.from], &l.rows[e.to]
-		if !takesMax {
-			at, kept := int(from.low+e.dense-to.low), from.weights
-			kept.Words = kept.Words[:min(len(kept.Words), len(to.weights.Words)-at*l.width)]
-			to.weights.AddTimes(m, at, kept, e.weight)
-			continue
-		}
 		length := from.weights.Len()
 		overtaken := int(min(max(e.dense-from.low, 0), int64(length)))
 		if overtaken > 0 {
@@ -89,7 +110,6 @@ func (l *layer) follow(states int, takesMax bool, limit int64) {
 			to.weights.AddTimes(m, int(from.low-to.low)+overtaken, from.weights.Slice(overtaken, length), e.weight)
 		}
 	}
-	l.edges = l.edges[:0]
 }
 
 // layOut replaces the rows with empty ones that are just long enough for what the edges bring.

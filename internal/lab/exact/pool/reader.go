@@ -58,6 +58,9 @@ func (f *Fold) addReader(out *output, stat *lower.Stat, scale int64) *reader {
 		f.resorter, r.resorter.step = nil, newFaceStep(len(r.resorter.feeds))
 	}
 	r.wide = stat.Kind.Is(plan.MayOverflow|plan.Additive) && stat.Node.MayFail
+	if !f.plain && r.is(plan.Additive) && !r.wide && r.resorter == nil {
+		r.input.price(stat.Worth)
+	}
 	switch {
 	case r.ranked:
 		r.slot = f.newSlots(1)
@@ -138,8 +141,9 @@ func (r *reader) step(state []int64, step *faceStep, keptElsewhere bool) (gain i
 // takeFace folds in all that the input gives at a face, and reports whether the value can still change.
 func (r *reader) takeFace(state []int64, step *faceStep) bool {
 	own := state[r.slot:r.to]
-	step.strays = step.strays[:0]
+	step.strays, step.prepaid = step.strays[:0], 0
 	count, open := r.input.pass(state, step)
+	own[0] += step.prepaid
 	open = r.take(own, plan.Set{Face: step.face, Count: count, Adjacent: step.adjacent}) && open
 	for _, stray := range step.strays {
 		open = r.take(own, plan.Set{Face: stray.Face, Count: stray.Count}) && open

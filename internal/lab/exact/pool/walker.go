@@ -26,7 +26,7 @@ type walker struct {
 	saturates bool
 
 	folds, nextFolds   *dist.TupleIndex // the states of the fold in this layer and the next
-	states, nextStates *dist.TupleIndex // a number from folds, and one for the dice left
+	states, nextStates *stateIndex
 
 	step    faceStep
 	steps   []foldStep // by showing, from the state of the fold that is being left
@@ -45,15 +45,15 @@ type foldStep struct {
 func walk(f *Fold, dice Spec) *dist.Dist {
 	m := f.env.Meter
 	faces := dice.allFaces()
-	f.ascending, f.dense = prefersAscending(f, dice), bestDense(f, dice, faces)
-	if !f.ascending {
+	f.dense = bestDense(f, dice, faces)
+	if f.ascending = prefersAscending(f, dice, faces); !f.ascending {
 		slices.Reverse(faces)
 	}
 	f.prepare(faces)
 	w := &walker{
 		meter: m, fold: f, moves: newMoveTable(m, dice, f.lanes, f.ascending),
 		folds: dist.NewTupleIndex(m, f.slots), nextFolds: dist.NewTupleIndex(m, f.slots),
-		states: dist.NewTupleIndex(m, 2), nextStates: dist.NewTupleIndex(m, 2),
+		states: newStateIndex(m), nextStates: newStateIndex(m),
 		step: newFaceStep(f.lanes), scratch: make([]int64, f.slots),
 	}
 	w.saturates = f.plain && f.every(func(r *reader) bool { return r.is(plan.Saturates) }) && !w.moves.sharesBags()
@@ -71,9 +71,9 @@ func walk(f *Fold, dice Spec) *dist.Dist {
 }
 
 func (w *walker) free() {
-	for _, index := range [...]*dist.TupleIndex{w.folds, w.nextFolds, w.states, w.nextStates} {
-		index.Free()
-	}
+	w.folds.Free()
+	w.nextFolds.Free()
+	w.meter.Free(w.states.held + w.nextStates.held)
 	w.moves.free()
 	w.layer.free()
 }
@@ -94,7 +94,7 @@ func (w *walker) begin(dice Spec) (total *big.Int) {
 		w.fold.start(w.scratch, sizes)
 		fold, _ := w.folds.Put(w.scratch)
 		left, _ := w.moves.lefts.Put(dice.counts.Outcome(i))
-		w.states.Put([]int64{int64(fold), int64(left)})
+		w.states.put(state{int32(fold), int32(left)})
 		w.layer.start(weight)
 	}
 	return total
@@ -105,36 +105,36 @@ func (w *walker) cross(face int64) {
 	w.step.moveTo(face)
 	w.moves.moveTo(face)
 	w.nextFolds.Reset()
-	w.nextStates.Reset()
-	last := int64(-1)
+	w.nextStates.reset()
+	last := int32(-1)
 	for _, from := range w.byFold() {
-		state := w.states.At(int(from))
-		if state[1] == 0 {
+		state := w.states.all[from]
+		if state.left == 0 {
 			continue
 		}
-		if state[0] != last {
-			last, w.visit = state[0], w.visit+1
+		if state.fold != last {
+			last, w.visit = state.fold, w.visit+1
 		}
-		fans := w.moves.fansFrom(int(state[1]))
+		fans := w.moves.fansFrom(int(state.left))
 		for i := range fans {
-			w.leave(from, int(state[0]), &fans[i])
+			w.leave(from, int(state.fold), &fans[i])
 		}
 	}
-	w.layer.follow(w.nextStates.Len(), w.fold.dense != nil && w.fold.dense.readers[0].is(plan.LargestSet), math.MaxInt64)
+	w.layer.follow(len(w.nextStates.all), w.fold.dense != nil && w.fold.dense.readers[0].is(plan.LargestSet), math.MaxInt64)
 	w.folds, w.nextFolds, w.states, w.nextStates = w.nextFolds, w.folds, w.nextStates, w.states
 }
 
 // byFold returns the states, with those that share a state of the fold together.
 func (w *walker) byFold() []int32 {
-	order, starts := make([]int32, w.states.Len()), make([]int32, w.folds.Len()+1)
+	order, starts := make([]int32, len(w.states.all)), make([]int32, w.folds.Len()+1)
 	for i := range order {
-		starts[w.states.At(i)[0]+1]++
+		starts[w.states.all[i].fold+1]++
 	}
 	for i := range w.folds.Len() {
 		starts[i+1] += starts[i]
 	}
 	for i := range order {
-		next := &starts[w.states.At(i)[0]]
+		next := &starts[w.states.all[i].fold]
 		order[*next] = int32(i)
 		*next++
 	}
@@ -178,15 +178,15 @@ func (w *walker) tryStep(fold int, mv move) {
 }
 
 func (w *walker) arrive(from int32, step *foldStep, left int32, weight *big.Int) {
-	to, _ := w.nextStates.Put([]int64{int64(step.to), int64(left)})
+	to := w.nextStates.put(state{step.to, left})
 	if edges := w.layer.edges; left == 0 && len(edges) > 0 {
-		if last := &edges[len(edges)-1]; last.from == from && last.to == int32(to) && last.dense == step.dense {
+		if last := &edges[len(edges)-1]; last.from == from && last.to == to && last.dense == step.dense {
 			w.meter.Spend(dist.LookupCost + 2*dist.Words(weight))
 			last.weight = new(big.Int).Add(last.weight, weight)
 			return
 		}
 	}
-	w.layer.link(edge{from, int32(to), step.dense, weight})
+	w.layer.link(edge{from, to, step.dense, weight})
 }
 
 // collect adds the states that have no dice left to the results, and reports whether there are others.
@@ -194,17 +194,63 @@ func (w *walker) collect(results *dist.Mixture) (more bool) {
 	var outcome []int64
 	var weight big.Int
 	for i, r := range w.layer.rows {
-		state := w.states.At(i)
-		if state[1] != 0 {
+		state := w.states.all[i]
+		if state.left != 0 {
 			more = true
 			continue
 		}
 		for j := range r.weights.Len() {
 			if r.weights.View(j, &weight).Sign() != 0 {
-				outcome = w.fold.results(outcome[:0], w.folds.At(int(state[0])), r.low+int64(j))
+				outcome = w.fold.results(outcome[:0], w.folds.At(int(state.fold)), r.low+int64(j))
 				results.Add(outcome, &weight, dist.One)
 			}
 		}
 	}
 	return more
+}
+
+// A state of the walk is the number of a state of the fold, and that of the dice left.
+type state struct{ fold, left int32 }
+
+// A stateIndex numbers the states of a layer. It is a [dist.TupleIndex] cut down to one word
+// for a key, as every edge of the walk looks into it.
+type stateIndex struct {
+	meter   *dist.Meter
+	all     []state
+	buckets []int32 // 1 + the number of a state, by linear probing
+	held    int     // bytes
+}
+
+func newStateIndex(m *dist.Meter) *stateIndex {
+	return &stateIndex{meter: m, buckets: make([]int32, 16)}
+}
+
+func (x *stateIndex) reset() {
+	x.all = x.all[:0]
+	clear(x.buckets)
+}
+
+func (x *stateIndex) bucket(s state) *int32 {
+	for i := (uint64(s.fold)*0xc2b2ae3d27d4eb4f + uint64(s.left)*0x9e3779b97f4a7c15) >> 32; ; i++ {
+		if b := &x.buckets[i&uint64(len(x.buckets)-1)]; *b == 0 || x.all[*b-1] == s {
+			return b
+		}
+	}
+}
+
+func (x *stateIndex) put(s state) int32 {
+	b := x.bucket(s)
+	if *b != 0 {
+		return *b - 1
+	}
+	x.all = append(x.all, s)
+	if *b = int32(len(x.all)); 4*len(x.all) > len(x.buckets) {
+		more := 6 * len(x.buckets) // for as many buckets again, and their states
+		x.meter.Hold(more)
+		x.buckets, x.held = make([]int32, 2*len(x.buckets)), x.held+more
+		for i, s := range x.all {
+			*x.bucket(s) = int32(i + 1)
+		}
+	}
+	return int32(len(x.all) - 1)
 }

@@ -11,20 +11,13 @@ func (c *compiler) cutDown(v *plan.Var, added plan.Pool, stats []*plan.Stat, u *
 	at := added.About().Span
 	pool := merged(at, false, anyPool(at, v), added)
 	facts := *pool.AboutPool()
-	eachSet := func(of plan.Pool, size bool) plan.Pool {
-		each := &plan.Each{PoolFacts: facts, Over: plan.OverSets, Pool: of, First: c.newVar("face", false), Second: c.newVar("copies", false)}
-		if each.Body = entry(ref(at, each.First)); size {
-			each.Body = entry(ref(at, each.Second))
-		}
-		return each
-	}
 	presence := !slices.ContainsFunc(stats, func(stat *plan.Stat) bool { return !stat.Kind.Is(plan.PresenceOnly) })
 	end, entries, atOneEnd := oneEnd(stats)
 	switch {
 	case atOneEnd:
 		pool = &plan.Keep{PoolFacts: facts, Pool: pool, Cut: end, Count: constant(at, entries)}
 	case presence:
-		pool = eachSet(pool, false)
+		pool = c.eachSet(pool, false)
 	case !u.renamed:
 		return []plan.Step{&plan.Bind{Var: v, Value: pool}}
 	}
@@ -34,12 +27,12 @@ func (c *compiler) cutDown(v *plan.Var, added plan.Pool, stats []*plan.Stat, u *
 
 	// No statistic tells one face from another, and all are equally likely. So the faces are
 	// renamed: the commonest becomes the die's highest, and so on down.
-	sizes := eachSet(pool, true)
+	sizes := c.eachSet(pool, true)
 	if !presence && !u.several { // only the size of the set that it joins matters, and few sizes make few pools to work out
 		joined := c.newVar("copies", false)
 		face := plan.NewStat(at, plan.Highest, added, nil)
 		steps = append(steps, &plan.Bind{Var: joined, Value: plan.NewStat(at, plan.Count, anyPool(at, v), face)})
-		others := &plan.Without{PoolFacts: facts, Pool: eachSet(anyPool(at, v), true), Other: entry(ref(at, joined))}
+		others := &plan.Without{PoolFacts: facts, Pool: c.eachSet(anyPool(at, v), true), Other: entry(ref(at, joined))}
 		sizes = merged(at, false, others, entry(binary(plan.Add, ref(at, joined), constant(at, 1))))
 	}
 	name, size := c.newVar("face", false), c.newVar("copies", false)
