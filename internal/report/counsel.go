@@ -81,7 +81,7 @@ func (c counsel) title() string {
 		title += ", the first time"
 		joint := ", with "
 		for i, value := range c.Opening {
-			if slices.Contains(c.Names, c.State[i]) {
+			if slices.Contains(c.Names, c.State[i]) && c.State[i] != advice.History {
 				title, joint = title+joint+printable.Line(c.State[i])+" "+shorten(optionName(value)), ", "
 			}
 		}
@@ -101,14 +101,19 @@ func (c counsel) notes(o Options) []string {
 		notes = append(notes, "Each figure is the "+c.measure()+" of “"+shorten(label(c.play.Goal))+"”, with best play from there on.")
 	case len(c.Names) == 0:
 		notes = append(notes, "Nothing that the chooser knows changes the best option.")
+	case slices.Contains(c.Names, advice.History):
+		notes = append(notes, "The best option depends on all that the chooser has seen.")
 	default:
 		notes = append(notes, "The best option depends on "+english.OxfordWordSeries(c.Names, "and")+".")
 	}
 	if c.Cut && c.Priorities == nil && c.grid == nil {
-		notes = append(notes, "These are only the situations that come up most. "+
-			o.strategy()+" lists all "+counted(uint64(c.Situations), "situation")+". To rank the options in one, start the program from it.")
+		note := "These are only the situations that come up most. " + o.strategy() + " lists all " + counted(uint64(c.Situations), "situation") + "."
+		if !c.play.Secrets {
+			note += " To rank the options in one, start the program from it."
+		}
+		notes = append(notes, note)
 	}
-	if c.Ties {
+	if c.Ties && !c.Mixed {
 		notes = append(notes, "There are ties. Of equally good options, best play takes the fewest entries, "+
 			"then the lowest numbers or the word first written.")
 	}
@@ -116,7 +121,21 @@ func (c counsel) notes(o Options) []string {
 }
 
 // knowledgeNote is said once, of all choices.
-const knowledgeNote = "Whoever chooses knows everything rolled or chosen so far, and nothing that is still to come."
+func knowledgeNote(plays []answer.Play) string {
+	if !slices.ContainsFunc(plays, func(p answer.Play) bool { return p.Secrets }) {
+		return "Whoever chooses knows everything rolled or chosen so far, and nothing that is still to come."
+	}
+	note := "Whoever chooses knows the rules and remembers all that they have seen, and nothing more."
+	if slices.ContainsFunc(counsels(plays), func(c counsel) bool { return c.Mixed }) {
+		note += " Where options have shares, best play draws lots, so that the other side cannot tell what it will do."
+	}
+	return note
+}
+
+// othersMayDiffer reports whether a game with secrets has other questions, and more than one best play for them to follow.
+func othersMayDiffer(a *answer.Answers) bool {
+	return a.Questions > 1 && slices.ContainsFunc(counsels(a.Plays), func(c counsel) bool { return c.play.Secrets && c.Ties })
+}
 
 func (c counsel) measure() string {
 	if c.play.Goal.Form == answer.Chance {
@@ -189,10 +208,24 @@ func isAlways(rule advice.Rule) bool {
 func (c counsel) condition(rule advice.Rule) string { return printable.Line(rule.Condition(c.Names)) }
 
 func optionName(v advice.Value) string {
-	if v.Pool && len(v.Items) == 0 {
+	if v.Pool && len(v.Items) == 0 && v.Mix == nil {
 		return "[] (none)"
 	}
 	return printable.Line(v.String())
+}
+
+// howOften gives an option's share of a mix, and its fraction if that is short.
+func (c counsel) howOften(o advice.Option) string {
+	const longest = 7
+	switch exact := o.Share.Exact; {
+	case !c.Mixed:
+		return ""
+	case o.Share.Chance == 0:
+		return "never"
+	case exact != nil && !exact.IsInt() && len(exact.String()) <= longest:
+		return o.Share.Percent() + bracketed(exact.String())
+	}
+	return o.Share.Percent()
 }
 
 func remark(o advice.Option) string {

@@ -18,7 +18,7 @@ func (j jsonWriter) advice(plays []answer.Play) {
 		j.field("depends_on", "["+commas(c.Names, quote)+"]")
 		j.field("ties", strconv.FormatBool(c.Ties))
 		if c.Ranking != nil {
-			j.ranking(c.Ranking)
+			j.ranking(c.Ranking, c.Mixed)
 		}
 		if c.Ranking == nil || c.Opening != nil {
 			j.field("complete", strconv.FormatBool(!c.Cut))
@@ -45,7 +45,7 @@ func (j jsonWriter) choice(c counsel) {
 	}
 }
 
-func (j jsonWriter) ranking(options []advice.Option) {
+func (j jsonWriter) ranking(options []advice.Option, mixed bool) {
 	j.field("options", "[")
 	for i, o := range options {
 		j.item(i, "\n    ")
@@ -59,6 +59,9 @@ func (j jsonWriter) ranking(options []advice.Option) {
 			j.field("fraction", `"`+o.Exact.String()+`"`)
 		}
 		j.field("best", strconv.FormatBool(o.Best))
+		if mixed {
+			j.field("share", float(o.Share.Chance))
+		}
 		j.raw("}")
 	}
 	j.raw("]")
@@ -75,10 +78,25 @@ func (j jsonWriter) rules(field string, names []string, rules []advice.Rule) {
 		}
 		j.item(i, "\n    ")
 		j.raw(`{"when": {` + strings.Join(when, ", ") + "}")
-		j.field("best", jsonValue(rule.Take))
+		j.best(rule.Take)
 		j.raw("}")
 	}
 	j.raw("]")
+}
+
+// best writes the option that is taken most, and if it is one of a mix then the shares of all.
+func (j jsonWriter) best(take advice.Value) {
+	j.field("best", jsonValue(take))
+	if take.Mix == nil {
+		return
+	}
+	j.field("shares", "["+commas(take.Mix, func(s advice.Share) string {
+		text := `{"option": ` + jsonValue(s.Take) + `, "share": ` + float(s.Chance)
+		if s.Exact != nil {
+			text += `, "fraction": "` + s.Exact.String() + `"`
+		}
+		return text + "}"
+	})+"]")
 }
 
 func jsonSpan(s advice.Span) string {

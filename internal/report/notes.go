@@ -33,7 +33,8 @@ func Notes(a *answer.Answers) []string {
 			notes = append(notes, text)
 		}
 	}
-	note(a.Plays != nil, knowledgeNote)
+	note(a.Plays != nil, knowledgeNote(a.Plays))
+	note(othersMayDiffer(a), "Other ways of playing may be just as good for the goal, and give other answers to the other questions.")
 	note(a.Partial, partialNote(a))
 	note(methods[answer.Bounded] != nil, boundedNote(a, methods[answer.Bounded], bound))
 	note(methods[answer.Simulated] != nil, simulatedNote(a, which(a, methods[answer.Simulated])))

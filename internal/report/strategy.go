@@ -29,7 +29,7 @@ func StrategyText(w io.Writer, plays []answer.Play) error {
 	}
 	p.paragraphs([]string{
 		"In brackets is the goal's value from there, leaving out what counters have gathered so far.",
-		knowledgeNote,
+		knowledgeNote(plays),
 	})
 	return p.Flush()
 }
@@ -84,16 +84,21 @@ func (j jsonWriter) situation(quotedNames []string, row advice.Row) {
 		j.field("beyond", "{"+strings.Join(beyond, ", ")+"}")
 	}
 	j.field("passes", "["+commas(row.Passes, integer)+"]")
-	j.field("best", jsonValue(row.Best))
+	j.best(row.Best)
 	j.field("value", float(row.Value))
 	j.raw("}")
 }
 
-// StrategyCSV writes a line for each situation of each choice. Each name that
+// StrategyCSV writes a line for each situation of each choice, or for each option of a mix. Each name that
 // some choice knows has a column, which is empty on the lines of the others.
 func StrategyCSV(w io.Writer, plays []answer.Play) error {
 	all := counsels(plays)
 	header, passes, names := strategyColumns(all)
+	stateAt, bestAt := len(header)-2-len(names), len(header)-2
+	mixed := slices.ContainsFunc(all, func(c counsel) bool { return c.Mixed })
+	if mixed {
+		header = append(header, "share")
+	}
 	out := newCSVWriter(w)
 	if err := out.Write(header); err != nil {
 		return err
@@ -101,7 +106,6 @@ func StrategyCSV(w io.Writer, plays []answer.Play) error {
 	for _, c := range all {
 		fields := append([]string{strconv.Itoa(c.Line), inert(c.Name), strconv.FormatBool(c.Opponent)}, csvRow(c.play.Row)...)
 		fields = append(fields, make([]string, len(header)-len(fields))...)
-		stateAt, bestAt := len(header)-2-len(names), len(header)-2
 		columns := each(c.State, func(name string) int { return stateAt + slices.Index(names, name) })
 		for row := range c.Table {
 			for i, pass := range row.Passes {
@@ -110,9 +114,17 @@ func StrategyCSV(w io.Writer, plays []answer.Play) error {
 			for i, v := range row.State {
 				fields[columns[i]] = csvValue(v)
 			}
-			fields[bestAt], fields[bestAt+1] = csvValue(row.Best), float(row.Value)
-			if err := out.Write(fields); err != nil {
-				return err
+			shares := row.Best.Mix
+			if shares == nil {
+				shares = []advice.Share{{Take: row.Best, Chance: 1}}
+			}
+			for _, share := range shares {
+				if fields[bestAt], fields[bestAt+1] = csvValue(share.Take), float(row.Value); mixed {
+					fields[bestAt+2] = float(share.Chance)
+				}
+				if err := out.Write(fields); err != nil {
+					return err
+				}
 			}
 		}
 	}

@@ -156,6 +156,7 @@ func rankingTable(c counsel, o Options) Table {
 		}},
 		textField(c.measure(), DecimalKind, func(o advice.Option) string { figure, _ := c.worth(o); return figure }),
 		textField("fraction", FigureKind, func(o advice.Option) string { _, short := c.worth(o); return short }),
+		textField("how often", FigureKind, c.howOften),
 		textField("", WordsKind, remark),
 	)
 	lowest, highest := 0.0, math.SmallestNonzeroFloat64
@@ -164,7 +165,9 @@ func rankingTable(c counsel, o Options) Table {
 			lowest, highest = min(lowest, o.Worth), max(highest, o.Worth)
 		}
 	}
-	if lowest == 0 { // a bar cannot show a loss
+	if c.Mixed {
+		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell { return Cell{Bar: o.Share.Chance} }})
+	} else if lowest == 0 { // a bar cannot show a loss
 		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell {
 			if o.Endless {
 				return Cell{}

@@ -11,7 +11,14 @@ import (
 type Advice struct {
 	Choices    []*Choice // those that can come up, in the order in which they stand
 	Situations int64     // of all choices together
+
+	// Secrets says that a chooser does not see everything. A situation is then what the chooser
+	// has seen, and there are only those that the chooser's own best play can come to.
+	Secrets bool
 }
+
+// History is the name of all that a chooser has seen, in order, where the names of the program do not tell enough.
+const History = "has seen"
 
 // A Choice is the advice for one `choose`. A choice in a function has one for each call.
 //
@@ -24,6 +31,7 @@ type Choice struct {
 
 	Situations int64 // how many some way of playing can reach
 	Ties       bool  // in some of them, several options are equally good
+	Mixed      bool  // in some of them, best play draws lots among the options
 
 	// Names are the names that can change the best option, and the columns of Rules. The pass of
 	// a `repeat N` around the choice is called "pass", or "pass (line 3)" where there are several.
@@ -57,6 +65,7 @@ type Option struct {
 	Worth float64
 	Exact *big.Rat // Worth as a fraction, or nil if it is only bounded
 	Best  bool     // no option is better
+	Share Share    // how often it is taken, if the choice is Mixed
 
 	// Endless says that the game may never end after this option, which therefore has no Worth.
 	Endless bool

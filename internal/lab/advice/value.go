@@ -2,6 +2,7 @@ package advice
 
 import (
 	"fmt"
+	"math/big"
 	"strings"
 )
 
@@ -15,6 +16,30 @@ type Value struct {
 
 	// Beyond is OrMore or OrLess for a number that stands for all those, as the game does not tell them apart.
 	Beyond string
+
+	// Mix is set for an option that best play takes only some of the time. It has all those that are taken, in the order of the options.
+	Mix []Share
+}
+
+// A Share is how often an option is taken.
+type Share struct {
+	Take   Value
+	Chance float64
+	Exact  *big.Rat // Chance as a fraction, or nil if that is not known
+}
+
+// Percent returns the chance as 33%, with a decimal only where it would otherwise seem to be never or always.
+func (s Share) Percent() string {
+	switch percent := 100 * s.Chance; {
+	case 0 < percent && percent < 0.05:
+		return "under 0.1%"
+	case 99.95 <= percent && percent < 100:
+		return "over 99.9%"
+	case 0 < percent && percent < 1 || 99 < percent && percent < 100:
+		return fmt.Sprintf("%.1f%%", percent)
+	default:
+		return fmt.Sprintf("%.0f%%", percent)
+	}
 }
 
 // The values of Beyond, as a reader sees them.
@@ -31,8 +56,17 @@ func (v Value) Plain() any {
 	return v.Items[0]
 }
 
-// String returns the value as a program would write it, but for quotes: 7, yes, roll or [6, 4, 3].
+// String returns the value as a program would write it, but for quotes: 7, yes, roll or [6, 4, 3]. A mix is "bet 33%, check 67%".
 func (v Value) String() string {
+	if v.Mix != nil {
+		shares := make([]string, len(v.Mix))
+		for i, share := range v.Mix {
+			if shares[i] = share.Take.String() + " " + share.Percent(); share.Take.IsNumber() {
+				shares[i] = share.Take.String() + " (" + share.Percent() + ")"
+			}
+		}
+		return strings.Join(shares, ", ")
+	}
 	texts := make([]string, len(v.Items))
 	for i, item := range v.Items {
 		switch item {

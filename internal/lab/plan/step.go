@@ -54,6 +54,10 @@ type Choose struct {
 	// Simultaneous says that this choice and the other side's, which is the step
 	// just before it, are each made without seeing the other.
 	Simultaneous bool
+
+	// Look says that the program did not write this step, and nobody chooses. A side sees the entries of From, and the
+	// Strategy keeps what it needs of them by giving the number Var a new value. Only the plan of a game with secrets has looks.
+	Look bool
 }
 
 // Side returns who makes the choice.

@@ -12,6 +12,19 @@ type Strategy interface {
 	Pick(choice *Choose, situation [][]int64, options []int64) []int64
 }
 
+// A Mixer is a Strategy that draws lots among the options of a choice. Its Pick serves only for looks.
+type Mixer interface {
+	// Mix takes a situation as Pick does. The same one gives the same *Mix, which the caller must not change.
+	Mix(choice *Choose, situation [][]int64) *Mix
+}
+
+// A Mix is the entries that may be taken at a choice, each with a positive weight.
+type Mix struct {
+	Takes   [][]int64
+	Weights []uint64
+	Total   uint64
+}
+
 // A Narrower is a Strategy that reads some pools only through statistics.
 type Narrower interface {
 	// Narrow returns a plan that plays as p does, but works those out in steps

@@ -11,6 +11,13 @@ import (
 // steps runs a block, and reports whether it reached the end. A `stop` or a failed `given` cuts it short.
 func (r *Roller) steps(steps []plan.Step) (finished bool) {
 	for _, step := range steps {
+		if choice, ok := step.(*plan.Choose); ok && choice.Look { // it is no part of the story
+			trace := r.trace
+			r.trace = nil
+			r.choose(choice)
+			r.trace = trace
+			continue
+		}
 		r.trace.begin(step)
 		finished := r.step(step)
 		r.trace.end()
@@ -163,7 +170,17 @@ func (r *Roller) pick(step *plan.Choose, options []int64) []int64 {
 		r.situation = append(r.situation, r.Value(v))
 	}
 	r.spend(len(options) + len(r.situation))
-	return r.plan.Strategy.Pick(step, r.situation, options)
+	mixer, mixes := r.plan.Strategy.(plan.Mixer)
+	if !mixes || step.Look {
+		return r.plan.Strategy.Pick(step, r.situation, options)
+	}
+	mix, i := mixer.Mix(step, r.situation), 0
+	if len(mix.Takes) > 1 {
+		for ticket := r.src.Uint64N(mix.Total); ticket >= mix.Weights[i]; i++ {
+			ticket -= mix.Weights[i]
+		}
+	}
+	return mix.Takes[i]
 }
 
 func (r *Roller) ask(step *plan.Ask) {
