@@ -11,8 +11,8 @@ import (
 
 // A Choice says how to play one `choose`. A choice in a function has one for each call.
 //
-// Wherever it gives what a name holds or an option takes, that is an int64, a bool, a string
-// for a word or a card, or a []any of those for a pool.
+// Wherever it gives what a name holds or an option takes, that is an int64, a *big.Rat for a number that
+// is not whole, a bool, a string for a word or a card, or a []any of those for a pool.
 type Choice struct {
 	Line     int    // where it stands, from 1
 	Name     string // the name that it sets
@@ -79,7 +79,7 @@ func newChoices(play answer.Play) []Choice {
 			Rules: newRules(c.Names, c.Rules), Priorities: newRules(c.Names, c.Priorities), Complete: !c.Cut, Table: situations(c),
 		}
 		for _, o := range c.Ranking {
-			option := Option{Take: o.Take.Plain(), Value: o.Worth, Best: o.Best, Endless: o.Endless}
+			option := Option{Take: published(o.Take.Plain()), Value: o.Worth, Best: o.Best, Endless: o.Endless}
 			if o.Exact != nil {
 				option.Fraction = new(big.Rat).Set(o.Exact)
 			}
@@ -90,7 +90,7 @@ func newChoices(play answer.Play) []Choice {
 }
 
 func newRules(names []string, rules []advice.Rule) []Rule {
-	var published []Rule
+	var all []Rule
 	for _, rule := range rules {
 		when := map[string]Span{}
 		for i, span := range rule.When {
@@ -98,22 +98,22 @@ func newRules(names []string, rules []advice.Rule) []Rule {
 				when[names[i]] = newSpan(span)
 			}
 		}
-		published = append(published, Rule{when, rule.Take.Plain()})
+		all = append(all, Rule{when, published(rule.Take.Plain())})
 	}
-	return published
+	return all
 }
 
 func newSpan(s advice.Span) Span {
 	if s.Has {
-		return Span{First: s.First.Plain(), Has: true}
+		return Span{First: published(s.First.Plain()), Has: true}
 	}
 	var span Span
 	below, above := s.Open()
 	if !below {
-		span.First = s.First.Plain()
+		span.First = published(s.First.Plain())
 	}
 	if !above {
-		span.Last = s.Last.Plain()
+		span.Last = published(s.Last.Plain())
 	}
 	return span
 }
@@ -123,10 +123,10 @@ func situations(c *advice.Choice) iter.Seq[Situation] {
 		for row := range c.Table {
 			s := Situation{
 				State: map[string]any{}, Beyond: map[string]string{},
-				Passes: slices.Clone(row.Passes), Best: row.Best.Plain(), Value: row.Value,
+				Passes: slices.Clone(row.Passes), Best: published(row.Best.Plain()), Value: row.Value,
 			}
 			for i, name := range c.State {
-				if s.State[name] = row.State[i].Plain(); row.State[i].Beyond != "" {
+				if s.State[name] = published(row.State[i].Plain()); row.State[i].Beyond != "" {
 					s.Beyond[name] = row.State[i].Beyond
 				}
 			}

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 // A Method says how a result was found.
@@ -53,8 +54,17 @@ type Result struct {
 	SD           float64
 	Median       int64 // the lowest outcome at or below which lies half of the probability
 
+	Variance         float64
+	VarianceFraction *big.Rat
+
+	// Fractional says that the outcomes need not be whole. Median and each Outcome.Value
+	// are then rounded down, and MedianFraction and ValueFraction have them exactly.
+	Fractional     bool
+	MedianFraction *big.Rat
+
 	// Items says what each outcome is, for Words, Combinations and Hands, whose Outcome.Value is an
-	// index here. It has one word, or the parts, or the entries: each an int64, a bool or a string.
+	// index here. It has one word, or the parts, or the entries: each an int64,
+	// a *big.Rat for a number that is not whole, a bool or a string.
 	Items [][]any
 
 	// Advice says how to play, in the result of the goal.
@@ -71,8 +81,10 @@ type Result struct {
 // A Row is the name that a `for` binds, and its value.
 type Row struct {
 	Name  string
-	Value int64  // 0 for a word
+	Value int64  // 0 for a word, and rounded down for a number that is not whole
 	Word  string // empty for a number
+
+	Fraction *big.Rat // the number, if it is not whole
 }
 
 // An Outcome is a value and how likely it is.
@@ -80,6 +92,8 @@ type Outcome struct {
 	// ValueMax is Value, unless a simulation saw too many values to count one
 	// by one. The outcome is then all those from Value to ValueMax.
 	Value, ValueMax int64
+
+	ValueFraction, ValueMaxFraction *big.Rat // the same exactly, if the result is Fractional
 
 	Probability float64 // 0 if it is below about 5e-324
 	Fraction    *big.Rat
@@ -89,11 +103,34 @@ type Outcome struct {
 func newRows(row answer.Row) []Row {
 	var rows []Row
 	for _, setting := range row {
-		value, _ := setting.Plain().(int64)
-		word, _ := setting.Plain().(string)
-		rows = append(rows, Row{setting.Name, value, word})
+		item := published(setting.Plain())
+		word, _ := item.(string)
+		fraction, _ := item.(*big.Rat)
+		row := Row{Name: setting.Name, Word: word, Fraction: fraction}
+		if setting.Kind.IsNumber() {
+			row.Value = floor(setting.Kind.Fraction(setting.N))
+		}
+		rows = append(rows, row)
 	}
 	return rows
+}
+
+// published returns an item, or a slice of them, with each fraction as a *big.Rat.
+func published(item any) any {
+	switch item := item.(type) {
+	case plan.Fraction:
+		return item.Rat()
+	case []any:
+		for i := range item {
+			item[i] = published(item[i])
+		}
+	}
+	return item
+}
+
+func floor(f plan.Fraction) int64 {
+	n, _ := plan.FloorDiv.Apply(f.Num, f.Den)
+	return n
 }
 
 func newResults(ctx context.Context, answers *answer.Answers) ([]Result, error) {
@@ -110,7 +147,10 @@ func newResults(ctx context.Context, answers *answer.Answers) ([]Result, error) 
 				return nil, err
 			}
 			o := &results[i].Outcomes[k]
-			o.Value, o.ValueMax = r.Values[k], r.BinEnd(r.Values[k])
+			low, high := r.Number(r.Values[k]), r.Number(r.BinEnd(r.Values[k]))
+			if o.Value, o.ValueMax = floor(low), floor(high); results[i].Fractional {
+				o.ValueFraction, o.ValueMaxFraction = low.Rat(), high.Rat()
+			}
 			o.Probability, o.Fraction, o.Count = forms(r.Method, r.Chance(k), reduce)
 		}
 	}
@@ -121,7 +161,7 @@ func newResults(ctx context.Context, answers *answer.Answers) ([]Result, error) 
 func summarise(r *answer.Result) Result {
 	result := Result{
 		Label: r.Label, Fors: newRows(r.Row), Form: Form(r.Form), Method: Method(r.Method), YesNo: r.Form == answer.Chance,
-		SD: r.SD, Median: r.Median, ErrorBound: r.Bound, Trials: int64(r.Trials), GivenProbability: 1,
+		SD: r.SD, Median: floor(r.Number(r.Median)), ErrorBound: r.Bound, Trials: int64(r.Trials), GivenProbability: 1,
 	}
 	if result.Fors != nil {
 		result.For = new(result.Fors[0])
@@ -130,6 +170,13 @@ func summarise(r *answer.Result) Result {
 	case answer.Chance:
 		result.Probability, result.Fraction, result.Count = forms(r.Method, r.Yes(), answer.Fraction.Rat)
 	case answer.Distribution:
+		variance, exact := r.Variance()
+		if result.Variance = variance.Float64(); exact {
+			result.VarianceFraction = variance.Rat()
+		}
+		if result.Fractional = r.Kind.Scale() > 1; result.Fractional {
+			result.MedianFraction = r.Number(r.Median).Rat()
+		}
 		result.Outcomes, result.Mean = make([]Outcome, len(r.Values)), r.Mean.Float64()
 	case answer.MeanOnly:
 		result.Mean = r.Mean.Float64()
@@ -161,7 +208,7 @@ func itemsOf(r *answer.Result) [][]any {
 	for i, category := range r.Categories {
 		all[i] = make([]any, len(category))
 		for k, item := range r.Spelling.Items(category) {
-			all[i][k] = item.Plain()
+			all[i][k] = published(item.Plain())
 		}
 	}
 	return all

@@ -9,6 +9,7 @@ import (
 	"errors"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/check"
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/mend"
 	"example.com/fluke/internal/lab/plan"
@@ -52,6 +53,9 @@ func (p *Program) Readings() []string { return p.checked.Readings }
 // HasChoices reports whether the program asks for best play.
 func (p *Program) HasChoices() bool { return p.checked.Row(0).Goal() != nil }
 
+// Functions returns the language's built-in functions.
+func Functions() []check.Function { return check.Functions() }
+
 // A Question says how one of a program's questions is answered.
 type Question struct {
 	Label string
@@ -74,18 +78,22 @@ func (p *Program) Axes() []answer.Axis {
 	for _, axis := range p.checked.Axes {
 		items := make([]answer.Item, len(axis.Values))
 		for i, v := range axis.Values {
-			items[i] = answer.NewItem(p.checked.Words, axis.Kind, v)
+			items[i] = p.item(axis, v)
 		}
 		axes = append(axes, answer.Axis{Name: axis.Name, Values: items})
 	}
 	return axes
 }
 
+func (p *Program) item(axis plan.Axis, n int64) answer.Item {
+	return answer.Item{Kind: axis.Kind, N: n, Text: axis.Show(p.checked.Words, n)}
+}
+
 func (p *Program) settings(row int) answer.Row {
 	var settings answer.Row
 	for i, v := range p.checked.At(row) {
 		axis := p.checked.Axes[i]
-		settings = append(settings, answer.Setting{Name: axis.Name, Item: answer.NewItem(p.checked.Words, axis.Kind, v)})
+		settings = append(settings, answer.Setting{Name: axis.Name, Item: p.item(axis, v)})
 	}
 	return settings
 }

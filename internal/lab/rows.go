@@ -70,7 +70,8 @@ func (r *rows) goal(row int) *answer.Result {
 	if result.Form == answer.Chance {
 		result.SetYes(answer.FromRat(value))
 	} else {
-		result.Form, result.Mean, result.ExactMean = answer.MeanOnly, answer.FromRat(value), solved.Exact != nil
+		result.Form, result.Mean, result.ExactMean = answer.MeanOnly, result.Unscaled(answer.FromRat(value)), solved.Exact != nil
+		result.Bound /= float64(result.Kind.Scale())
 	}
 	if solved.Given != nil {
 		result.Given = new(answer.FromRat(solved.Given))
@@ -87,7 +88,7 @@ func (r *rows) plays(n int) []answer.Play {
 	for row := range plays {
 		plays[row] = answer.Play{Advice: new(advice.Advice), Row: r.program.settings(row)}
 		if solved, ok := r.solved[row]; ok {
-			plays[row].Advice, plays[row].Goal = solved.Advice, r.goal(row)
+			plays[row].Advice, plays[row].Goal = unscaled(solved.Advice, solved.plan.Goal().Kinds[0].Scale()), r.goal(row)
 		}
 	}
 	return plays

@@ -86,8 +86,12 @@ func (r *run) keep(result *answer.Result) error {
 
 func newResult(row answer.Row, ask *plan.Ask, method answer.Method) *answer.Result {
 	result := &answer.Result{Label: ask.Label, Row: row, Form: answer.FormOf(ask), Method: method, Goal: ask.Goal != plan.NoGoal, Width: 1}
+	result.OwnGiven = ask.Only != nil
 	if !result.Form.Categorical() {
 		result.Possible = ask.Value.About().Value
+	}
+	if result.Form == answer.Distribution {
+		result.Kind = ask.Kinds[0]
 	}
 	return result
 }

@@ -60,25 +60,33 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 
 // solveExcept answers the questions that are not skipped, but for those that take too long.
 func solveExcept(ctx context.Context, trial *plan.Plan, budget *exact.Budget, skip func(*plan.Ask) bool) (map[*plan.Ask]*exact.Answer, error) {
-	rest := *trial
-	rest.Steps = slices.DeleteFunc(slices.Clone(trial.Steps), func(step plan.Step) bool {
-		ask, ok := step.(*plan.Ask)
-		return ok && skip(ask)
-	})
-	asks := rest.Questions()
-	if len(asks) == 0 {
-		return nil, nil
-	}
-	found, err := exact.Solve(ctx, &rest, budget)
-	if errors.Is(err, exact.ErrTooBig) {
-		return nil, ErrTooBig
-	}
-	if err = cmp.Or(err, ctx.Err()); err != nil {
-		return nil, err
-	}
-	answers := make(map[*plan.Ask]*exact.Answer, len(asks))
-	for q, ask := range asks {
-		answers[ask] = found[q]
+	asks, answers := trial.Questions(), map[*plan.Ask]*exact.Answer{}
+	for _, part := range trial.Split() {
+		var wanted []*plan.Ask
+		rest := *part.Plan
+		rest.Steps = slices.DeleteFunc(slices.Clone(part.Steps), func(step plan.Step) bool {
+			if _, ok := step.(*plan.Ask); !ok {
+				return false
+			}
+			ask := asks[part.Places[0]]
+			if part.Places = part.Places[1:]; !skip(ask) {
+				wanted = append(wanted, ask)
+			}
+			return skip(ask)
+		})
+		if wanted == nil {
+			continue
+		}
+		found, err := exact.Solve(ctx, &rest, budget)
+		if errors.Is(err, exact.ErrTooBig) {
+			return nil, ErrTooBig
+		}
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		for k, ask := range wanted {
+			answers[ask] = found[k]
+		}
 	}
 	return answers, nil
 }
@@ -101,10 +109,17 @@ func exactResult(row answer.Row, trial *plan.Plan, ask *plan.Ask, found *exact.A
 		result.Method = answer.Bounded
 	}
 	if result.Form == answer.Distribution || result.Form == answer.MeanOnly {
-		if found.Mean != nil {
-			result.Mean = answer.FromRat(found.Mean)
+		// The engine's mean of a Quotient is that of the values as they are held, so the result's own is better.
+		rounded := result.Kind == plan.Quotient
+		if found.Mean != nil && (!rounded || found.Bound > 0 || found.Values == nil) {
+			result.Mean = result.Unscaled(answer.FromRat(found.Mean))
 		}
-		result.ExactMean = found.Bound == 0 || found.Mean != nil && found.Margins.Mean == 0
+		if !rounded || found.Bound > 0 {
+			result.ExactMean = !rounded && (found.Bound == 0 || found.Mean != nil && found.Margins.Mean == 0)
+		}
+		if result.Form == answer.MeanOnly {
+			result.Bound /= float64(result.Kind.Scale())
+		}
 		result.UnknownMean, result.UnknownSD = math.IsInf(found.Margins.Mean, 0), math.IsInf(found.Margins.SD, 0)
 		result.Possible = result.Possible.Intersect(found.Possible)
 	}

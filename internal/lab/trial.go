@@ -38,26 +38,35 @@ type Record struct {
 	Row    answer.Row
 
 	// Answers has the item, parts or entries for each question, up to a `given` that failed.
+	// It has nil for a question whose own `given` failed.
 	Answers [][]answer.Item
 }
 
 // Records is Roll with the same dice, but keeps only the answers, and so is far quicker.
 func (p *Program) Records(ctx context.Context, o Options) iter.Seq2[Record, error] {
 	return eachTrial(ctx, p, o, func(row answer.Row, trial *plan.Plan, dice roll.Source) func(uint64) (Record, error) {
-		roller, asks := roll.New(trial).Watch(ctx), trial.Questions()
+		probed := trial.Probed()
+		roller, asks := roll.New(probed).Watch(ctx), probed.Questions()
 		values, spellings := make([]int64, len(asks)), make([]answer.Spelling, len(asks))
 		for q, ask := range asks {
 			spellings[q] = answer.NewSpelling(trial, ask)
 		}
 		return func(number uint64) (Record, error) {
 			asked, err := roller.Trial(dice, values)
-			record := Record{number, row, make([][]answer.Item, asked)}
+			record := Record{number, row, make([][]answer.Item, 0, asked)}
 			for q := range asked {
 				category := answer.Category{values[q]}
 				if asks[q].Value == nil {
 					category = spellings[q].Category(roller.Tuple(q))
 				}
-				record.Answers[q] = spellings[q].Items(category)
+				items := spellings[q].Items(category)
+				if asks[q].Only != nil {
+					record.Answers = record.Answers[:len(record.Answers)-1] // the probe's
+					if values[q-1] == 0 {
+						items = nil
+					}
+				}
+				record.Answers = append(record.Answers, items)
 			}
 			return record, err
 		}

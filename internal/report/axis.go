@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 // screenLines is the most lines that a distribution takes before it is binned.
@@ -17,10 +18,11 @@ type series struct {
 	*answer.Result
 	name      string
 	low, high int64 // the outcomes between its faint tails
+	step      int64 // between the values that it can take, if it has been put on a finer scale
 }
 
 func newSeries(r *answer.Result, name string) series {
-	s := series{r, name, r.Values[0], r.Values[len(r.Values)-1]}
+	s := series{r, name, r.Values[0], r.Values[len(r.Values)-1], 1}
 	if len(r.Values) <= screenLines {
 		return s
 	}
@@ -44,7 +46,8 @@ func (s series) coreLen() int {
 
 // An axis cuts the values of some distributions into bins of one width, and a tail at each end.
 type axis struct {
-	series    []series
+	series    []series // on one scale
+	kind      plan.Kind
 	min, max  int64 // of all outcomes
 	low, high int64 // of those outside the tails
 	width     int64
@@ -68,16 +71,20 @@ type bin struct {
 	empty     bool // none of them is an outcome; only a chart has such bins
 }
 
-func (b bin) String() string {
-	if b.low == b.high {
-		return whole(b.low)
+// span shows the values of b.
+func (a axis) span(b bin) string {
+	switch {
+	case b.low == b.high:
+		return number(a.kind, b.low)
+	case isFine(a.kind) && a.width > 1 && (b.high+1)%a.width == 0:
+		return edge(a.kind, b.low) + " to <" + edge(a.kind, b.high+1)
 	}
-	return whole(b.low) + ".." + whole(b.high)
+	return edge(a.kind, b.low) + ".." + edge(a.kind, b.high)
 }
 
 // fullAxis gives every outcome a bin of its own.
 func fullAxis(all []series) axis {
-	a := axis{series: all, min: math.MaxInt64, max: math.MinInt64, width: 1}
+	a := axis{series: all, kind: all[0].Kind, min: math.MaxInt64, max: math.MinInt64, width: 1}
 	for _, s := range all {
 		a.min, a.max = min(a.min, s.Values[0]), max(a.max, s.BinEnd(s.Values[len(s.Values)-1]))
 		a.width = max(a.width, s.Width)
@@ -153,9 +160,9 @@ func (a axis) fit(limit int) axis {
 	for _, s := range a.series {
 		low, high = min(low, s.low), max(high, s.high)
 	}
-	for width := range roundNumbers(unit) {
+	for width := range roundWidths(a.kind, unit) {
 		a.width, a.origin = width, 0
-		if unit == 1 && (a.min == 1 || a.min%width != 0 && a.max%width == 0) {
+		if unit == 1 && a.kind == plan.Numeric && (a.min == 1 || a.min%width != 0 && a.max%width == 0) {
 			a.origin = 1 // a d100 reads best as 1..5, 6..10
 		}
 		a.low, a.high = a.binOf(low).low, a.binOf(high).high
@@ -337,17 +344,20 @@ func (a axis) tallest() float64 {
 
 // name shows a bin's values, from its first outcome to its last if those are known.
 func (a axis) name(b bin) string {
-	if b.low < b.high && !a.any(answer.Simulated) {
-		b.low, _ = a.outcomeFrom(b.low)
-		b.high = a.outcomeTo(b.high)
+	first, _ := a.outcomeFrom(b.low)
+	last := a.outcomeTo(b.high)
+	if known := b.low < b.high && !a.any(answer.Simulated); known && (!isFine(a.kind) || first == last) {
+		b.low, b.high = first, last
 	}
 	switch {
 	case b.open && b.low > a.high:
-		return "≥ " + whole(b.low)
+		return "≥ " + edge(a.kind, b.low)
+	case b.open && isFine(a.kind) && b.low < b.high:
+		return "< " + edge(a.kind, b.high+1)
 	case b.open:
-		return "≤ " + whole(b.high)
+		return "≤ " + edge(a.kind, b.high)
 	}
-	return b.String()
+	return a.span(b)
 }
 
 // suitsAll reports whether every series keeps its shape on the axis.
@@ -356,7 +366,7 @@ func (a axis) suitsAll() bool {
 	for _, s := range a.series {
 		alone := a
 		alone.series, alone.low, alone.high = []series{s}, s.low, s.high
-		if alone.fits(min(s.coreLen(), enoughBins) - 1) {
+		if alone.fits(min(s.coreLen(), enoughBins)-1) || a.width > 1 && a.width%s.step != 0 {
 			return false
 		}
 	}
@@ -371,7 +381,11 @@ func shareAxes(all []series, most int, axisOf func([]series) axis) []axis {
 		even := (len(all) + runs - 1) / runs // four by threes is two and two
 		a := axisOf(all[:1])
 		for len(a.series) < even {
-			wider := axisOf(all[:len(a.series)+1])
+			more, shared := onOneScale(all[:len(a.series)+1])
+			if !shared {
+				break
+			}
+			wider := axisOf(more)
 			if !wider.suitsAll() {
 				break
 			}

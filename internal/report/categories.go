@@ -90,7 +90,7 @@ func bands(r *answer.Result, part, limit int) (scale gridAxis, place map[int64]i
 		return scale, place
 	}
 	low, high := values[0], values[len(values)-1]
-	ranges := fullAxis([]series{{Result: &answer.Result{Values: values, Width: 1, Method: answer.Exact}, low: low, high: high}}).fit(limit)
+	ranges := fullAxis([]series{{Result: &answer.Result{Values: values, Kind: items[0].Kind, Width: 1, Method: answer.Exact}, low: low, high: high}}).fit(limit)
 	scale.labels, scale.numbers = nil, nil
 	for b := range ranges.bins() {
 		for ; len(values) > 0 && values[0] <= b.high; values = values[1:] {

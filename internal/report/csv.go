@@ -42,6 +42,7 @@ func csvColumns(a *answer.Answers) []csvColumn {
 	hasOutcomes := func(r *answer.Result) bool { return r.Form != answer.Chance && !meanOnly(r) }
 	distribution := func(r *answer.Result) bool { return r.Form == answer.Distribution }
 	hasMean := func(r *answer.Result) bool { return (distribution(r) || meanOnly(r)) && !r.UnknownMean }
+	fractional := func(r *answer.Result) bool { return distribution(r) && r.Kind.Scale() > 1 && r.Width == 1 }
 	exact := func(r *answer.Result) bool { return r.Method == answer.Exact && !meanOnly(r) }
 	bounded := func(r *answer.Result) bool { return r.Method == answer.Bounded }
 	simulated := func(r *answer.Result) bool { return r.Method == answer.Simulated }
@@ -54,7 +55,7 @@ func csvColumns(a *answer.Answers) []csvColumn {
 		{"for", when(len(a.For) > 0), func(r record) string { return csvItem(r.Row[0].Plain()) }},
 		{"method", when(true), func(r record) string { return string(r.Method) }},
 		{"value", hasOutcomes, record.valueText},
-		{"value_max", binned, func(r record) string { return integer(r.BinEnd(r.value)) }},
+		{"value_max", binned, func(r record) string { return plainNumber(r.Number(r.BinEnd(r.value))) }},
 		{"probability", hasChances, func(r record) string { return floatOf(r.chance) }},
 		{"at_least", distribution, func(r record) string { return floatOf(r.running.AtLeast) }},
 		{"numerator", exact, func(r record) string { return r.reduced.Num().String() }},
@@ -72,6 +73,8 @@ func csvColumns(a *answer.Answers) []csvColumn {
 		{"at_most", distribution, func(r record) string { return floatOf(r.running.AtMost) }},
 		{"for_2", when(len(a.For) > 1), func(r record) string { return csvItem(r.Row[1].Plain()) }},
 		{"mean", hasMean, func(r record) string { return floatOf(r.Mean) }},
+		{"value_numerator", fractional, func(r record) string { return integer(r.Number(r.value).Num) }},
+		{"value_denominator", fractional, func(r record) string { return integer(r.Number(r.value).Den) }},
 	}
 	for i := range mostParts(a.Results) {
 		hasPart := func(r *answer.Result) bool { return i < len(r.Spelling.Parts) }
@@ -93,7 +96,7 @@ func (r record) valueText() string {
 	if r.Form.Categorical() {
 		return csvItems(r.Form, r.items)
 	}
-	return integer(r.value)
+	return plainNumber(r.Number(r.value))
 }
 
 // CSV writes a line for each chance, each mean that stands alone, and each outcome of any other result.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
 )
 
@@ -42,10 +43,13 @@ var formulaWithin = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([;|])([\s\pZ"]*[=+\-@＝＋－＠])`)
 })
 
-// csvItem takes an int64, a bool or a string.
+// csvItem takes what [answer.Item.Plain] gives. A fraction is a decimal, because a spreadsheet takes 1/3 for a date.
 func csvItem(item any) string {
 	if word, ok := item.(string); ok {
 		return inert(word)
+	}
+	if f, ok := item.(plan.Fraction); ok {
+		return plainNumber(f)
 	}
 	return fmt.Sprint(item)
 }

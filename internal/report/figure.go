@@ -5,9 +5,8 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 // A detail says how finely an exact chance is shown.
@@ -207,19 +206,19 @@ func meanInterval(r *answer.Result) string {
 	outward := func(margin float64, places int) *big.Rat {
 		return new(big.Rat).SetFloat64(margin + math.Pow10(-places)/2)
 	}
-	end := func(margin float64, sign, limit int64) string {
+	end := func(margin float64, sign int64, limit plan.Fraction) string {
 		places := meanPlaces(r)
 		if margin > 2*min(below, above) {
 			places = 1 - magnitude(margin)
 		}
 		at := outward(margin, places)
 		at.Add(r.Mean.Rat(), at.Mul(at, big.NewRat(sign, 1)))
-		if at.Cmp(big.NewRat(limit, 1)) == int(sign) {
-			return humanize.Comma(limit)
+		if at.Cmp(limit.Rat()) == int(sign) {
+			return trimZeros(decimal(answer.FromRat(limit.Rat()), max(0, places)))
 		}
 		return decimal(answer.FromRat(at), places)
 	}
-	if ends := end(below, -1, r.Possible.Min) + " to " + end(above, 1, r.Possible.Max); len(ends) <= longest {
+	if ends := end(below, -1, r.Number(r.Possible.Min)) + " to " + end(above, 1, r.Number(r.Possible.Max)); len(ends) <= longest {
 		return ends
 	}
 	widest := max(below, above)
@@ -243,4 +242,26 @@ func deviation(r *answer.Result) string {
 		places = max(min(places, meanPlaces(r)), placesFor(log, 1))
 	}
 	return decimal(answer.FromFloat(r.SD), places)
+}
+
+// variance shows r's variance, to as many digits as its standard deviation, or in full if it is short.
+func variance(r *answer.Result) string {
+	v, exact := r.Variance()
+	if r.UnknownSD || v.IsZero() {
+		return deviation(r)
+	}
+	log, digits := v.Log10(), 4
+	if r.Method == answer.Simulated {
+		digits = max(1, min(digits, meanPlaces(r)+magnitude(r.SD)+1))
+	}
+	if log < -6 || log >= 12 {
+		return scientific(log, min(digits, 3))
+	}
+	if short, ok := v.Short(100); ok && exact && 100%short.Denom().Int64() == 0 {
+		return trimZeros(decimal(v, 2))
+	}
+	if r.Method == answer.Simulated {
+		return decimal(v, placesFor(log, digits))
+	}
+	return decimal(v, max(0, placesFor(log, digits)))
 }

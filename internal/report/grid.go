@@ -5,7 +5,6 @@ import (
 	"math/big"
 
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/plan"
 )
 
 // A grid is figures by two names. It is shown as a table, and drawn as a heat map.
@@ -34,7 +33,7 @@ type gridAxis struct {
 
 func newGridAxis(name string, items []answer.Item) gridAxis {
 	a := gridAxis{name: name, labels: each(items, itemName)}
-	if items[0].Kind == plan.Numeric {
+	if items[0].Kind.IsNumber() {
 		a.numbers = each(items, func(item answer.Item) int64 { return item.N })
 	}
 	return a

@@ -96,7 +96,13 @@ func (j jsonWriter) headline(r *answer.Result) {
 	}
 	if r.Form == answer.Distribution {
 		j.field("sd", orNull(float(r.SD), r.UnknownSD))
-		j.field("median", integer(r.Median))
+		variance, exact := r.Variance()
+		if j.field("variance", orNull(floatOf(variance), r.UnknownSD)); exact {
+			j.field("variance_fraction", `"`+variance.Rat().String()+`"`)
+		}
+		if j.field("median", plainNumber(r.Number(r.Median))); r.Kind.Scale() > 1 && r.Width == 1 {
+			j.field("median_fraction", jsonFraction(r.Number(r.Median)))
+		}
 	}
 	if r.Method == answer.Bounded {
 		j.field("error_bound", float(r.Bound))
@@ -115,14 +121,17 @@ func orNull(figure string, unknown bool) string {
 }
 
 func (j jsonWriter) outcome(r *answer.Result, i int) {
-	j.raw(`{"value": `)
-	if r.Form.Categorical() {
-		j.raw(jsonItems(r.Form, r.Spelling.Items(r.Categories[i])))
-	} else {
-		j.raw(integer(r.Values[i]))
-	}
-	if r.Width > 1 {
-		j.field("value_max", integer(r.BinEnd(r.Values[i])))
+	switch j.raw("{"); {
+	case r.Form.Categorical():
+		j.value(r.Form, r.Spelling.Items(r.Categories[i]))
+	case r.Width > 1:
+		j.raw(`"value": ` + plainNumber(r.Number(r.Values[i])))
+		j.field("value_max", plainNumber(r.Number(r.BinEnd(r.Values[i]))))
+	default:
+		j.raw(`"value": ` + plainNumber(r.Number(r.Values[i])))
+		if r.Kind.Scale() > 1 {
+			j.field("value_fraction", jsonFraction(r.Number(r.Values[i])))
+		}
 	}
 	j.chance(r, r.Chance(i))
 	j.raw("}")

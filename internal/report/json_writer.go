@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strings"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
 )
 
@@ -57,12 +59,32 @@ func jsonItems(form answer.Form, items []answer.Item) string {
 	return text
 }
 
-// jsonItem takes an int64, a bool or a string.
+// value writes the items of an answer. Numbers that need not be whole have their fractions beside them.
+func (j jsonWriter) value(form answer.Form, items []answer.Item) {
+	j.raw(`"value": ` + jsonItems(form, items))
+	if !slices.ContainsFunc(items, func(item answer.Item) bool { return item.Kind.Scale() > 1 }) {
+		return
+	}
+	fractions := commas(items, func(item answer.Item) string {
+		if !item.Kind.IsNumber() {
+			return "null"
+		}
+		return jsonFraction(item.Kind.Fraction(item.N))
+	})
+	if isList(form) {
+		fractions = "[" + fractions + "]"
+	}
+	j.field("value_fraction", fractions)
+}
+
+func jsonFraction(f plan.Fraction) string { return `"` + integer(f.Num) + "/" + integer(f.Den) + `"` }
+
+// jsonItem takes what [answer.Item.Plain] gives.
 func jsonItem(item any) string {
 	if word, ok := item.(string); ok {
 		return quote(word)
 	}
-	return fmt.Sprint(item)
+	return csvItem(item)
 }
 
 // quote returns text as a JSON string that is as harmless on a terminal as any other output.

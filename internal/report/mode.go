@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 // A Mode says which chance of a value is shown.
@@ -57,12 +58,14 @@ func (m Mode) percent(r *answer.Result, b bin, share answer.Share) string {
 	return percent(r, m.of(share), coarse)
 }
 
-func (m Mode) caption(binWidth int64) string {
+func (m Mode) caption(values axis) string {
 	switch {
 	case m != Exactly:
 		return "Chance of " + m.words() + " each value"
-	case binWidth > 1:
-		return "Chance of each range of " + whole(binWidth) + " values"
+	case values.width > 1 && values.kind != plan.Numeric:
+		return "Chance of each range of width " + edge(values.kind, values.width)
+	case values.width > 1:
+		return "Chance of each range of " + whole(values.width) + " values"
 	}
 	return "Chance of each value"
 }
@@ -71,13 +74,13 @@ func (m Mode) caption(binWidth int64) string {
 func (m Mode) name(values axis, b bin) string {
 	switch {
 	case b.empty && m == Exactly:
-		return b.String()
+		return values.span(b)
 	case b.empty:
-		return m.words() + " " + b.String()
+		return m.words() + " " + values.span(b)
 	case m == AtLeast:
-		return "at least " + whole(b.low)
+		return "at least " + edge(values.kind, b.low)
 	case m == AtMost:
-		return "at most " + whole(b.high)
+		return "at most " + edge(values.kind, b.high)
 	}
 	return values.name(b)
 }

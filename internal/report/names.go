@@ -7,7 +7,6 @@ import (
 	"github.com/clipperhouse/displaywidth"
 
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
 )
 
@@ -25,8 +24,8 @@ func joinTitle(first, second string) string {
 }
 
 func itemName(item answer.Item) string {
-	if item.Kind == plan.Numeric {
-		return whole(item.N)
+	if item.Kind.IsNumber() && !item.IsPercentage() {
+		return number(item.Kind, item.N)
 	}
 	return printable.Line(item.Text)
 }

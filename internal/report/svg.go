@@ -147,9 +147,10 @@ func (c *canvas) categories(s section) {
 	}
 }
 
-// rowsPlot has a stop for each row of a `for` that counts up by ones.
+// rowsPlot has a stop for each row of a `for` that counts up evenly.
 func rowsPlot(s section) plot {
-	return plot{title: s.title(), xName: s.rowsName(), stops: each(s.questions[0], func(r *answer.Result) stop {
+	first := s.axes[0].Values[0]
+	return plot{title: s.title(), kind: first.Kind, percentages: first.IsPercentage(), xName: s.rowsName(), stops: each(s.questions[0], func(r *answer.Result) stop {
 		return stop{bin{low: r.Row[0].N, high: r.Row[0].N}, rowName(r.Row)}
 	})}
 }

@@ -7,6 +7,7 @@ import (
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
 )
 
@@ -98,17 +99,34 @@ func (c *canvas) adviceMap(counsel counsel) {
 
 func mapAxis(a advice.Axis) gridAxis {
 	axis := gridAxis{name: a.Name, labels: each(a.Values, optionName)}
-	if _, numeric := a.Values[0].Items[0].(int64); numeric {
-		axis.numbers = each(a.Values, func(v advice.Value) int64 { return v.Items[0].(int64) })
-	}
+	axis.numbers, _ = inUnits(a.Values)
 	return axis
+}
+
+// inUnits returns some values as counts of one unit, and its kind. It returns nil unless they are all numbers.
+func inUnits(values []advice.Value) (counts []int64, kind plan.Kind) {
+	var numbers []plan.Fraction
+	for _, v := range values {
+		if v.Pool || len(v.Items) == 0 {
+			return nil, 0
+		}
+		f, isFraction := v.Items[0].(plan.Fraction)
+		if n, isWhole := v.Items[0].(int64); isWhole {
+			f = plan.Fraction{Num: n, Den: 1}
+		} else if !isFraction {
+			return nil, 0
+		}
+		scale, _ := plan.LCM(kind.Scale(), f.Den) // the values of one name have one scale
+		numbers, kind = append(numbers, f), plan.Scaled(scale)
+	}
+	return each(numbers, func(f plan.Fraction) int64 { return f.Num * (kind.Scale() / f.Den) }), kind
 }
 
 // A mapRun is neighbouring cells of one line that have the same option.
 type mapRun struct{ line, first, last, option int }
 
 func mapRuns(m *advice.Map) []mapRun {
-	_, numeric := m.X.Values[0].Items[0].(int64)
+	numeric := mapAxis(m.X).numeric()
 	var runs []mapRun
 	for y, line := range m.Cells {
 		for x, option := range line {
@@ -126,14 +144,20 @@ func mapRuns(m *advice.Map) []mapRun {
 
 // isStrip reports whether the rules cut one number's whole range into stretches.
 func isStrip(c counsel) bool {
-	return len(c.Names) == 1 && !c.Cut && !slices.ContainsFunc(c.Rules, func(rule advice.Rule) bool {
-		span := rule.When[0]
-		if span.Any || span.First.Pool {
-			return true
-		}
-		_, numeric := span.First.Items[0].(int64)
-		return !numeric
-	})
+	if len(c.Names) != 1 || c.Cut {
+		return false
+	}
+	ends, _ := ruleEnds(c.Rules)
+	return ends != nil
+}
+
+// ruleEnds returns where each rule of one name starts and ends, as inUnits does.
+func ruleEnds(rules []advice.Rule) ([]int64, plan.Kind) {
+	var ends []advice.Value
+	for _, rule := range rules {
+		ends = append(ends, rule.When[0].First, rule.When[0].Last)
+	}
+	return inUnits(ends)
 }
 
 // strip colours a number line by the best option, and labels where each stretch starts.
@@ -146,18 +170,15 @@ func (c *canvas) strip(counsel counsel) {
 			colours = append(colours, name)
 		}
 	}
-	ends := func(rule advice.Rule) (first, last int64) {
-		return rule.When[0].First.Items[0].(int64), rule.When[0].Last.Items[0].(int64)
-	}
+	ends, kind := ruleEnds(counsel.Rules)
 	if !colours.isRamp() { // tints in the order of coming up would stand for no scale
 		colours.legend(c)
 	}
-	low, _ := ends(counsel.Rules[0])
-	_, high := ends(counsel.Rules[len(counsel.Rules)-1])
+	low, high := ends[0], ends[len(ends)-1]
 	f := frame{left: margin, right: c.width - margin, top: c.height + 6, first: low, span: float64(distance(low, high)) + 1}
 	labelled := 0.0
-	for _, rule := range counsel.Rules {
-		first, last := ends(rule)
+	for i, rule := range counsel.Rules {
+		first, last := ends[2*i], ends[2*i+1]
 		name, stretch := optionName(rule.Take), stop{bin: bin{low: first, high: last}}
 		x, width, option := f.x(first)-f.unit()/2, f.width(stretch), slices.Index(colours, name)
 		colours.paint(c, option, `class="region"`, rectangle(x, f.top, max(width-1, 1), thickness))
@@ -166,7 +187,7 @@ func (c *canvas) strip(counsel counsel) {
 		}
 		if text := rule.When[0].String(); x >= labelled {
 			if pixels(text)+4 > width {
-				text = whole(first)
+				text = number(kind, first)
 			}
 			c.text(min(x, c.width-pixels(text)-2), f.top+thickness+14, "start", `class="figure"`, text)
 			labelled = x + pixels(text) + 4

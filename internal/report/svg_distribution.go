@@ -26,7 +26,7 @@ func distributionPlots(s section, mode Mode) []plot {
 }
 
 func distributionPlot(values axis, mode Mode) plot {
-	p := plot{percent: true, caption: mode.caption(values.width)}
+	p := plot{percent: true, kind: values.kind, caption: mode.caption(values)}
 	if values.min < values.low || values.high < values.max {
 		p.caption += ", without the rarest extremes"
 	}
@@ -49,6 +49,8 @@ func distributionPlot(values axis, mode Mode) plot {
 		p.addCurve(s.name, each(bins, func(b bin) point {
 			share := scan.Between(b.low, b.high)
 			beyond := share.AtLeast.IsZero() || share.AtMost.IsZero()
+			// A line joins the values that its own series can take, and does not drop to 0 between them.
+			beyond = beyond || s.step > 1 && b.low%s.step != 0 && values.width == 1
 			return point{y: mode.of(share).Float64(), text: mode.percent(s.Result, b, share), absent: mode == Exactly && beyond}
 		}))
 		c := &p.curves[i]

@@ -4,15 +4,19 @@ import (
 	"fmt"
 	"math"
 	"strings"
+
+	"example.com/fluke/internal/lab/plan"
 )
 
-// A plot is some curves over one axis of whole numbers. Its stops cover the axis with no gap.
+// A plot is some curves over one axis, which counts in whole units.
 type plot struct {
 	title, caption, xName string
 	stops                 []stop
 	curves                []curve
-	percent               bool  // the heights are chances
-	first                 style // of the first curve; the others are lines
+	kind                  plan.Kind // of the values on the axis
+	percentages           bool      // they are shown as such
+	percent               bool      // the heights are chances
+	first                 style     // of the first curve; the others are lines
 }
 
 // A style is a way to draw a curve.
@@ -223,7 +227,7 @@ func (c *canvas) hovers(f frame, p plot) {
 			}
 		}
 		values := each(p.curves, func(c curve) float64 { return c.points[i].y })
-		c.hover(left, f.top, max(right-left, 0), f.bottom-f.top, integer(s.low), values, title)
+		c.hover(left, f.top, max(right-left, 0), f.bottom-f.top, plainNumber(p.kind.Fraction(s.low)), values, title)
 		left = right
 	}
 }

@@ -6,9 +6,10 @@ import (
 	"strconv"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
-// A tick is a round height and its label.
+// A tick is a place on an axis and its label.
 type tick struct {
 	at   float64
 	text string
@@ -29,13 +30,7 @@ func (p plot) yTicks() []tick {
 		high = 1
 	}
 	const steps = 5
-	exp := magnitude((high - low) / steps)
-	step := math.Pow10(exp)
-	for times := range roundNumbers(1) {
-		if step = float64(times) * math.Pow10(exp); step*steps*(1+1e-9) >= high-low {
-			break
-		}
-	}
+	step := roundStep((high - low) / steps)
 	scale, suffix := 1.0, ""
 	if p.percent {
 		scale, suffix = 100, "%"
@@ -67,31 +62,63 @@ func (c *canvas) yAxis(f frame, ticks []tick) {
 
 // xAxis labels round values, as many as have room, and moves the canvas below the plot.
 func (c *canvas) xAxis(f frame, p plot) {
-	last := p.stops[len(p.stops)-1].high
-	labelWidth := float64(max(len(whole(f.first)), len(whole(last)))) * glyphWidth
-	room := labelWidth + glyphWidth
-
-	var values []int64
-	if f.spacing >= room && !slices.ContainsFunc(p.stops, func(s stop) bool { return !s.empty && s.low != s.high }) {
-		for _, s := range p.stops {
-			if !s.empty || s.low == s.high && f.unit() >= room {
-				values = append(values, s.low)
-			}
-		}
-	} else {
-		values = roundValues(f.first, last, (room+2*glyphWidth)/(f.right-f.left)*f.span)
-	}
-	for _, v := range values {
-		half := float64(len(whole(v))) * glyphWidth / 2
-		c.add(`<path %s stroke="currentColor" d="M%.1f %.1fv5"/>`, gridLines, f.x(v), f.bottom)
-		inView := min(max(f.x(v), half+2), c.width-half-2)
-		c.add(`<text %s x="%.1f" y="%.1f" text-anchor="middle">%s</text>`, faint, inView, f.bottom+18, whole(v))
+	for _, t := range p.xTicks(f) {
+		half := float64(len(t.text)) * glyphWidth / 2
+		c.add(`<path %s stroke="currentColor" d="M%.1f %.1fv5"/>`, gridLines, t.at, f.bottom)
+		inView := min(max(t.at, half+2), c.width-half-2)
+		c.add(`<text %s x="%.1f" y="%.1f" text-anchor="middle">%s</text>`, faint, inView, f.bottom+18, t.text)
 	}
 	c.height = f.bottom + 24
 	if p.xName != "" {
 		c.height += lineHeight
 		c.add(`<text x="%.1f" y="%.1f" text-anchor="middle">%s</text>`, (f.left+f.right)/2, c.height-6, escape(p.xName))
 	}
+}
+
+// xTicks returns the labels of the axis and their places in pixels: one for each stop if there is room, and otherwise round values.
+func (p plot) xTicks(f frame) (ticks []tick) {
+	times, suffix := int64(1), ""
+	if p.percentages {
+		times, suffix = 100, "%"
+	}
+	label := func(v int64) tick { return tick{f.x(v), number(p.kind, v*times) + suffix} }
+	last := p.stops[len(p.stops)-1].high
+	longest := max(len(label(f.first).text), len(label(last).text))
+	for _, s := range p.stops {
+		if !s.empty && p.kind != plan.Numeric {
+			longest = max(longest, len(label(s.low).text))
+		}
+	}
+	room := float64(longest+1) * glyphWidth
+	if f.spacing >= room && !slices.ContainsFunc(p.stops, func(s stop) bool { return !s.empty && s.low != s.high }) {
+		for _, s := range p.stops {
+			if !s.empty || s.low == s.high && f.unit() >= room {
+				ticks = append(ticks, label(s.low))
+			}
+		}
+		return ticks
+	}
+	if p.kind == plan.Numeric {
+		return each(roundValues(f.first, last, (room+2*glyphWidth)/(f.right-f.left)*f.span), label)
+	}
+	// Round decimals need not be whole units.
+	units := float64(p.kind.Scale()) / float64(times)
+	low, high := float64(f.first)/units, float64(last)/units
+	step := roundStep((high - low) / ((f.right - f.left) / (10 * glyphWidth)))
+	for i := math.Ceil(low/step - 1e-9); i <= high/step+1e-9 && len(ticks) < chartBins; i++ {
+		ticks = append(ticks, tick{f.x(f.first) + (i*step-low)*units*f.unit(), trimZeros(decimal(answer.FromFloat(i*step), max(0, -magnitude(step)))) + suffix})
+	}
+	return ticks
+}
+
+// roundStep returns the first of 1, 2 or 5 times a power of ten that is at least gap.
+func roundStep(gap float64) (step float64) {
+	for times := range roundNumbers(1) {
+		if step = float64(times) * math.Pow10(magnitude(gap)); step*(1+1e-9) >= gap {
+			break
+		}
+	}
+	return step
 }
 
 // roundValues returns the multiples from low to high of the first round number

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/plan"
 )
 
 // A field is a column whose cells each come from one T, such as a result.
@@ -26,7 +25,7 @@ func keyField(s section) resultField {
 		return textField("question", LabelKind, label)
 	}
 	kind := LabelKind
-	if !s.isGrid() && s.axes[0].Values[0].Kind == plan.Numeric {
+	if !s.isGrid() && s.axes[0].Values[0].Kind.IsNumber() {
 		kind = FigureKind
 	}
 	return textField(clip(s.rowsName(), longest), kind, func(r *answer.Result) string { return rowValues(r.Row) })

@@ -1,17 +1,17 @@
 package report
 
 import (
-	"math/big"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan"
 )
 
 // summaryNotes sum one distribution up.
 func summaryNotes(r *answer.Result) []string {
-	notes := []string{"Mean " + meanInFull(r) + ", standard deviation " + deviation(r) + ", median " + median(r) + "."}
+	notes := []string{"Mean " + meanInFull(r) + ", standard deviation " + deviation(r) + ", variance " + variance(r) + ", median " + median(r) + "."}
 	if r.Check != nil {
 		over := "Over all outcomes, the"
 		if r.Check.Exact.Form == answer.MeanOnly {
@@ -24,10 +24,14 @@ func summaryNotes(r *answer.Result) []string {
 
 func median(r *answer.Result) string {
 	m := r.Median
-	if r.Method == answer.Simulated && len(r.Values) > screenLines && meanPlaces(r) < 0 {
-		return decimal(answer.FromRat(big.NewRat(m, 1)), meanPlaces(r))
-	}
-	if end := r.BinEnd(m); end != m {
+	switch end := r.BinEnd(m); {
+	case r.Method == answer.Simulated && len(r.Values) > screenLines && meanPlaces(r) < 0:
+		return decimal(answer.FromRat(r.Number(m).Rat()), meanPlaces(r))
+	case r.Kind != plan.Numeric && end != m:
+		return edge(r.Kind, m) + ".." + edge(r.Kind, end)
+	case r.Kind != plan.Numeric:
+		return number(r.Kind, m)
+	case end != m:
 		return humanize.Comma(m) + ".." + humanize.Comma(end)
 	}
 	return humanize.Comma(m)
@@ -42,6 +46,7 @@ func summaryTable(s section, all []series) Table {
 		textField("95% interval", FigureKind, meanInterval),
 		exactField("exact", mean),
 		textField("std dev", DecimalKind, deviation),
+		textField("variance", DecimalKind, variance),
 		textField("median", FigureKind, median),
 		verdictField(),
 	)
@@ -76,14 +81,18 @@ func meanOnlyNote(r *answer.Result) string {
 // shapeField draws each distribution small, all on one scale of values.
 func shapeField(all []series) resultField {
 	const maxCells = 24
+	all, shared := onOneScale(all)
 	low, high := all[0].low, all[0].high
 	for _, s := range all {
 		low, high = min(low, s.low), max(high, s.high)
 	}
 	step := distance(low, high)/maxCells + 1
-	return resultField{Column{Name: whole(low) + " to " + whole(high), Kind: ShapeKind}, func(r *answer.Result) Cell {
+	return resultField{Column{Name: edge(all[0].Kind, low) + " to " + edge(all[0].Kind, high), Kind: ShapeKind}, func(r *answer.Result) Cell {
+		if !shared {
+			return Cell{}
+		}
 		heights := make([]float64, distance(low, high)/step+1)
-		for i, v := range r.Values {
+		for i, v := range r.As(all[0].Kind).Values {
 			if low <= v && v <= high {
 				heights[distance(low, v)/step] += r.Roughly(i)
 			}

@@ -35,8 +35,8 @@ func (t *teller) die(kind plan.Kind, d roll.Die) Die {
 		}
 	}
 	note(d.Added, "added")
-	note(d.Rerolled != nil, "rerolled from "+join(d.Rerolled, " and "))
-	note(d.Parts != nil, join(d.Parts, " + "))
+	note(d.Rerolled != nil, "rerolled from "+join(kind, d.Rerolled, " and "))
+	note(d.Parts != nil, join(kind, d.Parts, " + "))
 	note(d.Exploded, "exploded")
 	note(d.Dropped, "dropped")
 	return die
@@ -101,9 +101,7 @@ func isWritten(s roll.Step) bool {
 	if !ok {
 		return true
 	}
-	// Below an `if`, a name may go on in another Var.
-	from := plan.Reads(bind.Value)
-	return !bind.Var.Hidden && (from == nil || from.Name != bind.Var.Name)
+	return !bind.Var.Hidden && !bind.Implied
 }
 
 // function returns the name of the function that x calls, if it is a call.
@@ -132,13 +130,13 @@ func joinSingles(terms []*roll.Term) []roll.Term {
 }
 
 // join shows one die's earlier rolls. A very long run is cut short in the middle.
-func join(faces []int64, separator string) string {
+func join(kind plan.Kind, faces []int64, separator string) string {
 	const ends = 10
 	var texts []string
 	for i, face := range faces {
 		switch {
 		case i < ends || i >= len(faces)-ends || len(faces) == 2*ends+1:
-			texts = append(texts, integer(face))
+			texts = append(texts, plan.Scaled(kind.Scale()).Fraction(face).String())
 		case i == ends:
 			texts = append(texts, counted(uint64(len(faces)-2*ends), "other"))
 		}

@@ -27,6 +27,10 @@ func TrialsCSV(ctx context.Context, w io.Writer, program *lab.Program, o lab.Opt
 		}
 		fields = append(append(fields[:0], strconv.FormatUint(record.Number, 10)), csvRow(record.Row)...)
 		for q, items := range record.Answers {
+			if items == nil {
+				fields = append(fields, make([]string, max(1, len(questions[q].Parts)))...)
+				continue
+			}
 			if questions[q].Form != answer.Combinations {
 				fields = append(fields, csvItems(questions[q].Form, items))
 				continue
@@ -82,15 +86,14 @@ func TrialsJSON(ctx context.Context, w io.Writer, program *lab.Program, o lab.Op
 		j.row(record.Row)
 		j.field("results", "[")
 		for q, question := range questions {
-			value := "null"
-			if q < len(record.Answers) {
-				value = jsonItems(question.Form, record.Answers[q])
-			}
 			if q > 0 {
 				j.raw(", ")
 			}
-			j.raw(labels[q])
-			j.field("value", value)
+			if j.raw(labels[q] + ", "); q < len(record.Answers) && record.Answers[q] != nil {
+				j.value(question.Form, record.Answers[q])
+			} else {
+				j.raw(`"value": null`)
+			}
 			j.raw("}")
 		}
 		j.raw("]")

@@ -47,7 +47,7 @@ const (
 // Tell returns the story of a trial: every statement's value, over the dice that gave it.
 // Unless all is set, long loops and large pools are cut to fit.
 func Tell(trial lab.Trial, all bool) []Line {
-	t := teller{plan: trial.Plan, all: all}
+	t := teller{plan: trial.Plan, all: all, held: map[*plan.Var]int64{}}
 	for _, passes := range []int{30, 20, 12, 8, 6, 4, 3, 2} {
 		t.passes, t.lines = passes, nil
 		if t.steps(0, trial.Steps); all || len(t.lines) <= fitLines || len(trial.Plan.Loops) == 0 {
@@ -62,6 +62,7 @@ type teller struct {
 	all    bool
 	passes int // the most to show of each loop
 	lines  []Line
+	held   map[*plan.Var]int64 // the latest value of each hidden name
 }
 
 func (t *teller) shown(n, limit int) int {
@@ -82,15 +83,35 @@ func (t *teller) steps(depth int, steps []roll.Step) {
 			t.add(depth, GapLine, "and "+counted(uint64(len(steps)-i), "more step"), "")
 			return
 		}
-		t.step(depth, s)
+		if !t.joinsRow(steps[:i], s) {
+			t.step(depth, s)
+		}
 	}
+}
+
+// joinsRow tells s on the line before, and reports true, if they give neighbouring places of a row their values.
+func (t *teller) joinsRow(before []roll.Step, s roll.Step) bool {
+	bind, ok := s.Step.(*plan.Bind)
+	if !ok || bind.Var.Row == "" || len(before) == 0 || !isWritten(s) || !isWritten(before[len(before)-1]) {
+		return false
+	}
+	last, ok := before[len(before)-1].Step.(*plan.Bind)
+	if !ok || last.Var.Row != bind.Var.Row || last.Var.Place+1 != bind.Var.Place || len(s.Terms)+len(before[len(before)-1].Terms) > 0 {
+		return false
+	}
+	line := &t.lines[len(t.lines)-1]
+	first, _, _ := strings.Cut(strings.TrimSuffix(line.Text, "]"), "..")
+	line.Text, line.Value = first+".."+integer(bind.Var.Place)+"]", line.Value+", "+t.number(bind.Var.Kind, s.Value)
+	return true
 }
 
 func (t *teller) step(depth int, s roll.Step) {
 	switch step := s.Step.(type) {
 	case *plan.Bind:
 		if !isWritten(s) {
-			t.terms(depth, s)
+			if t.held[step.Var] = s.Value; !step.Implied {
+				t.terms(depth, s)
+			}
 			return
 		}
 		if _, list := step.Value.(*plan.List); list {
@@ -128,8 +149,8 @@ func entryCount(n int) string {
 }
 
 func (t *teller) number(kind plan.Kind, n int64) string {
-	if kind == plan.Numeric {
-		return whole(n)
+	if kind.IsNumber() {
+		return number(kind, n)
 	}
 	return t.plan.Words.Show(kind, n)
 }
@@ -156,7 +177,7 @@ func (t *teller) value(depth int, role Role, text string, kind plan.Kind, s roll
 	case s.Overflows:
 		value = "a total too large for 64 bits"
 	default:
-		value = whole(s.Value) + " in total"
+		value = number(plan.Scaled(kind.Scale()), s.Value) + " in total"
 	}
 	t.add(depth, role, text, value+after)
 	t.steps(depth+1, s.Inner)
@@ -201,6 +222,11 @@ func (t *teller) choice(depth int, step *plan.Choose, s roll.Step) {
 }
 
 func (t *teller) branch(depth int, step *plan.Branch, s roll.Step) {
+	if step.Implied {
+		t.terms(depth, s)
+		t.steps(depth, s.Inner)
+		return
+	}
 	text := "if " + step.Cond.About().Span.Plain()
 	elseIf := false
 	if s.Value == 0 && len(s.Inner) > 0 && !slices.ContainsFunc(s.Inner[1:], isWritten) {
@@ -229,7 +255,9 @@ func (t *teller) loop(depth int, step *plan.Repeat, s roll.Step) {
 		return
 	}
 	text := "repeat"
-	if step.Count != nil {
+	if step.For {
+		text = step.Span.Plain()
+	} else if step.Count != nil {
 		text += " " + step.Count.About().Span.Plain()
 	} else if step.Until != nil {
 		text += " until " + step.Until.About().Span.Plain()
@@ -260,6 +288,8 @@ func (t *teller) loop(depth int, step *plan.Repeat, s roll.Step) {
 
 func (t *teller) question(depth int, ask *plan.Ask, s roll.Step) {
 	switch {
+	case ask.Only != nil && t.held[ask.Only] == 0:
+		t.add(depth, QuestionLine, ask.Label, "not counted, as its given does not hold")
 	case ask.Hand != nil:
 		if s.Faces = slices.Clone(s.Faces); ask.Kinds[0] == plan.Word {
 			slices.Sort(s.Faces) // in the order first written

@@ -14,6 +14,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.com/fluke/internal/examples"
+	"example.com/fluke/internal/lab"
 )
 
 const htmlType = "text/html; charset=utf-8"
@@ -26,6 +27,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"animals":    func() []string { return animals[:] },
 		"comma":      humanize.Comma,
 		"examples":   examples.Groups,
+		"functions":  lab.Functions,
 		"hands":      func() []hand { return hands[:] },
 		"json":       toJSON,
 		"list":       func(items ...any) []any { return items },

@@ -28,19 +28,20 @@ func (r *Result) Interval() (low, high float64) {
 	if r.Form == Chance {
 		return Wilson(r.Yes())
 	}
+	least, most := r.Number(r.Possible.Min).Float64(), r.Number(r.Possible.Max).Float64()
 	if r.Trials < 2 {
-		return float64(r.Possible.Min), float64(r.Possible.Max)
+		return least, most
 	}
 	mean := r.Mean.Float64()
 	below, above := r.MeanMargins()
-	return max(mean-below, float64(r.Possible.Min)), min(mean+above, float64(r.Possible.Max))
+	return max(mean-below, least), min(mean+above, most)
 }
 
 // MeanMargins returns how far the 95% interval for a simulated mean reaches below and above it.
 // One trial says nothing of the spread, so its interval is all that is possible.
 func (r *Result) MeanMargins() (below, above float64) {
 	room := func(end int64) float64 {
-		return math.Abs(FromRat(new(big.Rat).Sub(big.NewRat(end, 1), r.Mean.Rat())).Float64())
+		return math.Abs(FromRat(new(big.Rat).Sub(r.Number(end).Rat(), r.Mean.Rat())).Float64())
 	}
 	return r.margin(room(r.Possible.Min)), r.margin(room(r.Possible.Max))
 }

@@ -1,6 +1,10 @@
 package answer
 
-import "example.com/fluke/internal/lab/plan"
+import (
+	"strings"
+
+	"example.com/fluke/internal/lab/plan"
+)
 
 // An Item is one number, yes/no, word or card, as both the engines and a reader know it.
 type Item struct {
@@ -21,3 +25,6 @@ func (i Item) Plain() any {
 	}
 	return plan.Words{}.Plain(i.Kind, i.N)
 }
+
+// IsPercentage reports whether the item is a number whose Text is a percentage, as a `for` may write it.
+func (i Item) IsPercentage() bool { return i.Kind.IsNumber() && strings.HasSuffix(i.Text, "%") }

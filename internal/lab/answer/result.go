@@ -29,6 +29,9 @@ type Result struct {
 	Values []int64
 	Width  int64
 
+	// Kind says what Values, Possible and Median stand for. See [Result.Number].
+	Kind plan.Kind
+
 	// Possible holds every value that a number can take, seen or not.
 	Possible plan.Range
 
@@ -54,9 +57,12 @@ type Result struct {
 	Trials uint64    // the simulated trials that count
 	Check  *Check    // how a simulated result compares with the exact one, if that was asked
 
-	weight func(i int) *big.Int
-	total  *big.Int
-	rough  []float32 // each chance, if the weights were shed
+	OwnGiven bool // the question has a `given` of its own
+
+	variance Fraction
+	weight   func(i int) *big.Int
+	total    *big.Int
+	rough    []float32 // each chance, if the weights were shed
 }
 
 // SetWeights gives r its outcomes, each with the chance weights[i]/total, and measures them.
@@ -143,6 +149,8 @@ func (r *Result) measure() {
 	if r.Form != Distribution {
 		return
 	}
+	numerator, den, exact := r.numerators()
+	r.ExactMean = exact && r.Method == Exact
 	var passed, sum, squares, value, term, square big.Int
 	half := new(big.Int).Sub(r.total, new(big.Int).Rsh(r.total, 1)) // rounded up
 	for i, v := range r.Values {
@@ -151,14 +159,15 @@ func (r *Result) measure() {
 			passed.Add(&passed, weight)
 			r.Median = v
 		}
-		term.Mul(weight, value.SetInt64(v))
+		term.Mul(weight, numerator(&value, v))
 		sum.Add(&sum, &term)
 		squares.Add(&squares, square.Mul(&term, &value))
 	}
-	r.Mean = Fraction{&sum, r.total}
+	r.Mean = Fraction{&sum, new(big.Int).Mul(r.total, den)}
 	squares.Mul(&squares, r.total).Sub(&squares, square.Mul(&sum, &sum))
 	if term.Mul(r.total, r.total); r.Trials > 1 {
 		term.Sub(&term, r.total) // a sample's variance divides by one trial fewer
 	}
-	r.SD = Fraction{&squares, &term}.sqrt()
+	r.variance = Fraction{&squares, term.Mul(&term, square.Mul(den, den))}
+	r.SD = r.variance.sqrt()
 }

@@ -14,12 +14,12 @@ import (
 // A function is built in. Its form says how to check a call, and stat, op or cut what it does.
 // Built-in functions are an outer scope: a program's own function hides one, and a name may be spelt like one.
 type function struct {
-	name    string
-	form    form
-	example string
-	stat    *plan.Statistic
-	op      plan.Op
-	cut     plan.Cut
+	name           string
+	form           form
+	example, means string // as in a Function
+	stat           *plan.Statistic
+	op             plan.Op
+	cut            plan.Cut
 }
 
 type form uint8
@@ -47,56 +47,6 @@ const (
 	ranksForm               // (cards)
 	suitsForm               // (cards)
 )
-
-var functions = append(statFunctions(), []function{
-	{name: "average", form: averageForm, example: "average(10d6)"},
-	{name: "chance", form: chanceForm, example: "chance(30%)"},
-	{name: "best", form: keepForm, cut: plan.KeepHighest, example: "best(4d6, 3)"},
-	{name: "worst", form: keepForm, cut: plan.KeepLowest, example: "worst(4d6, 3)"},
-	{name: "min", form: extremeForm, op: plan.Min, example: "min(d6, d8)"},
-	{name: "max", form: extremeForm, op: plan.Max, example: "max(d6, d8)"},
-	{name: "abs", form: absForm, op: plan.Abs, example: "abs(d6 - d6)"},
-	{name: "floor", form: roundForm, op: plan.FloorDiv, example: "floor(8d6 / 2)"},
-	{name: "ceil", form: roundForm, op: plan.CeilDiv, example: "ceil(8d6 / 2)"},
-	{name: "round", form: roundForm, op: plan.RoundDiv, example: "round(8d6 / 3)"},
-	{name: "times", form: timesForm, example: "times(6, 4d6kh3)"},
-	{name: "draw", form: drawForm, example: "draw(5, {1..13: 4})"},
-	{name: "deal", form: dealForm, example: "hand = deal(5, deck)"},
-	{name: "lookup", form: lookupForm, example: lookupExample},
-	{name: "without", form: withoutForm, example: "without(5d6, 3d6)"},
-	{name: "common", form: commonForm, example: "common(5d6, 3d6)"},
-	{name: "sets", form: setsForm, example: "[n // 2 for face, n in sets(5d6)]"},
-	{name: "pairs", form: pairsForm, example: "[a > b for a, b in pairs(3d6, 2d6)]"},
-	{name: "faces", form: facesForm, example: "faces(3d6kh2)"},
-	{name: "card", form: cardForm, example: `card(14, "spades")`},
-	{name: "ranks", form: ranksForm, example: "ranks(draw(5, cards))"},
-	{name: "suits", form: suitsForm, example: "suits(draw(5, cards))"},
-}...)
-
-const lookupExample = `lookup(2d6, <= 6: "Miss", 7..9: "Weak hit", else: "Strong hit")`
-
-func statFunctions() (all []function) {
-	forms := [...]form{
-		plan.NoArgument:    statForm,
-		plan.RankArgument:  statOfForm,
-		plan.FaceArgument:  statOfForm,
-		plan.TestArgument:  statOfForm,
-		plan.SizesArgument: shapeForm,
-	}
-	for _, kind := range plan.Statistics {
-		all = append(all, function{name: kind.Name, form: forms[kind.Takes], stat: kind, example: kind.Example})
-	}
-	return all
-}
-
-func functionNamed(name string) (*function, bool) {
-	for i := range functions {
-		if functions[i].name == name {
-			return &functions[i], true
-		}
-	}
-	return nil, false
-}
 
 func (f form) arity() (least, most int, words string) {
 	switch f {
@@ -201,12 +151,3 @@ func wrongArity(f *function, x *syntax.Call) *syntax.Error {
 }
 
 func isComparison(x *syntax.Binary) bool { return strings.ContainsAny(x.Op, "<=>") }
-
-// FunctionNames returns the names of the built-in functions.
-func FunctionNames() []string {
-	var names []string
-	for _, f := range functions {
-		names = append(names, f.name)
-	}
-	return names
-}

@@ -2,31 +2,53 @@ package plan
 
 import "slices"
 
-// Split returns plans that between them have each question of p once, and in which none has a `given`
-// of its own. Such a question gets a plan to itself, where its condition is a Given like any other.
-// For each plan it also returns its questions as they are in p.
-func (p *Plan) Split() (plans []*Plan, asks [][]*Ask) {
-	with := func(steps []Step, originals ...*Ask) {
+// A Part is a plan that answers some of the questions of another.
+type Part struct {
+	*Plan
+	Places []int // of its questions, among those of the whole
+}
+
+// Split returns parts that between them have each question of p once, and in which none has a `given`
+// of its own. Such a question gets a part to itself, where its condition is a Given like any other.
+func (p *Plan) Split() (parts []Part) {
+	with := func(steps []Step, places ...int) Part {
 		part := *p
 		part.Steps = steps
-		if len(originals) > 0 {
-			plans, asks = append(plans, &part), append(asks, originals)
-		}
+		return Part{&part, places}
 	}
 	var shared, above []Step
+	var places []int
 	for _, step := range p.Steps {
-		ask, isAsk := step.(*Ask)
-		switch {
+		switch ask, isAsk := step.(*Ask); {
 		case !isAsk:
 			shared, above = append(shared, step), append(above, step)
 		case ask.Only == nil:
-			shared = append(shared, step)
+			shared, places = append(shared, step), append(places, len(places)+len(parts))
 		default:
-			with(ask.alone(slices.Clone(above)), ask)
+			parts = append(parts, with(ask.alone(slices.Clone(above)), len(places)+len(parts)))
 		}
 	}
-	with(shared, (&Plan{Steps: shared}).Questions()...)
-	return plans, asks
+	if places == nil {
+		return parts
+	}
+	return append(parts, with(shared, places...))
+}
+
+// Probed returns p with one more question before each that has a `given` of its own: whether that holds.
+func (p *Plan) Probed() *Plan {
+	probed := *p
+	probed.Steps = nil
+	for _, step := range p.Steps {
+		if ask, ok := step.(*Ask); ok && ask.Only != nil {
+			probed.Steps = append(probed.Steps, &Ask{Span: ask.Only.Span, Value: ask.counts(), Kinds: []Kind{YesNo}, YesNo: true})
+		}
+		probed.Steps = append(probed.Steps, step)
+	}
+	return &probed
+}
+
+func (a *Ask) counts() Number {
+	return &Ref{Facts{Span: a.Only.Span, Value: Range{0, 1}, Kind: YesNo}, a.Only}
 }
 
 // alone returns steps with the question's condition and the question after them.
@@ -45,7 +67,7 @@ func (a *Ask) alone(steps []Step) []Step {
 			return n
 		})
 	}
-	given := &Given{Span: a.Only.Span, Cond: &Ref{Facts{Span: a.Only.Span, Value: Range{0, 1}, Kind: YesNo}, a.Only}}
+	given := &Given{Span: a.Only.Span, Cond: a.counts()}
 	at := 1 + slices.IndexFunc(steps, func(step Step) bool { bind, ok := step.(*Bind); return ok && bind.Var == a.Only })
 	return append(slices.Insert(steps, at, Step(given)), &ask)
 }

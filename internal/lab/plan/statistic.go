@@ -5,10 +5,9 @@ import "slices"
 // A Statistic is a function from a pool to one number. Its entry in Statistics is its whole
 // definition: every engine can run the fold, and picks any quicker method by the traits.
 type Statistic struct {
-	Name    string
-	Example string // a call, for hints
-	Takes   Argument
-	Traits  Trait
+	Name   string
+	Takes  Argument
+	Traits Trait
 
 	// Bounds returns the range of the value, from what is known of the pool and the argument.
 	Bounds func(of *PoolFacts, arg Range) Range

@@ -2,13 +2,13 @@ package plan
 
 import "slices"
 
-// Statistics is the table of the functions of a pool, in the order in which hints list them.
+// Statistics is the table of the functions of a pool.
 // An entry needs a Go name only if other code singles it out.
 var Statistics = []*Statistic{Sum, Size, Highest, Lowest, Distinct, Matches, Straight, Last, Nth, Count, Streak, Shape}
 
 // Sum is the total, which is also what a pool stands for where a number is wanted.
 var Sum = &Statistic{
-	Name: "sum", Example: "sum(3d6)",
+	Name:   "sum",
 	Traits: MayOverflow | Additive | Setwise | Unsorted | Saturates,
 	Bounds: func(of *PoolFacts, _ Range) Range { return of.Value },
 	Step: func(_ *Stat, _ int64, state []int64, set Set) bool {
@@ -19,7 +19,7 @@ var Sum = &Statistic{
 
 // Size is the number of entries.
 var Size = &Statistic{
-	Name: "size", Example: "size(3d6!)",
+	Name:   "size",
 	Traits: TakesWords | TakesCards | Additive | Setwise | Unsorted | NeverFalls | TestOnly | Faceless | Saturates,
 	Bounds: func(of *PoolFacts, _ Range) Range { return of.Size },
 	Step: func(_ *Stat, _ int64, state []int64, set Set) bool {
@@ -30,7 +30,7 @@ var Size = &Statistic{
 
 // Count is the number of entries that pass a test. The suffix `cs` is a Count too.
 var Count = &Statistic{
-	Name: "count", Example: "count(5d10, >= 8)", Takes: TestArgument,
+	Name: "count", Takes: TestArgument,
 	Traits: TakesWords | Additive | Setwise | Unsorted | NeverFalls | TestOnly | Saturates,
 	Bounds: upToSize,
 	Step: func(s *Stat, arg int64, state []int64, set Set) bool {
@@ -47,7 +47,7 @@ var (
 
 func extreme(name string, end Cut, beats Op) *Statistic {
 	return &Statistic{
-		Name: name, Example: name + "(3d6)",
+		Name:    name,
 		Traits:  GivesEntry | Unsorted | PresenceOnly | Saturates,
 		Bounds:  anyEntry,
 		Rank:    func(int64) (Cut, int64) { return end, 0 },
@@ -63,7 +63,7 @@ func extreme(name string, end Cut, beats Op) *Statistic {
 
 // Nth is the entry at a place, counted from the highest.
 var Nth = &Statistic{
-	Name: "nth", Example: "nth(3d6, 2)", Takes: RankArgument,
+	Name: "nth", Takes: RankArgument,
 	Traits: GivesEntry | Saturates,
 	Bounds: func(of *PoolFacts, place Range) Range {
 		if place.Max > of.Size.Min {
@@ -76,7 +76,7 @@ var Nth = &Statistic{
 
 // Distinct is the number of different faces.
 var Distinct = &Statistic{
-	Name: "distinct", Example: "distinct(5d6)",
+	Name:   "distinct",
 	Traits: TakesWords | Setwise | NeverFalls | PresenceOnly | Faceless | Saturates,
 	Bounds: upToFaces,
 	Step: func(_ *Stat, _ int64, state []int64, set Set) bool {
@@ -87,7 +87,7 @@ var Distinct = &Statistic{
 
 // Matches is the size of the largest set.
 var Matches = &Statistic{
-	Name: "matches", Example: "matches(5d6)",
+	Name:   "matches",
 	Traits: TakesWords | NeverFalls | Faceless | LargestSet | Saturates,
 	Bounds: func(of *PoolFacts, _ Range) Range { return Range{min(1, of.Size.Min), of.Size.Max} },
 	Step: func(_ *Stat, _ int64, state []int64, set Set) bool {
@@ -98,7 +98,7 @@ var Matches = &Statistic{
 
 // Straight is the length of the longest run of consecutive faces.
 var Straight = &Statistic{
-	Name: "straight", Example: "straight(5d6)",
+	Name:    "straight",
 	Traits:  NeverFalls | PresenceOnly | Saturates,
 	Bounds:  upToFaces,
 	Scratch: oneSlot, // the run that reaches the latest face
@@ -114,7 +114,7 @@ var Straight = &Statistic{
 
 // Shape is whether the sets have exactly the sizes given.
 var Shape = &Statistic{
-	Name: "shape", Example: "shape(5d6, 3, 2)", Takes: SizesArgument,
+	Name: "shape", Takes: SizesArgument,
 	Traits:  TakesWords | GivesYesNo | Faceless,
 	Bounds:  func(*PoolFacts, Range) Range { return Range{0, 1} },
 	Scratch: func(s *Stat) int { return len(s.Sizes) }, // for each size, 1 once a set has had it
@@ -137,7 +137,7 @@ var Shape = &Statistic{
 
 // Last is the entry that was rolled last.
 var Last = &Statistic{
-	Name: "last", Example: "last(3d6)",
+	Name:   "last",
 	Traits: TakesWords | NeedsOrder | GivesEntry,
 	Bounds: anyEntry,
 	Step: func(_ *Stat, _ int64, state []int64, set Set) bool {
@@ -148,7 +148,7 @@ var Last = &Statistic{
 
 // Streak is the most times in a row that a face came up.
 var Streak = &Statistic{
-	Name: "streak", Example: "streak(20d6, 6)", Takes: FaceArgument,
+	Name: "streak", Takes: FaceArgument,
 	Traits:  TakesWords | NeedsOrder | NeverFalls | TestOnly,
 	Bounds:  upToSize,
 	Scratch: oneSlot, // the streak that reaches the latest entry

@@ -13,8 +13,9 @@ type Var struct {
 	Pool  bool        // it holds a pool, which a PoolRef reads; otherwise a Ref reads it
 	Kind  Kind        // of the number, or of the pool's entries
 
-	// Row is the name of the row that it is a place of, or "". Name is then like at[4].
-	Row string
+	// Row is the name of the row that it is a place of, or "". Name is then like at[4], for the Place 4.
+	Row   string
+	Place int64
 
 	// Changes says that more than one step sets it.
 	Changes bool

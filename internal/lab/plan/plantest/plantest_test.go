@@ -35,8 +35,8 @@ func TestNothingIsMissed(t *testing.T) {
 			return true
 		})
 	}
-	for _, name := range check.FunctionNames() {
-		if !regexp.MustCompile(`\b` + name + `\(`).MatchString(text.String()) {
+	for _, f := range check.Functions() {
+		if name := f.Name; !regexp.MustCompile(`\b` + name + `\(`).MatchString(text.String()) {
 			t.Errorf("no program calls %s", name)
 		}
 	}

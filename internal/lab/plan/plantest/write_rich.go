@@ -38,7 +38,13 @@ func (w *writer) affordable(most, sides int) int {
 }
 
 func (w *writer) richNumber(depth int) string {
-	switch w.choose(4) {
+	switch w.choose(6) {
+	case 4:
+		return "round(average([" + w.pool(depth) + ", 0.5]))"
+	case 5:
+		if w.afford(1, 10) {
+			return "(0 + chance(30%))"
+		}
 	case 1:
 		if call, ok := w.anyCall(givesNumber, depth); ok {
 			return "(0 + " + call + ")"
