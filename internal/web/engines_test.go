@@ -37,6 +37,13 @@ func playAndAsk(w window, base string) {
 	w.visit(base + "/lab?q=")
 	w.send("ElementSendKeys", "/element/"+w.find("#program")+"/value", map[string]any{"id": w.find("#program"), "text": "2d6 >= 7"})
 	w.until(`document.querySelector("#answer").innerText.includes("58.33%")`)
+
+	// Undo brings back what an example replaced, and the lab opens on it again.
+	w.until(`(document.querySelector('.examples a[href*="birthday"]').click(), program.value.includes("birthday"))`)
+	w.until(`(program.focus(), document.execCommand("undo"), program.value === "2d6 >= 7")`)
+	w.visit(base + "/")
+	w.click(`a[href$="/lab"]`)
+	w.until(`program.value === "2d6 >= 7" && Object.keys(localStorage).filter((key) => key.startsWith("fluke.program.")).length === 1`)
 }
 
 // A window is a browser under WebDriver.

@@ -60,7 +60,9 @@ func (h labHandler) page(w http.ResponseWriter, r *http.Request) {
 	default:
 		data.Answer = h.answer(w, r, l)
 		if l.Roll != 0 {
-			data.Trial = h.trial(w, r, l)
+			if trial := h.trial(w, r, l); trial != data.Answer { // a fault is shown once
+				data.Trial = trial
+			}
 		}
 	}
 	render(w, data.Answer.status, page{Name: "lab", Title: "Dice Lab", Script: "lab.js", Data: data})

@@ -161,6 +161,7 @@ func downloadTwice(b *tab) {
 	b.click("#csv")
 	b.click("#svg")
 	b.await("#csv.fetching ~ #svg.fetching")
+	b.click(`.examples a[href*="birthday"]`)
 	eval[chromedp.Void](b, "release()")
 	const outcomes = 19*5050 + 100
 	if csv := saved("fluke.csv"); !strings.HasPrefix(csv, "\uFEFF") || strings.Count(csv, "\n") != 1+outcomes {
@@ -173,6 +174,11 @@ func downloadTwice(b *tab) {
 	eval[chromedp.Void](b, "window.lose = true;"+holdReplies)
 	b.click("#csv")
 	b.awaitText("#download-trouble", "The download failed")
+
+	eval[chromedp.Void](b, "window.lose = false; release()")
+	b.write("d7")
+	b.awaitText("#answer", "14.29%")
+	b.await("#download-trouble:empty")
 }
 
 func askForBestPlay(b *tab) {

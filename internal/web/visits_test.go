@@ -22,7 +22,7 @@ func TestInABrowser(t *testing.T) {
 	}
 	t.Run("server", func(t *testing.T) {
 		base, _ := serve(t, patientSite().serve)
-		runAll(t, base, gameVisits, labVisits)
+		runAll(t, base, gameVisits, labVisits, programVisits)
 	})
-	t.Run("file", func(t *testing.T) { runAll(t, fileBase(t), gameVisits, labVisits, fileVisits) })
+	t.Run("file", func(t *testing.T) { runAll(t, fileBase(t), gameVisits, labVisits, programVisits, fileVisits) })
 }

@@ -14,6 +14,10 @@ export function markDownloads() {
   for (const link of findAll(".downloads a")) link.classList.toggle("fetching", queue.some(({ button }) => button === link.id));
 }
 
+export function forgetFailure() {
+  trouble.textContent = "";
+}
+
 /** @param {string} address */
 async function fetchFile(address) {
   for (;;) {
@@ -30,7 +34,7 @@ async function fetchFile(address) {
  * @param {string} address
  */
 export async function download(button, address) {
-  trouble.textContent = "";
+  forgetFailure();
   if (queue.some((queued) => queued.address === address) || queue.push({ button, address }) > 1) return markDownloads();
   for (markDownloads(); queue.length > 0; markDownloads()) {
     await fetchFile(queue[0].address);

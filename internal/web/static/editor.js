@@ -12,6 +12,8 @@ const sheet = find(".sheet");
 const indent = "  ";
 /** Browsers take minutes to wrap a line of thousands of colours. */
 const longestColouredLine = 1000;
+/** Browsers take seconds to type more lines than this, so Undo is given up. */
+const mostTypedLines = 300;
 /** No program is longer, in any characters. */
 export const longestProgram = 64 << 10;
 
@@ -129,7 +131,13 @@ export function rewrite(program) {
   if (/[\uD800-\uDBFF]/.test(program[head - 1])) head--;
   if (/[\uDC00-\uDFFF]/.test(program[program.length - tail])) tail--;
   editor.focus({ preventScroll: true });
-  type(head, editor.value.length - tail, program.slice(head, program.length - tail));
+  const typed = program.slice(head, program.length - tail);
+  if (typed.split("\n").length > mostTypedLines) {
+    editor.value = program;
+    editor.dispatchEvent(new Event("input"));
+  } else if (program !== editor.value) {
+    type(head, editor.value.length - tail, typed);
+  }
 }
 
 /**

@@ -1,10 +1,12 @@
 // Answers as one types. Every click is read against what is asked now, not against the answer that happens to be shown.
 
-import { download, markDownloads } from "./downloads.js";
+import { download, forgetFailure, markDownloads } from "./downloads.js";
 import { editor, goTo, longestProgram, mark, rewrite } from "./editor.js";
-import { animate, find, findAll, inFile, left, replaceAddress } from "./page.js";
+import { animate, find, findAll, inFile, left, pause, replaceAddress } from "./page.js";
 import { Panel, problem } from "./panel.js";
+import { copyLink, show } from "./programs.js";
 import { takeTips } from "./tip.js";
+import { resume } from "./work.js";
 
 const lab = find(".lab");
 const answer = new Panel(find("#answer"), answered);
@@ -24,23 +26,41 @@ function query() {
   return params;
 }
 
-let addressTimer = 0;
+const address = () => `/lab?${query()}`;
+let addressDue = false;
 
-/** The address follows after a pause, as browsers limit how often it may change. */
-function keepAddress(delay = 0) {
-  clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => replaceAddress(`/lab?${query()}`), delay);
+/** Browsers limit how often the address may change, so it follows the keys a few times a second. */
+async function keepAddress(delay = 0) {
+  if (addressDue && delay) return;
+  addressDue = true;
+  await pause(delay);
+  addressDue = false;
+  replaceAddress(address());
 }
 
 /** @param {number} delay */
 function ask(delay) {
+  forgetFailure();
   if (editor.value.length > longestProgram) return answer.show(problem("This program is too long: the limit is 64 KiB."));
   answer.load(`/lab/answer?${query()}`, delay, delay && faultPause);
-  keepAddress(delay && 200);
+  keepAddress(delay && 350);
 }
 
 /** @param {HTMLElement} place a fault's button */
 const causeOf = (place) => ({ start: Number(place.dataset.start), end: Number(place.dataset.end), kind: place.closest(".warning") ? "warning" : "error" });
+
+/** Scrolls each long excerpt to its carets, and hides a fault of the trial that the answer already shows. */
+function tidyFaults() {
+  const faults = ":is(.fault, .problem)";
+  const told = findAll(`#answer ${faults}`).map((fault) => fault.textContent);
+  for (const fault of findAll(`#trial ${faults}`)) fault.hidden = told.includes(fault.textContent);
+  for (const carets of findAll(".fault pre b")) {
+    const excerpt = /** @type {HTMLElement} */ (carets.parentElement);
+    const line = carets.textContent ?? "";
+    const start = (carets.offsetWidth * line.indexOf("^")) / line.length;
+    if (carets.offsetWidth > 0.9 * excerpt.clientWidth) excerpt.scrollLeft = start - excerpt.clientWidth / 3;
+  }
+}
 
 function answered() {
   const shown = answer.element;
@@ -49,12 +69,15 @@ function answered() {
   editor.setAttribute("aria-invalid", String(wrong?.matches(".fault") ?? false));
   find("#news").textContent = told.flatMap((part) => (part.matches("p") ? [part] : [...part.querySelectorAll("p")])).map((p) => p.textContent).join(" ");
   mark(findAll("#answer .place").map(causeOf)[0]);
+  tidyFaults();
   markDownloads();
   takeTips();
 }
 
 /** The dice land one after another, in under two seconds however many they are. */
 function rolled() {
+  tidyFaults();
+  if (trial.element.querySelector("[hidden]")) animate(answer.element, { translate: ["0 0", "-6px 0", "6px 0", "0 0"] }, 300);
   const steps = findAll("#trial :is(.rolled-die, .value)").slice(0, 200);
   steps.forEach((step, i) => {
     const wait = i * Math.min(140, 1500 / steps.length);
@@ -82,7 +105,11 @@ function rollOne() {
 function follow(link) {
   const [, path, search] = link.getAttribute("href")?.match(/^#?([^?]*)(.*)/) ?? [];
   const params = new URLSearchParams(search);
-  if (link.matches(".fix")) {
+  if (link.closest(".examples")) {
+    Object.assign(asked, defaults);
+    show(params.get("q") ?? "");
+    typed(0);
+  } else if (link.matches(".fix")) {
     rewrite(params.get("q") ?? "");
   } else if (link.matches("[download]")) {
     download(link.id, `${path}?${query()}${params.has("bom") ? "&bom=1" : ""}`);
@@ -101,7 +128,7 @@ function follow(link) {
 }
 
 lab.addEventListener("click", (event) => {
-  const control = /** @type {Element} */ (event.target).closest(":is(#answer, #trial) :is(a, .place)");
+  const control = /** @type {Element} */ (event.target).closest(":is(#answer, #trial, .examples) :is(a, .place)");
   if (!(control instanceof HTMLElement) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (control instanceof HTMLAnchorElement) follow(control);
@@ -112,10 +139,12 @@ find(".editor").addEventListener("submit", (event) => {
   asked.roll = String(1 + Math.floor(Math.random() * 999_999));
   rollOne();
 });
+find("#copy-link").addEventListener("click", () => copyLink(address()));
+editor.addEventListener("change", () => keepAddress());
 editor.addEventListener("input", () => typed(typingPause));
 document.addEventListener("keydown", ({ key }) => key === "F8" && findAll(".place").at(0)?.click(), { signal: left });
 
-// The two kinds of help take turns in one place. On a narrow screen that is above the answer, so both start closed.
+// The kinds of help take turns in one place. On a narrow screen that is above the answer, so all start closed.
 const help = /** @type {HTMLDetailsElement[]} */ (findAll(".help details"));
 help[0].open = matchMedia("(min-width: 60rem)").matches;
 for (const part of help) {
@@ -125,8 +154,9 @@ for (const part of help) {
 }
 
 lab.classList.add("awake");
+resume();
 if (editor.value !== editor.defaultValue) {
-  typed(0); // before this script ran
+  typed(0); // it is not the text that the page came with
 } else if ("pending" in lab.dataset) {
   ask(0);
   if (asked.roll) rollOne();
