@@ -36,6 +36,7 @@ func (w *watcher) watch(cmd *cobra.Command, run engine, o lab.Options) (*answer.
 
 // start shows the progress of a run with the options o, until wipe is first called.
 func (w *watcher) start(cmd *cobra.Command, o *lab.Options) (wipe func()) {
+	o.PlaySteps = lab.NoLimit // Whoever gave the command can stop it.
 	if w.plain || os.Getenv("TERM") == "dumb" || !isTerminal(cmd.ErrOrStderr()) {
 		return func() {}
 	}

@@ -70,9 +70,10 @@ intervals. Ctrl-C stops it early and shows the counts so far.`,
 	})
 }
 
-// addExactPlayFlag is for commands that roll, and so have no other use for --exact.
+// addExactPlayFlag is for commands that roll, whose --exact is accepted but changes nothing: best play always goes on.
 func addExactPlayFlag(cmd *cobra.Command, exact *bool) {
 	cmd.Flags().BoolVar(exact, "exact", false, "work out best play, however long it takes")
+	cmd.Flags().Lookup("exact").Hidden = true
 }
 
 var errNoPlay = usageErrorf("here --exact is for best play, and this program has no choice; for exact answers, use fluke odds")

@@ -112,10 +112,16 @@ type Options struct {
 	Rolls int64 // the work that Odds may spend on simulating, in rolls of a die
 	Bytes int64 // of memory
 
+	// Best play is never simulated, so it may be allowed more than Steps and Bytes.
+	PlaySteps, PlayBytes int64
+
 	// Progress is called many times a second by every engine, from any
 	// goroutine. Work waits while it runs.
 	Progress func(Progress)
 }
+
+// NoLimit, as PlaySteps, lets best play go on while memory allows.
+const NoLimit = -1
 
 func (o Options) withDefaults() Options {
 	o.Trials = cmp.Or(o.Trials, DefaultTrials)

@@ -1,6 +1,7 @@
 package lab
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
@@ -26,10 +27,10 @@ type solvedRow struct {
 
 func newRows(p *Program, o Options) *rows {
 	o = o.withDefaults()
-	limits := best.Limits{Steps: o.Steps, Bytes: o.Bytes, Threads: o.Threads, Progress: func(steps, situations int64) {
+	limits := best.Limits{Steps: cmp.Or(o.PlaySteps, o.Steps), Bytes: cmp.Or(o.PlayBytes, o.Bytes), Progress: func(steps, situations int64) {
 		o.Progress(Progress{Steps: steps, Situations: situations})
 	}}
-	if o.Exact {
+	if o.Exact || o.PlaySteps == NoLimit {
 		limits.Steps = 0
 	}
 	return &rows{program: p, left: limits, solved: map[int]solvedRow{}}

@@ -20,6 +20,7 @@ func (p *Program) Rules(row int) *plan.Plan { return p.checked.Row(row) }
 // Solve works out best play for a row that has choices. Errors are as for Odds.
 func (p *Program) Solve(ctx context.Context, row int, o Options) (*Solved, error) {
 	rows := newRows(p, o)
+	rows.left.Bare = true
 	played, err := rows.plan(ctx, row)
 	if err != nil {
 		return nil, err

@@ -87,6 +87,11 @@ func (j jsonWriter) rules(field string, names []string, rules []advice.Rule) {
 // best writes the option that is taken most, and if it is one of a mix then the shares of all.
 func (j jsonWriter) best(take advice.Value) {
 	j.field("best", jsonValue(take))
+	if take.Any {
+		j.field("as_good", `"any"`)
+	} else if take.Or != nil {
+		j.field("as_good", "["+commas(take.Or, jsonValue)+"]")
+	}
 	if take.Mix == nil {
 		return
 	}

@@ -19,6 +19,10 @@ type Value struct {
 
 	// Mix is set for an option that best play takes only some of the time. It has all those that are taken, in the order of the options.
 	Mix []Share
+
+	// Or has the options that are as good as the one that best play takes. Any is set instead if those are all, and more than two.
+	Or  []Value
+	Any bool
 }
 
 // A Share is how often an option is taken.
@@ -57,7 +61,22 @@ func (v Value) Plain() any {
 }
 
 // String returns the value as a program would write it, but for quotes: 7, yes, roll or [6, 4, 3]. A mix is "bet 33%, check 67%".
+// A tie is "roll or hold", or "any".
 func (v Value) String() string {
+	if v.Any {
+		return "any"
+	}
+	if v.Or != nil {
+		const mostShown = 3
+		ties := []string{Value{Pool: v.Pool, Items: v.Items}.String()}
+		for _, other := range v.Or {
+			ties = append(ties, other.String())
+		}
+		if more := len(ties) - mostShown; more > 1 {
+			ties = append(ties[:mostShown], fmt.Sprintf("%d others", more))
+		}
+		return strings.Join(ties, " or ")
+	}
 	if v.Mix != nil {
 		shares := make([]string, len(v.Mix))
 		for i, share := range v.Mix {

@@ -74,7 +74,7 @@ func (g *Graph) Edges() int { return g.edges }
 // HasRewards reports whether any edge earns something.
 func (g *Graph) HasRewards() bool { return g.hasRewards }
 
-// Shapes returns the shape of every row, once each.
+// Shapes returns the shapes that the rows have.
 func (g *Graph) Shapes() []*Shape { return g.shapes[1:] }
 
 // Expanded reports whether a state has its row.
@@ -127,6 +127,25 @@ func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
 	if earned == 0 {
 		rewards = nil
 	}
+	row, shape := g.newRow(to), g.last
+	if fan.Kind == Chance && len(to) > 1 && g.repeats(state, to, rewards) {
+		row, rewards = g.merge(state, row, rewards)
+		shape = g.editedShape(g.merging, len(row), rewards)
+	} else if rewards != nil {
+		shape = g.editedShape(nil, len(row), rewards)
+	}
+	g.keepRow(state, row, shape)
+}
+
+// CopyRow expands a state with just the edges of a row. It keeps the shape.
+func (g *Graph) CopyRow(state int32, row Row) {
+	g.hold(16)
+	g.shapes, g.hasRewards = append(g.shapes, row.Shape), g.hasRewards || row.Rewards != nil
+	g.keepRow(state, g.newRow(row.To), int32(len(g.shapes)-1))
+}
+
+// newRow copies next states to the end of the latest block, where keepRow will find them.
+func (g *Graph) newRow(to []int32) []int32 {
 	block := g.blocks[len(g.blocks)-1]
 	if len(block)+len(to) >= min(cap(block), 1<<blockBits) {
 		if len(g.blocks) == 1<<(32-blockBits) {
@@ -136,15 +155,14 @@ func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
 		g.hold(4 * cap(block))
 		g.blocks = append(g.blocks, block)
 	}
-	row, shape := append(block[len(block):], to...), g.last
-	if fan.Kind == Chance && len(to) > 1 && g.repeats(state, to, rewards) {
-		row, rewards = g.merge(state, row, rewards)
-		shape = g.editedShape(g.merging, len(row), rewards)
-	} else if rewards != nil {
-		shape = g.editedShape(nil, len(row), rewards)
-	}
-	*g.nodes.at(state) = node{uint32(len(g.blocks)-1)<<blockBits | uint32(len(block)), shape}
-	g.blocks[len(g.blocks)-1], g.edges = block[:len(block)+len(row)], g.edges+len(row)
+	return append(block[len(block):], to...)
+}
+
+func (g *Graph) keepRow(state int32, row []int32, shape int32) {
+	last := len(g.blocks) - 1
+	used := len(g.blocks[last])
+	*g.nodes.at(state) = node{uint32(last)<<blockBits | uint32(used), shape}
+	g.blocks[last], g.edges = g.blocks[last][:used+len(row)], g.edges+len(row)
 }
 
 // hint returns where the row being added may have an edge with this end and reward.

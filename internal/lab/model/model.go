@@ -115,6 +115,16 @@ func (b *Batch) Only(values []int64) *Batch {
 	return b
 }
 
+// Skip drops the first n states.
+func (b *Batch) Skip(n int) {
+	for i, field := range b.Fields {
+		if len(field) > 1 {
+			b.Fields[i] = field[n:]
+		}
+	}
+	b.Len -= n
+}
+
 // State appends the fields of state i to values.
 func (b *Batch) State(i int, values []int64) []int64 {
 	for _, field := range b.Fields {

@@ -136,6 +136,9 @@ func (s *Store) Load(b *Batch, states []int32) {
 	}
 }
 
+// Charge has the work and the memory from now on charged to another meter.
+func (s *Store) Charge(m *dist.Meter) { s.meter = m }
+
 // Bytes returns about how much memory the store takes.
 func (s *Store) Bytes() int { return s.held }
 

@@ -26,7 +26,10 @@ type lister struct {
 func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
 	const mostRows, mostOptions = 5000, 200
 	place := slices.IndexFunc(columns, func(c *Column) bool { return c.Offers != nil })
-	if place < 0 || len(t.Visits) > mostRows || t.Best.Ranks > mostOptions {
+	if place < 0 || len(t.Visits) > mostRows {
+		return nil
+	}
+	if t = t.untied(); len(slices.Compact(slices.Sorted(slices.Values(t.Best.Cells)))) > mostOptions {
 		return nil
 	}
 	l := &lister{table: t, hand: columns[place], others: slices.Delete(slices.Clone(columns), place, place+1)}
@@ -51,6 +54,27 @@ func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
 		rules = append(rules, rule)
 	}
 	return rules
+}
+
+// untied returns the table with only the options that are taken, and not those that are as good. Such values are neighbours.
+func (t *Table) untied() *Table {
+	untied, best := *t, *t.Best
+	untied.Best, best.Cells = &best, nil
+	best.Value = func(rank int32) advice.Value {
+		value := t.Best.Value(rank)
+		value.Or, value.Any = nil, false
+		return value
+	}
+	firsts := make([]int32, best.Ranks)
+	for rank := int32(1); rank < best.Ranks; rank++ {
+		if firsts[rank] = rank; best.Value(rank).String() == best.Value(rank-1).String() {
+			firsts[rank] = firsts[rank-1]
+		}
+	}
+	for _, rank := range t.Best.Cells {
+		best.Cells = append(best.Cells, firsts[rank])
+	}
+	return &untied
 }
 
 func (l *lister) applies(p priority, row int32) bool {

@@ -33,6 +33,9 @@ func (c *compiler) count(steps []plan.Step, result *plan.Var) (counted []plan.St
 	for k.changed {
 		k.changed, k.inLoops = false, false
 		owed := coefficients{result: 1}
+		if c.Choosing && c.plan.Goal().Goal == plan.Minimize { // so that the player always wants the gains high
+			owed[result] = -1
+		}
 		counted = k.block(steps[first:], owed, nil)
 		for _, v := range owed.vars() {
 			counted = slices.Insert(counted, 0, k.gain(ref(last.Value.About().Span, v), owed[v]))
@@ -48,7 +51,7 @@ func (c *compiler) countsOnly(program *Program, vars []*plan.Var) bool {
 	return program.Counted && program.Test == nil && !slices.ContainsFunc(vars, func(v *plan.Var) bool { return c.notCounters[v] })
 }
 
-// Counters returns the counters at a choice. The question is worth their sum, each times its factor, plus the gains to come.
+// Counters returns the counters at a choice. The gains so far are their sum, each times its factor.
 func (p *Program) Counters(choice *plan.Choose) (counters []*plan.Var, factors []int64) {
 	counters = p.owed[choice.Index].vars()
 	for _, v := range counters {

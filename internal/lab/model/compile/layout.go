@@ -61,7 +61,16 @@ func (l *layout) add(steps ...plan.Step) { l.open.steps = append(l.open.steps, s
 
 func (l *layout) block(steps []plan.Step) {
 	for len(steps) > 0 {
+		l.cut(l.live.before[steps[0]])
 		steps = steps[l.statement(steps):]
+	}
+}
+
+// cut marks a place where a stage of best play may start or end. A program of very many statements does without.
+func (l *layout) cut(live varSet) {
+	const mostPoints = 2000
+	if l.compiler.Choosing && len(l.program.Points) < mostPoints {
+		l.pause(Cut, live)
 	}
 }
 
@@ -121,6 +130,7 @@ func (l *layout) repeat(x *plan.Repeat) {
 	}
 	l.pause(Head, l.live.atHead[x])
 	l.block(x.Body)
+	l.cut(l.live.between[x])
 	l.jump(top, exit)
 	l.loop, l.exit, l.depth = outer.loop, outer.exit, outer.depth
 }

@@ -7,16 +7,16 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
-// liveness knows which Vars may still be read, before they are set again, after each statement.
+// liveness knows which Vars may still be read, before they are set again, around each statement.
 type liveness struct {
-	plan    *plan.Plan
-	after   map[plan.Step]varSet
-	atHead  map[*plan.Repeat]varSet
-	between map[*plan.Repeat]varSet
+	plan          *plan.Plan
+	before, after map[plan.Step]varSet
+	atHead        map[*plan.Repeat]varSet
+	between       map[*plan.Repeat]varSet
 }
 
 func findLiveness(p *plan.Plan, steps []plan.Step, results []*plan.Var) *liveness {
-	l := &liveness{plan: p, after: map[plan.Step]varSet{}, atHead: map[*plan.Repeat]varSet{}, between: map[*plan.Repeat]varSet{}}
+	l := &liveness{plan: p, before: map[plan.Step]varSet{}, after: map[plan.Step]varSet{}, atHead: map[*plan.Repeat]varSet{}, between: map[*plan.Repeat]varSet{}}
 	l.block(steps, noVars.with(results...), noVars)
 	return l
 }
@@ -37,6 +37,7 @@ func (l *liveness) block(steps []plan.Step, live, exit varSet) varSet {
 			panic(fmt.Sprintf("situation: unknown step %T", step))
 		}
 		live = live.without(plan.Sets(step)...).with(readsOf(l.plan, step)...)
+		l.before[step] = live
 	}
 	return live
 }

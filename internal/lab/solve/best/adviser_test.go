@@ -34,11 +34,11 @@ func TestAdvice(t *testing.T) {
 		src, want string
 		ties      bool
 	}{
-		{strings.Replace(endlessPig, "repeat", "repeat until total >= 100", 1), "total 0..20: roll; total 21..99: hold", true},
+		{strings.Replace(endlessPig, "repeat", "repeat until total >= 100", 1), "total 0..19: roll; total 20: roll or hold; total 21..99: hold; roll = 492303203/60466176; hold = 0", true},
 		{monty, "car 1: stick; car 2..3: switch", false},
 		{"die = d6\nagain = choose one of {yes, no}\nif again { die = d6 }\nmaximize die", "die 1..3: yes; die 4..6: no", false},
-		{"throw = 2d6\nagain = choose one of {yes, no}\nif again { throw = 2d6 }\nmaximize throw", "throw 2..6: yes; throw 7..12: no", true},
-		{"die = d6\nkept = choose any of die\nmaximize size(kept) * (highest(die) - 3)", "die 1..3: []; die 4: [4]; die 5: [5]; die 6: [6]", true},
+		{"throw = 2d6\nagain = choose one of {yes, no}\nif again { throw = 2d6 }\nmaximize throw", "throw 2..6: yes; throw 7: no or yes; throw 8..12: no", true},
+		{"die = d6\nkept = choose any of die\nmaximize size(kept) * (highest(die) - 3)", "die 1..2: []; die 3: [] or [3]; die 4: [4]; die 5: [5]; die 6: [6]", true},
 		{
 			"die = d6\nrepeat 2 {\nagain = choose one of {yes, no}\nif not again { stop }\ndie = d6\n}\nmaximize die",
 			"pass 1, die 1..4: yes; pass 1, die 5..6: no; pass 2, die 1..3: yes; pass 2, die 4..6: no", false,
@@ -59,6 +59,9 @@ func TestAdvice(t *testing.T) {
 		},
 		{"seen = d6\nx = choose one of [1..2]\nmaximize x * seen", "always: 2", false},
 
+		// A tie is no preference.
+		{"n = d3\nx = choose one of [1..3]\nmaximize n > 1 or x == 2", "n 1: 2; n 2..3: any", true},
+
 		// What counters hold already is part of each option's worth, and the opponent's best is the lowest.
 		{"gold = 10 + d6\nx = choose one of [1..2]\nmaximize gold + x", "2 = 31/2; 1 = 29/2", false},
 		{"x = opponent chooses one of [1..3]\nminimize x * x", "3 = 9; 2 = 4; 1 = 1", false},
@@ -72,6 +75,13 @@ func TestAdvice(t *testing.T) {
 		if got := summary(choice); got != test.want || choice.Ties != test.ties {
 			t.Errorf("%s\n got %s, ties %v\nwant %s", test.src, got, choice.Ties, test.want)
 		}
+	}
+}
+
+func TestTheOpeningIsRanked(t *testing.T) {
+	choice := mustSolve(t, "hand = [2, 3, 3, 4, 6]\nrepeat 2 {\nkept = choose any of hand\nhand = [kept, (5 - size(kept))d6]\n}\nmaximize straight(hand) == 5").Advice.Choices[0]
+	if got := fmt.Sprint(choice.Opening, choice.Ranking[0].Take, choice.Ranking[0].Exact); got != "[[6, 4, 3, 3, 2]] [6, 4, 3, 2] 11/36" || len(choice.Rules) == 0 {
+		t.Errorf("got %s, and %d rules", got, len(choice.Rules))
 	}
 }
 
@@ -140,7 +150,7 @@ func TestTheFirstPriorityThatFitsIsBest(t *testing.T) {
 				}
 				return len(rule.When) == 1 || rule.When[0].Any || rule.When[0].First.Plain() == row.Passes[0]
 			})
-			if len(choice.Priorities) > 0 && (first < 0 || choice.Priorities[first].Take.String() != row.Best.String()) {
+			if len(choice.Priorities) > 0 && (first < 0 || choice.Priorities[first].Take.String() != advice.Value{Pool: true, Items: row.Best.Items}.String()) {
 				t.Fatalf("%s: priority %d fits %v, where the best is %v", goal, first, row.State, row.Best)
 			}
 		}

@@ -1,33 +1,46 @@
 // Package best works out best play for a plan with choices: what the goal is worth, a
-// strategy for the evaluators to follow, and advice for a reader. docs/solving.md has the method.
+// strategy for the evaluators to follow, the value of every option for a coach, and advice for a reader.
 //
-// Package situation compiles the plan. Most games are then listed: an explorer spells out every
-// situation as a graph, and package decision solves it. A large game with no cycle may be staged
-// instead, which shares one graph among all turns and keeps values only between them.
+// Package compile makes the plan a model.Model, whose rewards add up to the goal, or to its negative if that is to be minimized.
+// Most games are then listed (listed.go): spelled out as one graph, which package decision solves, in fractions if it can.
+//
+// A large game with no cycle may be staged instead (stage.go). A Yahtzee card has 8,191 sets of open boxes, and each starts a
+// turn of about 1,700 states. But the rolls of a turn never look at the card: they only carry it along. So the graph of one turn is
+// built once, and is solved again for each card, with other values at its leaves, where a box is filled. Only the 8,191 values
+// between turns are kept, and the rest are worked out again when they are asked for (staged.go). Stages are found from which
+// statements touch which names, so nothing here knows one game from another.
+//
+// A game may also have no value, or too many states. Then the program's author is told why, in its own terms (faults.go).
 package best
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/big"
 	"runtime"
+	"slices"
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best/decision"
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // Limits cap the work on one plan.
 type Limits struct {
-	Steps   int64 // counted as the exact engine counts them; 0 means no cap
-	Bytes   int64 // of memory; 0 means 2 GiB
-	Threads int   // 0 means all cores
+	Steps int64 // counted as the exact engine counts them; 0 means no cap
+	Bytes int64 // of memory; 0 means 2 GiB
 
-	// Progress, if set, is told the steps taken and the situations found so far, many times
-	// a second, from one goroutine at a time.
+	// Bare leaves out what playing a game does not need: Advice, and fractions where decimals are proven.
+	Bare bool
+
+	// Progress, if set, is told the steps taken and the situations found so far, many times a second.
 	Progress func(steps, situations int64)
 }
 
@@ -38,15 +51,14 @@ type Solution struct {
 	Bound float64  // Value is proven to be this near the truth; 0 if Exact is set
 	Given *big.Rat // the share of trials that the givens above the goal keep, or nil if there are none
 	Steps int64    // that the work took
-	Bytes int64    // that Strategy and Advice hold
+	Bytes int64    // that the solution holds
 
-	// Large says that Strategy comes to too many situations for the exact engine to follow it quickly.
+	// Large says that Strategy comes to too many states for the exact engine to follow it quickly.
 	Large bool
 
 	Strategy plan.Strategy
 	Advice   *advice.Advice
-
-	strategy *strategy
+	Coach
 }
 
 // Solve works out best play for p, which must have a goal. Its errors are
@@ -61,34 +73,72 @@ type tuning struct {
 	fractionSteps int64 // what fractions may cost where decimals would do
 }
 
-var usual = tuning{listedEdges: 2_000_000, fractionSteps: 1_000_000_000}
+var usual = tuning{listedEdges: 2_500_000, fractionSteps: 1_000_000_000}
+
+// A solver is one call of Solve. Its methods halt on a fault or a limit.
+type solver struct {
+	ctx    context.Context
+	limits Limits
+	tuning tuning
+	budget *dist.Budget
+	meter  *dist.Meter
+
+	game    *game
+	listing *listing
+	staged  *staged // nil unless the game is staged
+}
 
 func solve(ctx context.Context, p *plan.Plan, limits Limits, t tuning) (solution *Solution, err error) {
-	limits.Threads = min(cmp.Or(limits.Threads, runtime.GOMAXPROCS(0)), runtime.GOMAXPROCS(0))
-	s := &solver{limits: limits, tuning: t}
-	s.budget = dist.NewBudget(dist.Limits{Steps: limits.Steps, Bytes: limits.Bytes, Progress: s.report})
+	s := &solver{ctx: ctx, limits: limits, tuning: t, game: newGame(p, p.Goal(), false)}
+	// A meter leaves half of its memory to the garbage collector. Graphs make little garbage, so they may have most of it.
+	s.budget = dist.NewBudget(dist.Limits{Steps: limits.Steps, Bytes: cmp.Or(limits.Bytes, dist.DefaultBytes) * 8 / 5, Progress: s.report})
 	s.meter = dist.NewMeter(ctx, s.budget)
-	s.game = newGame(p, p.Goal(), false)
-	err = attempt(func() { solution = s.solve(ctx) })
-	if errors.Is(err, errEndlessRoll) {
-		// Taken one die at a time, it may yet make few situations. If it makes many, the roll is the likely cause.
-		if s.game = newGame(p, p.Goal(), true); !s.game.program.Hoards && exploresWithin(ctx, s.game, t.listedEdges) {
-			err = attempt(func() { solution = s.solve(ctx) })
-		}
-	}
-	if err == nil {
-		err = faultElsewhere(ctx, p)
-	}
-	if err = cmp.Or(ctx.Err(), s.explain(err)); err != nil {
+	if err := s.run(func() { solution = s.solve() }); err != nil {
 		return nil, err
 	}
 	return solution, nil
 }
 
-// exploresWithin reports whether a game has at most so many edges, or else a fault among them.
-func exploresWithin(ctx context.Context, g *game, edges int) (small bool) {
+// A Whole is a game that is spelled out, for a solver of another kind.
+type Whole struct {
+	*model.Explorer
+	Program *compile.Program
+	Pools   *run.Pools
+	Machine *compile.Machine
+}
+
+// Explore spells out the whole game of p on a meter. Its errors are those of Solve.
+func Explore(ctx context.Context, m *dist.Meter, p *plan.Plan) (*Whole, error) {
+	s := &solver{ctx: ctx, tuning: usual, meter: m, game: newGame(p, p.Goal(), false)}
+	err := s.run(func() {
+		s.listing = newListing(s.game, m)
+		s.listing.finish(ctx)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Whole{s.listing.Explorer, s.game.program, s.game.pools, s.listing.machine}, nil
+}
+
+// run does some work on the game, and returns what halted it in the terms of the program.
+func (s *solver) run(work func()) error {
+	p, err := s.game.plan, attempt(work)
+	if errors.Is(err, errEndlessRoll) {
+		// Taken one die at a time, it may yet make few states. If it makes many, the roll is the likely cause.
+		if s.game = newGame(p, p.Goal(), true); !s.game.program.Hoards && listsWithin(s.ctx, s.game, s.tuning.listedEdges) {
+			err = attempt(work)
+		}
+	}
+	if err == nil {
+		err = faultElsewhere(s.ctx, p)
+	}
+	return cmp.Or(s.ctx.Err(), s.explain(err))
+}
+
+// listsWithin reports whether a game has at most so many edges, or else a fault among them.
+func listsWithin(ctx context.Context, g *game, edges int) (small bool) {
 	meter := dist.NewMeter(ctx, dist.NewBudget(dist.Limits{Steps: 200 * int64(edges)}))
-	_, isFault := errors.AsType[*syntax.Error](attempt(func() { small = exploreAll(g, meter).explore(edges) }))
+	_, isFault := errors.AsType[*syntax.Error](attempt(func() { small = newListing(g, meter).explore(edges) }))
 	return small || isFault
 }
 
@@ -96,4 +146,200 @@ func exploresWithin(ctx context.Context, g *game, edges int) (small bool) {
 func attempt(work func()) (err error) {
 	defer run.Catch(&err)
 	return dist.Catch(work)
+}
+
+// unlimited returns a meter for work that has been done once already.
+func unlimited() *dist.Meter {
+	return dist.NewMeter(context.Background(), dist.NewBudget(dist.Limits{Bytes: 1 << 60}))
+}
+
+// wantedBound is the most that a goal which is not a fraction may be off by, relative to its size if that is over 1.
+const wantedBound = 1e-9
+
+// errUnproven halts a game for which neither fractions nor a bound can be had.
+var errUnproven = errors.New("no bound can be proven")
+
+func (s *solver) solve() *Solution {
+	s.listing, s.staged = newListing(s.game, s.meter), nil
+	var best solved
+	var start amount
+	if !s.listing.explore(s.tuning.listedEdges / 16) {
+		best, start = s.stage()
+	}
+	if best == nil {
+		best, start = s.list()
+	}
+
+	strategy := newStrategy(s.game, best)
+	solution := &Solution{Strategy: strategy, Coach: coach{strategy}}
+	if !s.limits.Bare {
+		solution.Large = best.followed() >= s.tuning.listedEdges*4/5
+		solution.Advice = (&adviser{s.game, best, s.listing, start}).advise()
+	}
+	if given := s.game.lastGiven(); given != nil {
+		share := s.givenShare()
+		if share.value == 0 {
+			dist.Must(given.NeverHolds())
+		}
+		start, solution.Given = start.over(share), cmp.Or(share.exact, new(big.Rat).SetFloat64(share.value))
+	}
+	solution.Value, solution.Exact = s.game.signed(start.value), s.game.signedFraction(start.exact)
+	if start.exact == nil {
+		if solution.Bound = start.bound; !(start.bound <= wantedBound*max(1, math.Abs(start.value))) {
+			dist.Must(errUnproven)
+		}
+		if s.game.goal.YesNo {
+			solution.Value = min(max(solution.Value, 0), 1)
+		}
+	}
+	solution.Steps, solution.Bytes = s.budget.Spent(), int64(best.bytes())+s.game.pools.Bytes()
+	return solution
+}
+
+// stage solves the game in stages. It returns nil if it has none, has a cycle, or proves small enough to list, which may give fractions.
+func (s *solver) stage() (solved, amount) {
+	stages := findStages(s.game, s.meter)
+	if len(stages) == 0 {
+		return nil, amount{}
+	}
+	s.staged = newStaged(s.game, s.meter, stages)
+	var start amount
+	err := attempt(func() { start = s.staged.solveStart() })
+	if errors.Is(err, errTooDeep) || err == nil && s.staged.edges < s.tuning.listedEdges {
+		s.staged.free()
+		s.staged = nil
+		return nil, amount{}
+	}
+	dist.Must(err)
+	s.staged.finish()
+	return s.staged, start
+}
+
+// list spells out the whole game, and solves its graph.
+func (s *solver) list() (solved, amount) {
+	l := s.listing
+	l.finish(s.ctx)
+	for _, p := range s.game.program.Points {
+		if p.Kind != compile.Choice {
+			l.States.Unindex(p.Index)
+		}
+	}
+	l.collect()
+	solution, err := decision.Solve(s.meter, l.Graph, 0)
+	dist.Must(err)
+	l.collect()
+	start := s.refine(solution, []int32{0})
+
+	// Advice ranks all the options of some states, even those that best play passes over.
+	best := &listed{listing: l, solution: solution, doomed: map[int32]bool{}}
+	if start.exact != nil && !s.limits.Bare {
+		s.refine(solution, best.ranked())
+	}
+	l.collect()
+	return best, start
+}
+
+// collect lets the next pass over a large graph have the memory that the last has done with.
+// The garbage collector would wait until the heap had doubled.
+func (l *listing) collect() {
+	if l.Len() > 1<<19 {
+		runtime.GC()
+	}
+}
+
+// refine tries for fractions at some roots, and returns the value of the start.
+func (s *solver) refine(solution *decision.Solution, roots []int32) amount {
+	allowed := min(s.tuning.fractionSteps, s.meter.Left()/2)
+	if value, bound := solution.Value(0); !(bound <= wantedBound/4*math.Abs(value)) && bound > 1e-200 {
+		allowed = min(20*s.tuning.fractionSteps, s.meter.Left()/2) // Decimals may not do.
+	} else if s.limits.Bare {
+		return amount{value: value, bound: bound}
+	}
+	before := s.budget.Spent()
+	budget := dist.NewBudget(dist.Limits{
+		Steps: allowed + 1, Bytes: s.limits.Bytes / 4, Progress: func(steps int64) { s.report(before + steps) },
+	})
+	err := dist.Catch(func() { dist.Must(solution.Refine(dist.NewMeter(s.ctx, budget), roots)) })
+	if !errors.Is(err, dist.ErrTooLong) && !errors.Is(err, dist.ErrTooBig) {
+		dist.Must(err)
+	}
+	// Fractions are optional, so those of one row must not use up the steps that the next needs.
+	s.meter.Spend(int(min(budget.Spent(), before)))
+	value, bound := solution.Value(0)
+	return amount{value, bound, solution.Fraction(0)}
+}
+
+// givenShare returns the chance of passing the givens, which is that of coming to a choice or to the end.
+func (s *solver) givenShare() amount {
+	points := s.game.program.Points
+	passed := func(point int) bool { return points[point].Kind == compile.Choice || points[point].Kind == compile.End }
+	e := model.NewExplorer(s.meter, until{s.game.program.NewMachine(s.meter, s.game.pools), passed}, s.game.program.Start.Index, nil)
+	e.Explore(nil)
+	end := e.Len()
+	e.Grow(end + 1)
+	for n := range end {
+		if passed(e.States.Point(n)) {
+			e.SetRow(n, model.Certain, []int32{end}, []int64{1})
+		} else if row := e.Row(n); row.Rewards != nil {
+			e.SetRow(n, row.Fan, slices.Clone(row.To), nil)
+		}
+	}
+	solution, err := decision.Solve(s.meter, e.Graph, 0)
+	dist.Must(err)
+	return s.refine(solution, []int32{0})
+}
+
+// until is a model in which the game is over at some more points.
+type until struct {
+	model.Model
+	over func(point int) bool
+}
+
+func (u until) Expand(point int, in *model.Batch, out *model.Moves) {
+	if !u.over(point) {
+		u.Model.Expand(point, in, out)
+		return
+	}
+	for range in.Len {
+		out.Branch(model.Absorbing)
+	}
+}
+
+// report tells Limits.Progress how far the work has come.
+func (s *solver) report(steps int64) {
+	if s.limits.Progress != nil {
+		s.limits.Progress(steps, s.found())
+	}
+}
+
+// found returns how many situations have been found: the states of the choices, or if there are none yet then all.
+func (s *solver) found() (situations int64) {
+	if s.listing == nil {
+		return 0
+	}
+	var staged int64
+	for _, p := range s.game.choices {
+		if situations += int64(s.listing.States.Count(p.Index)); s.staged != nil {
+			staged += s.staged.count(p)
+		}
+	}
+	return max(cmp.Or(situations, int64(s.listing.Len())), staged)
+}
+
+// An amount is a value with a proven bound on its error, and the exact value too unless that is nil.
+type amount struct {
+	value, bound float64
+	exact        *big.Rat
+}
+
+// over returns a divided by b, which is positive.
+func (a amount) over(b amount) amount {
+	if a.exact != nil && b.exact != nil {
+		exact := new(big.Rat).Quo(a.exact, b.exact)
+		value, _ := exact.Float64()
+		return amount{value: value, exact: exact}
+	}
+	value := a.value / b.value
+	bound := (a.bound + math.Abs(value)*b.bound) / max(0, b.value-b.bound)
+	return amount{value: value, bound: bound + decision.Rounding(1, math.Abs(value)+bound)}
 }

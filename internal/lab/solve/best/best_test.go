@@ -213,7 +213,7 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := solve(t.Context(), p, Limits{Threads: 2}, tuning{10, usual.fractionSteps})
+		got, err := solve(t.Context(), p, Limits{}, tuning{10, usual.fractionSteps})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -279,5 +279,18 @@ func TestLongFractionsAreBounded(t *testing.T) {
 	}
 	if exact.Exact == nil || bounded.Exact != nil || math.Abs(bounded.Value-exact.Value) > bounded.Bound || bounded.Bound > 1e-12 {
 		t.Errorf("got %v within %v, and exactly %v", bounded.Value, bounded.Bound, exact.Exact)
+	}
+}
+
+func TestEndlessGrowthIsSeenEarly(t *testing.T) {
+	for src, want := range map[string]string{
+		endlessPig: "total can keep growing",
+		"x = 0\nrepeat until x >= 5 {\nstep = choose one of {1, 2}\nx += step * (d3 - 2)\n}\nmaximize x": "x can keep falling",
+		strings.Replace(endlessPig, "repeat", "repeat until total >= 160000", 1):                         "",
+	} {
+		_, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Bytes: 100 << 20, Bare: true})
+		if got := fmt.Sprint(err); want == "" && err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s\ngot %s", src, got)
+		}
 	}
 }

@@ -2,26 +2,25 @@ package best
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/advice"
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A game is a compiled plan, which all goroutines share. A situation of
-// the game is one of its points, and a value for each Var that is live there.
-//
-// The solvers always maximize, so where the goal is to minimize they see its negative.
+// A game is a compiled plan, which all goroutines share. The fields of a state are the values of the Vars that are live at its point.
+// A state of a choice is what the manual calls a situation.
 type game struct {
 	plan    *plan.Plan
 	goal    *plan.Ask
 	program *compile.Program
+	choices []*compile.Point // in the order in which they stand
 	pools   *run.Pools
 	ordered map[*plan.Var]bool // the pools whose order matters
 	single  map[*plan.Var]bool // those that always have one entry
@@ -29,18 +28,65 @@ type game struct {
 
 func newGame(p *plan.Plan, goal *plan.Ask, unroll bool) *game {
 	program := compile.Compile(p, goal, compile.Options{Choosing: true, Unroll: unroll})
-	return &game{
-		plan: p, goal: p.Goal(), program: program,
-		pools: run.NewPools(), ordered: compile.ReadInOrder(p), single: singlePools(p),
+	choices := slices.DeleteFunc(slices.Clone(program.Points), func(p *compile.Point) bool { return p.Kind != compile.Choice })
+	slices.SortFunc(choices, func(p, q *compile.Point) int { return p.Choose.Index - q.Choose.Index })
+	return &game{p, p.Goal(), program, choices, run.NewPools(), compile.ReadInOrder(p), singlePools(p)}
+}
+
+// A solved game is a listed or a staged one. Its methods take the point of a
+// choice, and the values of the Vars that are live there. Goroutines may share it.
+type solved interface {
+	// take returns what best play puts in the register of the choice.
+	take(p *compile.Point, live []int64) int64
+
+	// rank returns every option, in the order in which ties are broken.
+	rank(p *compile.Point, live []int64) []option
+
+	// followed returns about how many moves best play can come to.
+	followed() int
+
+	// bytes returns about how much memory it holds.
+	bytes() int
+
+	// survey returns how many states p has, and whether some have several best options.
+	survey(p *compile.Point) (situations int64, ties bool)
+
+	// rows lists those states. A row is good until the next. They come in the same order on every run.
+	// If ordered, that is one which suits a reader, and they have their values. It must not be called before followed.
+	rows(p *compile.Point, ordered bool) iter.Seq[*row]
+}
+
+// A row is one state of a choice.
+type row struct {
+	live    []int64
+	best    []int64 // the option that is taken, and then any that are as good
+	options int     // how many there are in all
+	value   float64
+	visits  float32 // about how often best play comes there, where that is known
+}
+
+// An option is one thing that can be taken in a situation.
+type option struct {
+	take    int64
+	worth   float64  // from here on
+	exact   *big.Rat // the same, or nil
+	best    bool
+	endless bool
+}
+
+// lastGiven returns the last given above the goal, or nil. All of them stand above the choices too.
+func (g *game) lastGiven() (last *plan.Given) {
+	for _, step := range g.plan.Steps {
+		if given, ok := step.(*plan.Given); ok {
+			last = given
+		} else if step == g.goal {
+			break
+		}
 	}
+	return last
 }
 
-// holdPools charges m for the memory of the pools that are new.
-func (g *game) holdPools(m *dist.Meter) {
-	m.Hold(int(g.pools.Uncounted()))
-}
-
-// signed turns a solver's value into the goal's.
+// signed turns a sum of rewards into the goal's value.
 func (g *game) signed(value float64) float64 {
 	if g.goal.Goal == plan.Minimize {
 		return 0 - value // and never -0
@@ -53,17 +99,6 @@ func (g *game) signedFraction(value *big.Rat) *big.Rat {
 		return new(big.Rat).Neg(value)
 	}
 	return value
-}
-
-// kindOf says who decides what follows a point.
-func kindOf(p *compile.Point) decision.Kind {
-	switch {
-	case p.Kind != compile.Choice:
-		return decision.Chance
-	case p.Choose.Opponent:
-		return decision.Min
-	}
-	return decision.Max
 }
 
 // entries returns what v holds when its register has n: a pool's entries, or the number alone.
@@ -145,14 +180,12 @@ func singlePools(p *plan.Plan) map[*plan.Var]bool {
 	return single
 }
 
-// numbers returns the number of each situation in index. If ordered, they are sorted by the values of vars.
-func (g *game) numbers(vars []*plan.Var, index *dist.TupleIndex, ordered bool) []int {
-	numbers := make([]int, index.Len())
-	for i := range numbers {
-		numbers[i] = i
-	}
-	if ordered {
-		slices.SortFunc(numbers, func(a, b int) int { return g.compareAll(vars, index.At(a), index.At(b)) })
-	}
-	return numbers
+// sort orders some states of p by their fields, and returns them.
+func (g *game) sort(p *compile.Point, store *model.Store, states []int32) []int32 {
+	var x, y []int64
+	slices.SortFunc(states, func(a, b int32) int {
+		x, y = store.Values(a, x[:0]), store.Values(b, y[:0])
+		return g.compareAll(p.Live, x, y)
+	})
+	return states
 }

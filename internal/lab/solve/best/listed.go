@@ -1,101 +1,237 @@
 package best
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"iter"
 	"math/big"
 	"slices"
+	"sync"
 
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A listed game is solved as one graph of all its situations.
-type listed struct {
-	game     *game
-	graph    *decision.Graph
-	sites    []site
-	solution *decision.Solution
-	visits   []float64
-	options  [][]*moves // by point, and by number at its site
+// A listing is the graph of a game, from its start. It need not be whole.
+type listing struct {
+	*model.Explorer
+	game    *game
+	machine *compile.Machine
 }
 
-func newListed(e *explorer, solution *decision.Solution) *listed {
-	l := &listed{e.walker.game, e.graph, e.sites, solution, solution.Visits(), make([][]*moves, len(e.sites))}
-	for i, s := range e.sites {
-		if s.point.Kind == compile.Choice {
-			l.options[i] = make([]*moves, len(s.nodes))
-			for number, n := range s.nodes {
-				l.options[i][number] = e.movesOf(n)
+func newListing(g *game, m *dist.Meter) *listing {
+	machine := g.program.NewMachine(m, g.pools)
+	return &listing{model.NewExplorer(m, machine, g.program.Start.Index, nil), g, machine}
+}
+
+// explore goes on until the graph has so many edges, and reports whether it is whole.
+func (l *listing) explore(edges int) bool {
+	whole := l.Explore(func() bool { return l.Edges() < edges && !l.machine.Truncated })
+	if l.machine.Truncated {
+		dist.Must(errEndlessRoll)
+	}
+	return whole
+}
+
+// finish makes the graph whole. Now and then it asks whether that can be done.
+func (l *listing) finish(ctx context.Context) {
+	for edges := 1 << 20; !l.explore(edges); edges += min(15*edges, 1<<27) {
+		dist.Must(l.grows(ctx))
+	}
+}
+
+func (l *listing) point(n int32) *compile.Point { return l.game.program.Points[l.States.Point(n)] }
+
+// opening returns the state in which the game first comes to p, if that is always the same one.
+func (l *listing) opening(p *compile.Point) (state int32, lone bool) {
+	seen := make([]bool, l.Len())
+	for stack := []int32{0}; len(stack) > 0; {
+		n := stack[len(stack)-1]
+		switch stack = stack[:len(stack)-1]; {
+		case l.States.Point(n) != p.Index && l.Expanded(n):
+			for _, next := range l.Next(n) {
+				if !seen[next] {
+					seen[next], stack = true, append(stack, next)
+				}
+			}
+		case lone || l.States.Point(n) != p.Index:
+			return 0, false
+		default:
+			state, lone = n, true
+		}
+	}
+	return state, lone
+}
+
+// likeliest returns at most n states of p: of those that are found first, the ones to which the likeliest paths lead.
+func (l *listing) likeliest(p *compile.Point, n int) (states [][]int64) {
+	chances := make([]float64, l.Len())
+	chances[0] = 1
+	for state := range l.Len() {
+		row := l.Row(state)
+		for i := 0; i < len(row.To) && l.States.Point(state) != p.Index; i++ {
+			chance := chances[state]
+			if row.Kind == model.Chance {
+				chance *= row.Chances[i]
+			}
+			chances[row.To[i]] = max(chances[row.To[i]], chance)
+		}
+	}
+	all := l.States.All(p.Index)
+	slices.SortFunc(all, func(a, b int32) int { return cmp.Or(cmp.Compare(chances[b], chances[a]), int(a-b)) })
+	for _, state := range all[:min(n, len(all))] {
+		states = append(states, l.States.Values(state, nil))
+	}
+	return states
+}
+
+// rewardsUpTo looks at all paths from the start until they first come to a state. It
+// reports whether they all earn the same, and if so the sum, and whether there is no other path.
+func (l *listing) rewardsUpTo(target int32) (sum int64, same, always bool) {
+	const unseen, steady, varying = 0, 1, 2
+	marks, sums := make([]uint8, l.Len()), make([]int64, l.Len())
+	marks[0], always = steady, true
+	for queue := []int32{0}; len(queue) > 0; queue = queue[1:] {
+		n, row := queue[0], l.Row(queue[0])
+		if n == target {
+			continue
+		}
+		always = always && len(row.To) > 0
+		for i, next := range row.To {
+			mark := marks[n]
+			if marks[next] != unseen && sums[next] != sums[n]+row.Reward(i) {
+				mark = varying
+			}
+			if mark > marks[next] {
+				marks[next], sums[next], queue = mark, sums[n]+row.Reward(i), append(queue, next)
 			}
 		}
 	}
-	return l
+	return sums[target], marks[target] == steady, always
 }
 
-func (l *listed) find(p *compile.Point, live []int64) (node int32, options *moves) {
-	s := &l.sites[p.Index]
-	number, found := s.index.Find(live)
+// A listed game is solved as one graph of all its states.
+type listed struct {
+	*listing
+	solution *decision.Solution
+	visits   []float32 // nil until followed is called
+
+	mu      sync.Mutex
+	detours []*decision.Solution // from states that only a move which may never end leads to
+	doomed  map[int32]bool       // those that have no value
+}
+
+// find returns the state of a choice, and a solution in which it is playable, or nil if it has no value.
+func (l *listed) find(p *compile.Point, live []int64) (int32, *decision.Solution) {
+	n, found := l.States.Find(p.Index, live)
 	if !found {
 		panic(fmt.Sprintf("best: no way of playing comes to %v at point %d", slices.Clone(live), p.Index))
 	}
-	return s.nodes[number], l.options[p.Index][number]
+	if l.solution.Playable(n) {
+		return n, l.solution
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if i := slices.IndexFunc(l.detours, func(s *decision.Solution) bool { return s.Playable(n) }); i >= 0 {
+		return n, l.detours[i]
+	}
+	if l.doomed[n] {
+		return n, nil
+	}
+	detour, err := decision.Solve(unlimited(), l.Graph, n)
+	if l.doomed[n] = err != nil; err == nil {
+		l.detours = append(l.detours[:min(len(l.detours), 3)], detour)
+	}
+	return n, detour
 }
 
 func (l *listed) take(p *compile.Point, live []int64) int64 {
-	n, options := l.find(p, live)
-	if !l.solution.Playable(n) {
-		return options.values[0]
+	n, solution := l.find(p, live)
+	if solution == nil {
+		return l.Row(n).Values[0]
 	}
-	return options.values[l.solution.Pick(n)]
+	return l.Row(n).Values[solution.Pick(n)]
 }
 
 func (l *listed) rank(p *compile.Point, live []int64) []option {
-	n, moves := l.find(p, live)
-	to, rewards := l.graph.From(n)
-	options := make([]option, len(to))
-	for i, next := range to {
-		value, _ := l.solution.Value(next)
-		options[i] = option{
-			take: moves.values[i], worth: float64(rewards[i]) + value,
-			best: l.solution.Best(n)[i], endless: !l.solution.Playable(n) || !l.solution.Playable(next),
+	n, solution := l.find(p, live)
+	row := l.Row(n)
+	options := make([]option, len(row.To))
+	for i, next := range row.To {
+		o := &options[i]
+		if o.take, o.endless = row.Values[i], solution == nil || !solution.Playable(next); o.endless {
+			continue
 		}
-		if fraction := l.solution.Fraction(next); fraction != nil {
-			options[i].exact = new(big.Rat).Add(fraction, big.NewRat(rewards[i], 1))
+		value, _ := solution.Value(next)
+		o.worth, o.best = float64(row.Reward(i))+value, solution.Best(n, i)
+		if fraction := solution.Fraction(next); fraction != nil {
+			o.exact = new(big.Rat).Add(fraction, big.NewRat(row.Reward(i), 1))
 		}
 	}
 	return options
 }
 
+// playable returns the states of p that have a value.
+func (l *listed) playable(p *compile.Point) []int32 {
+	return slices.DeleteFunc(l.States.All(p.Index), func(n int32) bool { return !l.solution.Playable(n) })
+}
+
+// ranked returns the states whose values the rankings of the advice show.
+func (l *listed) ranked() (states []int32) {
+	for _, p := range l.game.choices {
+		n, lone := l.opening(p)
+		if all := l.playable(p); len(all) == 1 {
+			n, lone = all[0], true
+		}
+		if lone {
+			states = append(append(states, n), l.Next(n)...)
+		}
+	}
+	return slices.DeleteFunc(states, func(n int32) bool { return !l.solution.Playable(n) })
+}
+
 func (l *listed) followed() (moves int) {
+	l.visits = l.solution.Visits()
+	l.collect()
 	for n, visits := range l.visits {
 		if visits > 0 {
-			moves += 1 + len(l.graph.Chances(int32(n)))
+			moves += 1 + len(l.Row(int32(n)).Chances)
 		}
 	}
 	return moves
 }
 
+func (l *listed) bytes() int { return l.Bytes() + l.States.Bytes() + 17*int(l.Len()) + 4*len(l.visits) }
+
 func (l *listed) survey(p *compile.Point) (situations int64, ties bool) {
-	for _, n := range l.sites[p.Index].nodes {
-		if l.solution.Playable(n) {
-			best := l.solution.Best(n)
-			situations, ties = situations+1, ties || slices.Contains(best[slices.Index(best, true)+1:], true)
-		}
-	}
-	return situations, ties
+	states := l.playable(p)
+	return int64(len(states)), slices.ContainsFunc(states, l.solution.Tied)
 }
 
-func (l *listed) rows(p *compile.Point, ordered bool) iter.Seq[row] {
-	s := &l.sites[p.Index]
-	return func(yield func(row) bool) {
-		for _, number := range l.game.numbers(s.vars, s.index, ordered) {
-			if n := s.nodes[number]; l.solution.Playable(n) {
-				value, _ := l.solution.Value(n)
-				take := l.options[p.Index][number].values[l.solution.Pick(n)]
-				if !yield(row{s.index.At(number), take, value, l.visits[n]}) {
-					return
+func (l *listed) rows(p *compile.Point, ordered bool) iter.Seq[*row] {
+	return func(yield func(*row) bool) {
+		states, r := l.playable(p), &row{}
+		if ordered {
+			l.game.sort(p, l.States, states)
+		} else {
+			slices.Sort(states) // neighbours in memory
+		}
+		for _, n := range states {
+			options, pick := l.Row(n).Values, l.solution.Pick(n)
+			r.live, r.best, r.options = l.States.Values(n, r.live[:0]), append(r.best[:0], options[pick]), len(options)
+			for edge := 0; l.solution.Tied(n) && edge < len(options); edge++ {
+				if edge != pick && l.solution.Best(n, edge) {
+					r.best = append(r.best, options[edge])
 				}
+			}
+			if r.visits = l.visits[n]; ordered {
+				r.value, _ = l.solution.Value(n)
+			}
+			if !yield(r) {
+				return
 			}
 		}
 	}

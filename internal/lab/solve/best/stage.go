@@ -1,52 +1,81 @@
 package best
 
 import (
+	"encoding/binary"
+	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A stage is a stretch of a game that carries the situation through without looking at it, as the
-// three rolls of a Yahtzee turn carry the score card. Its graph is the same for every situation
-// at its entry, so it is spelled out once, and only the values at its leaves differ.
+// A stage is a stretch of a game that carries some fields through without looking at them, as the three rolls
+// of a Yahtzee turn carry the score card. Its graph is the same for every state at its entry, so it
+// is spelled out once, with made-up values in the carried fields. Only the values at its leaves differ.
 type stage struct {
-	entry    *compile.Point // all that is live there is carried
-	explorer *explorer
-	acyclic  *decision.Acyclic
-	options  []*moves // by node; nil but for the choices inside
-	slots    []int32  // by node: for a choice inside or a fleeting one that follows, its place among those
-	choices  int32    // how many those are
+	*model.Explorer
+	entry  *compile.Point // all its fields are carried
+	inside []bool         // by point: its states have edges here
+	owned  []bool         // by point: its states arise only here, so their values are not kept
+	leaves []*leaves      // by point; nil where there are none
 
-	// Fleeting says for each point that its situations arise only from this stage's, and
-	// are soon worked out again from kept ones. Those inside are, and some that follow.
-	fleeting []bool
+	// States that are alike share a slot for their value. Throwing a 2 again from
+	// 2 3 4 5 6 is the same as throwing a 3 again from 3 3 4 5 6, however the program says it.
+	slots     []int32   // by state
+	steps     []slotRow // how each slot that is no leaf is worked out, after all that it reads
+	slotCount int
+	edges     int // of the steps
+
+	// A playbook has a place for each leaf, which is its slot, and then for each choice inside.
+	choices     []int32 // by state: its place, or -1
+	choiceCount int
+
+	// The most that any path has of terms to round, and of rewards made positive.
+	terms   int
+	rewards float64
+}
+
+// leaves are the states of one point at which a stage ends.
+type leaves struct {
+	batch model.Batch // with the made-up values
+	first int         // their slots run on from this one
+}
+
+type slotRow struct {
+	to      []int32 // slots
+	chances []float64
+	rewards []int64
+	slot    int32
+	kind    model.Kind
 }
 
 // The sizes of graph that are worth sharing, in edges.
-const leastStage, mostStage = 100, 1 << 20
+const leastStage, mostStage = 100, 1 << 21
 
-// findStages returns the stages of a game, which have no point in common.
+// findStages returns the stages of a game, which own no point in common.
 func findStages(g *game, m *dist.Meter) (stages []*stage) {
-	taken := make([]bool, len(g.program.Points))
+	taken, tried := make([]bool, len(g.program.Points)), make([]bool, len(g.program.Points))
 	for _, entry := range g.program.Points {
-		decides := entry.Kind == compile.Chance || entry.Kind == compile.Choice
-		if taken[entry.Index] || !decides || len(entry.Live) == 0 || !carries(entry, entry.Live) {
+		if taken[entry.Index] || tried[entry.Index] || len(entry.Live) == 0 || !carries(entry, entry.Live) {
 			continue
 		}
-		if s := newStage(g, m, entry, taken); s != nil {
+		s := &stage{entry: entry, inside: carrying(g.program.Points, entry, taken)}
+		if s.spellOut(g, m) {
 			stages, taken[entry.Index] = append(stages, s), true
-			for i, fleeting := range s.fleeting {
-				taken[i] = taken[i] || fleeting
+			for i, owned := range s.owned {
+				taken[i] = taken[i] || owned
 			}
 		}
+		for i, p := range g.program.Points { // One that carries no more would only repeat the search.
+			tried[i] = tried[i] || s.inside[i] && len(p.Live) == len(entry.Live) && p.Loop == entry.Loop
+		}
 	}
-	// An entry is always kept, even where it follows a stage that was found later.
 	for _, s := range stages {
 		for _, other := range stages {
-			s.fleeting[other.entry.Index] = false
+			s.owned[other.entry.Index] = false
 		}
 	}
 	return stages
@@ -62,9 +91,8 @@ func holds(p *compile.Point, vars []*plan.Var) bool {
 	return !slices.ContainsFunc(vars, func(v *plan.Var) bool { return !slices.Contains(p.Live, v) })
 }
 
-// newStage returns the stage that starts at entry, or nil if there is none that is worth it.
-func newStage(g *game, m *dist.Meter, entry *compile.Point, taken []bool) *stage {
-	points := g.program.Points
+// carrying returns the points that carry the fields of an entry, and can be come to only through it.
+func carrying(points []*compile.Point, entry *compile.Point, taken []bool) []bool {
 	inside := make([]bool, len(points))
 	inside[entry.Index] = true
 	for queue := []*compile.Point{entry}; len(queue) > 0; queue = queue[1:] {
@@ -74,7 +102,6 @@ func newStage(g *game, m *dist.Meter, entry *compile.Point, taken []bool) *stage
 			}
 		}
 	}
-	// A point that can be come to from elsewhere is not this stage's alone.
 	for pruned := true; pruned; {
 		pruned = false
 		for _, p := range points {
@@ -85,42 +112,121 @@ func newStage(g *game, m *dist.Meter, entry *compile.Point, taken []bool) *stage
 			}
 		}
 	}
-
-	e := newExplorer(newWalker(g, m), entry, entry.Live, func(p *compile.Point) bool { return !inside[p.Index] })
-	s := &stage{entry: entry, explorer: e, fleeting: inside}
-	worthIt := false
-	// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
-	_ = attempt(func() {
-		if e.explore(mostStage) && e.graph.Edges() >= leastStage {
-			s.acyclic, worthIt = decision.NewAcyclic(e.graph)
-		}
-	})
-	if !worthIt {
-		e.free()
-		return nil
-	}
-	s.fleeting = s.withExits(points, inside)
-	s.options, s.slots = make([]*moves, e.graph.Nodes()), make([]int32, e.graph.Nodes())
-	for n := int32(decision.Start); n < e.graph.Nodes(); n++ {
-		if e.graph.Kind(n) != decision.Chance {
-			s.options[n] = e.movesOf(n)
-		}
-		if site, _ := e.situationOf(n); s.options[n] != nil || site.leaf && s.fleeting[site.point.Index] {
-			s.slots[n], s.choices = s.choices, s.choices+1
-		}
-	}
-	return s
+	return inside
 }
 
-// withExits adds to the points inside those to which only they lead, and which still hold what is carried.
-func (s *stage) withExits(points []*compile.Point, inside []bool) []bool {
-	fleeting := slices.Clone(inside)
+// spellOut builds the graph of a stage, and reports whether it is worth sharing.
+func (s *stage) spellOut(g *game, m *dist.Meter) (worthIt bool) {
+	points := g.program.Points
+	if !slices.ContainsFunc(points, func(p *compile.Point) bool {
+		return s.inside[p.Index] && (p.Kind == compile.Chance || p.Kind == compile.Choice)
+	}) {
+		return false
+	}
+	machine := g.program.NewMachine(m, g.pools)
+	s.owned, s.leaves = slices.Clone(s.inside), make([]*leaves, len(points))
 	for _, p := range points {
-		if p.Kind == compile.Choice && holds(p, s.entry.Live) && len(s.explorer.sites[p.Index].nodes) > 0 {
-			fleeting[p.Index] = !slices.ContainsFunc(points, func(from *compile.Point) bool {
-				return !inside[from.Index] && slices.Contains(from.Next, p)
-			})
+		if !s.inside[p.Index] || p == s.entry {
+			machine.StopAt(p)
 		}
 	}
-	return fleeting
+	outside := func(point int) bool { return point == len(points) || !s.inside[point] }
+	s.Explorer = model.NewExplorer(m, until{machine, outside}, s.entry.Index, make([]int64, len(s.entry.Live)))
+	// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
+	_ = attempt(func() {
+		worthIt = s.Explore(func() bool { return s.Edges() < mostStage }) && s.Edges() >= leastStage && !machine.Truncated &&
+			s.States.Count(s.entry.Index) == 1 && s.allotSlots(points)
+	})
+	if !worthIt {
+		s.Free()
+		return false
+	}
+	for _, p := range points {
+		// A choice that only this stage leads to is soon worked out again from the kept values after it.
+		if p.Kind == compile.Choice && s.leaves[p.Index] != nil && holds(p, s.entry.Live) {
+			s.owned[p.Index] = !slices.ContainsFunc(points, func(from *compile.Point) bool { return outside(from.Index) && slices.Contains(from.Next, p) })
+		}
+	}
+	return true
+}
+
+// allotSlots reports whether the graph has no cycle.
+func (s *stage) allotSlots(points []*compile.Point) (acyclic bool) {
+	s.slots, acyclic = make([]int32, s.Len()), true
+	for _, p := range points {
+		if states := s.States.All(p.Index); len(states) > 0 && !s.inside[p.Index] {
+			s.leaves[p.Index] = &leaves{first: s.slotCount}
+			s.States.Load(&s.leaves[p.Index].batch, states)
+			for _, n := range states {
+				s.slots[n], s.slotCount = int32(s.slotCount), s.slotCount+1
+			}
+		}
+	}
+	s.choices, s.choiceCount = slices.Clone(s.slots), s.slotCount
+	for n := range s.Len() {
+		if row := s.Row(n); row.Kind != model.Chance {
+			s.choices[n], s.choiceCount = int32(s.choiceCount), s.choiceCount+1
+		} else if len(row.To) > 0 {
+			s.choices[n] = -1
+		}
+	}
+	terms, rewards, alike := make([]int, s.Len()), make([]float64, s.Len()), map[string]int32{}
+	var key []byte
+	model.Components(s.Len(), []int32{0}, s.Next, func(states []int32) {
+		n, row := states[0], s.Row(states[0])
+		if acyclic = acyclic && !s.Cyclic(states); !acyclic || len(row.To) == 0 {
+			return
+		}
+		key = append(key[:0], byte(row.Kind))
+		for i, next := range row.To {
+			terms[n], rewards[n] = max(terms[n], terms[next]+len(row.To)+6), max(rewards[n], rewards[next]+math.Abs(float64(row.Reward(i))))
+			if key = binary.AppendVarint(binary.AppendUvarint(key, uint64(s.slots[next])), row.Reward(i)); row.Chances != nil {
+				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(row.Chances[i]))
+			}
+		}
+		slot, known := alike[string(key)]
+		if len(row.To) == 1 && row.Rewards == nil {
+			slot = s.slots[row.To[0]]
+		} else if !known {
+			slot, s.slotCount, s.edges = int32(s.slotCount), s.slotCount+1, s.edges+len(row.To)
+			alike[string(key)], s.steps = slot, append(s.steps, slotRow{nil, row.Chances, row.Rewards, slot, row.Kind})
+			for _, next := range row.To {
+				s.steps[len(s.steps)-1].to = append(s.steps[len(s.steps)-1].to, s.slots[next])
+			}
+		}
+		s.slots[n] = slot
+	})
+	s.terms, s.rewards = terms[0], rewards[0]
+	return acyclic
+}
+
+// fill works out the values of all slots from those of the leaves. Given a bound on the errors of those, it returns one for all.
+func (s *stage) fill(values []float64, bound float64) float64 {
+	var size float64
+	for _, value := range values[:s.slotCount-len(s.steps)] {
+		size = max(size, math.Abs(value))
+	}
+	for i := range s.steps {
+		r := &s.steps[i]
+		values[r.slot] = decision.BackUp(r.kind, r.chances, r.to, r.rewards, values)
+	}
+	return bound + decision.Rounding(s.terms, size+s.rewards+bound)
+}
+
+// carry replaces the made-up fields of a state at p by those of the entry.
+func (s *stage) carry(p *compile.Point, live, carried []int64) []int64 {
+	for i, v := range p.Live {
+		if at := slices.Index(s.entry.Live, v); at >= 0 {
+			live[i] = carried[at]
+		}
+	}
+	return live
+}
+
+// carried returns the fields of the entry that a state at p carries.
+func (s *stage) carried(p *compile.Point, live, carried []int64) []int64 {
+	for _, v := range s.entry.Live {
+		carried = append(carried, live[slices.Index(p.Live, v)])
+	}
+	return carried
 }

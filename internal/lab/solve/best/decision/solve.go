@@ -1,11 +1,22 @@
-// Package decision solves a game that is spelled out as a Graph. It knows nothing of dice or programs.
+// Package decision solves a model.Graph: a Markov decision process, or with Min states a turn-based stochastic
+// game. A play is worth the sum of its rewards, and ends at any state that has no edges. It knows nothing of dice or programs.
 //
-// The strongly connected components are solved in floats, from the last to the first (problem.go), and a
-// bound on each value's error is proven (estimator.go). That rules out most options. Where the caller can afford
-// it, policy iteration over the rest gives the values as fractions (refiner.go). Last, ties are broken (pick.go).
+// Say a player may take 3, or toss a coin that pays 8 or else sends them back for a fee of 1:
 //
-// Only ways of playing that are sure to end count. If there are others, the graph is first cut down to what can
-// be played (ending.go), and the places where the player can dither for nothing are collapsed (collapse.go).
+//	choose = max(3, toss)
+//	toss   = 8/2 + (choose - 1)/2
+//
+// The two states are one strongly connected component. Components are solved from the last to the first, in three passes.
+//
+//  1. Floats (estimate.go). Sweeps of the Bellman backup give choose = 3.5, 5.25, 6.125, and Aitken's extrapolation leaps
+//     to 7. Where sweeps are slow, policy iteration takes over.
+//  2. Proof (estimate.go). Iteration only proposes values. A bound on each is then proven, with rounding counted against it.
+//     The bounds rule out most options: here 3 is 4 behind, and the bounds are near 1e-14.
+//  3. Fractions (refine.go), where the caller can afford them. Policy iteration over the rationals settles the options that are left.
+//
+// Only ways of playing that are sure to end count (ending.go). Options after which the game may never end are left out. Where the
+// player can dither for nothing, in an end component with no rewards, its states become one. A cycle that gains, or on which an
+// opponent can stall, leaves the game with no value. Of equal options the first is taken, unless those would go round for ever.
 package decision
 
 import (
@@ -15,34 +26,44 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 )
-
-// Start is the node at which the game begins.
-const Start = 1
 
 // Steps for each edge.
 const (
 	sweepCost  = 2
-	searchCost = 10
+	searchCost = 6
 )
 
-// A Solution is the value of each node of a graph, and the best edge out of it.
+// A Solution is the value of each state of a graph, and the best edge out of it. Goroutines may share it, but not with Refine.
 type Solution struct {
-	graph     *Graph
-	playable  []bool   // nil if every node is
-	inbound   *inbound // nil if every way of playing ends
-	values    []float64
-	bounds    []float64
-	fractions []*big.Rat // nil until Refine
-	best      []bool     // by edge: no other out of its node is known to be better
-	picks     policy
+	graph    graph
+	start    int32
+	playable []bool   // nil if every state is
+	inbound  *inbound // nil if every way of playing ends
+	values   []float64
+	bounds   []float64
+
+	fractions map[int32]*big.Rat
+	beaten    map[Move]bool // the edges that only fractions show to be worse than another
+
+	picks    []uint8 // by state: the edge to take, or farPick; plus tied
+	farPicks map[int32]int
 }
 
-// Solve solves g, all of whose nodes Start reaches. The error is a *CycleError.
+// A byte holds nearly every pick, and whether another edge is as good.
+const farPick, tied = 127, 128
+
+// A Move is one of the edges out of a state, counted from 0.
+type Move struct{ State, Edge int32 }
+
+// Solve solves all that g reaches from a start, which must be expanded. The error is a *CycleError.
 // Like all work on a meter, it is halted when the budget runs out.
-func Solve(m *dist.Meter, g *Graph) (*Solution, error) {
-	s, es := &Solution{graph: g}, &estimator{graph: g, meter: m}
-	err := es.estimate([]int32{Start})
+func Solve(m *dist.Meter, g *model.Graph, start int32) (*Solution, error) {
+	const stateBytes = 8 + 8 + 1 + 4 // a value, a bound, a pick, and a search for components
+	m.Hold(stateBytes * int(g.Len()))
+	s, es := &Solution{graph: graph{g}, start: start}, &estimator{graph: graph{g}, meter: m}
+	err := es.estimate([]int32{start})
 	if errors.Is(err, errMayNotEnd) {
 		es, err = s.estimateEndless(m)
 	}
@@ -50,37 +71,14 @@ func Solve(m *dist.Meter, g *Graph) (*Solution, error) {
 		return nil, err
 	}
 	s.values, s.bounds = es.values, es.bounds
-	s.markBest()
-	s.breakTies()
+	s.pickAll()
 	return s, nil
 }
 
-// estimateEndless deals with a graph in which some way of playing never ends.
-func (s *Solution) estimateEndless(m *dist.Meter) (*estimator, error) {
-	g := s.graph
-	m.Spend(2, searchCost, g.Edges())
-	s.inbound = g.inbound()
-	if g.hasMin {
-		ways := g.waysOut(s.inbound, nil, true)
-		return nil, g.stuck(ways, g.staying(ways), Stalled)
-	}
-	var err error
-	if s.playable, err = g.playable(m, s.inbound); err != nil {
-		return nil, err
-	}
-	c := newCollapse(m, g, s.playable)
-	es := &estimator{graph: c.graph, meter: m, collapsed: true}
-	err = es.estimate(g.nodesWhere(s.Playable))
-	if unbounded, ok := errors.AsType[*CycleError](err); ok {
-		unbounded.Cycle = c.expand(unbounded.Cycle)
-	}
-	return es, err
-}
-
-// Playable reports whether some way of playing that is sure to end reaches node n. No other node has a value.
+// Playable reports whether some way of playing that is sure to end reaches a state. No other state has a value.
 func (s *Solution) Playable(n int32) bool { return s.playable == nil || s.playable[n] }
 
-// Value returns what node n is worth, and a proven bound on the error, which may be infinite.
+// Value returns what a state is worth, and a proven bound on the error, which may be infinite.
 func (s *Solution) Value(n int32) (value, bound float64) {
 	if fraction := s.Fraction(n); fraction != nil {
 		value, _ = fraction.Float64()
@@ -92,35 +90,134 @@ func (s *Solution) Value(n int32) (value, bound float64) {
 	return s.values[n], s.bounds[n]
 }
 
-// Fraction returns exactly what node n is worth, or nil if Refine has not worked that out.
-func (s *Solution) Fraction(n int32) *big.Rat {
-	if s.fractions == nil {
-		return nil
+// Fraction returns exactly what a state is worth, or nil if Refine has not worked that out.
+func (s *Solution) Fraction(n int32) *big.Rat { return s.fractions[n] }
+
+// Pick returns which edge of a playable Max or Min state to take.
+func (s *Solution) Pick(n int32) int {
+	if pick := s.picks[n] &^ tied; pick != farPick {
+		return int(pick)
 	}
-	return s.fractions[n]
+	return s.farPicks[n]
 }
 
-// Pick returns which edge of a playable Max or Min node to take, counting from 0.
-func (s *Solution) Pick(n int32) int { return int(s.picks[n] - s.graph.first[n]) }
+// Tied reports whether a playable Max or Min state has several best edges.
+func (s *Solution) Tied(n int32) bool { return s.picks[n]&tied != 0 }
 
-// Best reports for each edge of a playable Max or Min node whether it is as good as any.
-func (s *Solution) Best(n int32) []bool { return s.best[s.graph.first[n]:s.graph.first[n+1]] }
+// Best reports whether an edge of a playable state is as good as any, as far as is known. All those of Chance are.
+func (s *Solution) Best(n int32, edge int) bool { return s.best(n, s.graph.Row(n), edge) }
 
-// Visits returns roughly how often best play comes to each node. It leaves out the coming back round a cycle.
-func (s *Solution) Visits() []float64 {
-	g, order := s.graph, []int32(nil)
-	g.components([]int32{Start}, s.picks.edges(g), func(nodes []int32) { order = append(order, nodes...) })
-	visits := make([]float64, g.Nodes())
-	visits[Start] = 1
-	for _, n := range slices.Backward(order) {
-		if g.kinds[n] != Chance {
-			visits[g.to[s.picks[n]]] += visits[n]
-			continue
+func (s *Solution) best(n int32, row model.Row, edge int) bool {
+	to, reward := row.To[edge], float64(row.Reward(edge))
+	behind := row.Kind.Sign() * (s.values[n] - (reward + s.values[to]))
+	doubt := s.bounds[n] + s.bounds[to] + Rounding(2, math.Abs(reward)+math.Abs(s.values[to]))
+	return s.Playable(to) && (row.Kind == model.Chance || !(behind > doubt) && (len(s.beaten) == 0 || !s.beaten[Move{n, int32(edge)}]))
+}
+
+func (s *Solution) setPick(n int32, edge int) {
+	if s.picks[n] = s.picks[n]&tied | uint8(min(edge, farPick)); edge >= farPick {
+		s.farPicks[n] = edge
+	}
+}
+
+// pickAll picks the first best edge of each state, and another only where the game would never end.
+func (s *Solution) pickAll() {
+	s.picks, s.farPicks = make([]uint8, s.graph.Len()), map[int32]int{}
+	for n := range s.graph.Len() {
+		s.pick(n)
+	}
+	s.leaveCycles()
+}
+
+func (s *Solution) pick(n int32) {
+	row, found := s.graph.Row(n), false
+	if s.picks[n] = 0; row.Kind == model.Chance || !s.Playable(n) {
+		return
+	}
+	for edge := range row.To {
+		switch {
+		case !s.best(n, row, edge):
+		case found:
+			s.picks[n] |= tied
+			return
+		default:
+			s.setPick(n, edge)
+			found = true
 		}
-		to, _ := g.From(n)
-		for i, chance := range g.odds[n].Chances {
-			visits[to[i]] += float64(chance * visits[n])
+	}
+}
+
+// followed returns the states that a state leads to under best play.
+func (s *Solution) followed(n int32) []int32 {
+	row := s.graph.Row(n)
+	if row.Kind == model.Chance {
+		return row.To
+	}
+	return row.To[s.Pick(n):][:1]
+}
+
+// Visits returns roughly how often best play comes to each state. It leaves out the coming back round a cycle.
+func (s *Solution) Visits() []float32 {
+	var order []int32
+	model.Components(s.graph.Len(), []int32{s.start}, s.followed, func(states []int32) {
+		for _, n := range states {
+			order = dist.Push(order, n)
+		}
+	})
+	visits := make([]float32, s.graph.Len())
+	visits[s.start] = 1
+	for _, n := range slices.Backward(order) {
+		visits[n] = max(visits[n], 1e-30) // so that all that it comes to have some
+		chances := s.graph.Row(n).Chances
+		for i, to := range s.followed(n) {
+			if chances == nil {
+				visits[to] += visits[n]
+			} else {
+				visits[to] += float32(chances[i] * float64(visits[n]))
+			}
 		}
 	}
 	return visits
+}
+
+const (
+	unitRoundoff = 0x1p-53
+	underflow    = 1e-280 // more than is lost where a chance is too small for a float
+	spareTerms   = 6      // cover the rounding of a chance, of a reward, and of the bound itself
+)
+
+// Rounding bounds the error of a sum of so many terms, each a chance times a reward
+// plus a value, where size is that sum with every reward and value made positive.
+func Rounding(terms int, size float64) float64 {
+	return float64(float64(terms+spareTerms)*unitRoundoff*size) + underflow
+}
+
+// BackUp is the Bellman backup. It returns what a state is worth, from the values of the states that it leads to.
+// Only Chance has chances, and rewards may be nil.
+func BackUp[R int64 | float64](kind model.Kind, chances []float64, to []int32, rewards []R, values []float64) (value float64) {
+	switch {
+	case kind == model.Chance && rewards == nil:
+		for i, chance := range chances[:len(to)] {
+			value += float64(chance * values[to[i]]) // The conversion forbids fusing, so all processors agree.
+		}
+		return value
+	case kind == model.Chance:
+		for i, chance := range chances[:len(to)] {
+			value += float64(chance * (float64(rewards[i]) + values[to[i]]))
+		}
+		return value
+	}
+	// The least of the worths, turned so that the chooser wants it low, takes no branch.
+	turn := -kind.Sign()
+	value = math.Inf(1)
+	if rewards == nil {
+		for _, next := range to {
+			value = min(value, turn*values[next])
+		}
+	} else {
+		for i, reward := range rewards[:len(to)] {
+			value = min(value, turn*(float64(reward)+values[to[i]]))
+		}
+	}
+	return turn * value
 }

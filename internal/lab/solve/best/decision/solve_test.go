@@ -9,52 +9,58 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 )
 
 func newMeter(t *testing.T) *dist.Meter {
 	return dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{Steps: dist.DefaultSteps}))
 }
 
-func oddsOf(weights ...int64) *Odds {
-	odds := &Odds{Total: new(big.Int)}
-	for _, weight := range weights {
-		odds.Weights = append(odds.Weights, big.NewInt(weight))
-		odds.Total.Add(odds.Total, big.NewInt(weight))
+// In these graphs the game starts in state 1, and ends in state 0.
+const end, start = 0, 1
+
+func fanOf(kind model.Kind, weights ...int64) *model.Fan {
+	if kind != model.Chance {
+		return &model.Fan{Kind: kind, Count: len(weights)}
 	}
+	var wholes []*big.Int
 	for _, weight := range weights {
-		odds.Chances = append(odds.Chances, float64(weight)/float64(odds.Total.Int64()))
+		wholes = append(wholes, big.NewInt(weight))
 	}
-	return odds
+	return model.NewOdds(wholes, dist.SumOf(wholes))
 }
 
 // randomGraph returns a small graph that is rich in cycles and in edges with no reward.
-func randomGraph(r *rand.Rand) *Graph {
+func randomGraph(m *dist.Meter, r *rand.Rand) graph {
 	size, kinds, rewards := 1+r.Int32N(7), 2+r.IntN(4)/3, [][]int64{{0}, {0, 0, -1}, {0, 0, 0, 1, -1, -2}}[r.IntN(3)]
-	g, found := NewGraph(), int32(Start)
-	for n := int32(Start); n <= found; n++ {
-		kind, weights := Kind(r.IntN(kinds)), []int64{1 + r.Int64N(3), 1 + r.Int64N(3), 1}[:1+r.IntN(3)]
-		g.AddNode(kind, oddsOf(weights...))
+	g, found := graph{model.NewGraph(m)}, int32(start)
+	for n := int32(start); n <= found; n++ {
+		kind, weights := model.Kind(r.IntN(kinds)), []int64{1 + r.Int64N(3), 1 + r.Int64N(3), 1}[:1+r.IntN(3)]
+		var ends []int32
+		var earned []int64
 		for range weights {
 			to, reward := r.Int32N(found+1), rewards[r.IntN(len(rewards))]
 			if found < size && r.IntN(2) == 0 {
 				found++
 				to = found
-			} else if to == End || r.IntN(4) == 0 {
-				to, reward = End, r.Int64N(4)
+			} else if to == end || r.IntN(4) == 0 {
+				to, reward = end, r.Int64N(4)
 			}
-			g.AddEdge(to, reward)
+			ends, earned = append(ends, to), append(earned, reward)
 		}
+		g.Grow(found + 1)
+		g.SetRow(n, fanOf(kind, weights...), ends, earned)
 	}
 	return g
 }
 
 // policies returns every way to pick edges at the nodes of one kind, with the others as in base.
-func policies(g *Graph, kind Kind, base policy) []policy {
+func policies(g graph, kind model.Kind, base policy) []policy {
 	all := []policy{base}
-	for _, n := range g.nodesWhere(func(n int32) bool { return g.kinds[n] == kind }) {
+	for _, n := range g.statesWhere(func(n int32) bool { return g.kind(n) == kind }) {
 		var more []policy
 		for _, p := range all {
-			for e := g.first[n]; e < g.first[n+1]; e++ {
+			for e := range int32(len(g.Next(n))) {
 				more = append(more, slices.Clone(p))
 				more[len(more)-1][n] = e
 			}
@@ -65,26 +71,26 @@ func policies(g *Graph, kind Kind, base policy) []policy {
 }
 
 // valuesOf solves a policy by dense elimination. A node from which it may not end has no value.
-func valuesOf(g *Graph, p policy) []*big.Rat {
-	size := int(g.Nodes())
+func valuesOf(g graph, p policy) []*big.Rat {
+	size := int(g.Len())
 	rows, reaches := make([][]*big.Rat, size), make([][]bool, size)
-	for n := range g.Nodes() {
+	for n := range g.Len() {
 		rows[n], reaches[n] = make([]*big.Rat, size+1), make([]bool, size)
 		for i := range rows[n] {
 			rows[n][i] = new(big.Rat)
 		}
 		rows[n][n].SetInt64(1)
 		reaches[n][n] = true
-		for e := g.first[n]; e < g.first[n+1]; e++ {
+		for e := range int32(len(g.Next(n))) {
 			chance := big.NewRat(1, 1)
-			if g.kinds[n] == Chance {
-				chance.SetFrac(g.odds[n].Weights[e-g.first[n]], g.odds[n].Total)
+			if g.kind(n) == model.Chance {
+				chance.SetFrac(g.Row(n).Weights[e], g.Row(n).Total)
 			} else if p[n] != e {
 				continue
 			}
-			reaches[n][g.to[e]] = true
-			rows[n][g.to[e]].Sub(rows[n][g.to[e]], chance)
-			rows[n][size].Add(rows[n][size], chance.Mul(chance, big.NewRat(g.rewards[e], 1)))
+			reaches[n][g.Next(n)[e]] = true
+			rows[n][g.Next(n)[e]].Sub(rows[n][g.Next(n)[e]], chance)
+			rows[n][size].Add(rows[n][size], chance.Mul(chance, big.NewRat(g.reward(Move{n, e}), 1)))
 		}
 	}
 	for k := range size {
@@ -98,7 +104,7 @@ func valuesOf(g *Graph, p policy) []*big.Rat {
 	for i := range size {
 		ends := true
 		for j := range size {
-			ends = ends && (!reaches[i][j] || reaches[j][End])
+			ends = ends && (!reaches[i][j] || reaches[j][end])
 		}
 		if ends {
 			ending = append(ending, i)
@@ -121,8 +127,8 @@ func valuesOf(g *Graph, p policy) []*big.Rat {
 }
 
 // tryEverything returns the value of each node, or why the game has none.
-func tryEverything(g *Graph) ([]*big.Rat, *CycleError) {
-	best := make([]*big.Rat, g.Nodes())
+func tryEverything(g graph) ([]*big.Rat, *CycleError) {
+	best := make([]*big.Rat, g.Len())
 	keep := func(kept, values []*big.Rat, sign int) {
 		for n, value := range values {
 			if value != nil && (kept[n] == nil || value.Cmp(kept[n]) == sign) {
@@ -130,33 +136,33 @@ func tryEverything(g *Graph) ([]*big.Rat, *CycleError) {
 			}
 		}
 	}
-	for _, mine := range policies(g, Max, make(policy, g.Nodes())) {
-		worst := make([]*big.Rat, g.Nodes())
-		for _, both := range policies(g, Min, mine) {
+	for _, mine := range policies(g, model.Max, make(policy, g.Len())) {
+		worst := make([]*big.Rat, g.Len())
+		for _, both := range policies(g, model.Min, mine) {
 			values := valuesOf(g, both)
-			if g.hasMin && slices.Contains(values, nil) {
+			if len(g.statesWhere(func(n int32) bool { return g.kind(n) == model.Min })) > 0 && slices.Contains(values, nil) {
 				return nil, &CycleError{Reason: Stalled}
 			}
 			keep(worst, values, -1)
 		}
 		keep(best, worst, 1)
 	}
-	if best[Start] == nil {
+	if best[start] == nil {
 		return nil, &CycleError{Reason: Trapped}
 	}
 	// If one step and then the best beats every fixed policy, then so do two steps, and so on.
-	for reached, i := []int32{Start}, 0; i < len(reached); i++ {
+	for reached, i := []int32{start}, 0; i < len(reached); i++ {
 		n, mean := reached[i], new(big.Rat)
-		to, rewards := g.From(n)
+		to := g.Next(n)
 		for k, next := range to {
 			if best[next] == nil {
 				continue
 			}
-			worth := new(big.Rat).Add(best[next], big.NewRat(rewards[k], 1))
-			if g.kinds[n] == Chance {
-				mean.Add(mean, worth.Mul(worth, new(big.Rat).SetFrac(g.odds[n].Weights[k], g.odds[n].Total)))
+			worth := new(big.Rat).Add(best[next], big.NewRat(g.Row(n).Reward(k), 1))
+			if g.kind(n) == model.Chance {
+				mean.Add(mean, worth.Mul(worth, new(big.Rat).SetFrac(g.Row(n).Weights[k], g.Row(n).Total)))
 			}
-			if g.kinds[n] == Max && worth.Cmp(best[n]) > 0 || g.kinds[n] == Chance && k == len(to)-1 && mean.Cmp(best[n]) > 0 {
+			if g.kind(n) == model.Max && worth.Cmp(best[n]) > 0 || g.kind(n) == model.Chance && k == len(to)-1 && mean.Cmp(best[n]) > 0 {
 				return nil, &CycleError{Reason: Unbounded}
 			}
 			if !slices.Contains(reached, next) {
@@ -170,14 +176,14 @@ func tryEverything(g *Graph) ([]*big.Rat, *CycleError) {
 func TestSolveAgreesWithTryingEveryPolicy(t *testing.T) {
 	faults, solved := map[Reason]int{}, 0
 	for seed := range uint64(4000) {
-		g := randomGraph(rand.New(rand.NewPCG(seed, 0)))
+		g := randomGraph(newMeter(t), rand.New(rand.NewPCG(seed, 0)))
 		want, wantErr := tryEverything(g)
-		s, err := Solve(newMeter(t), g)
+		s, err := Solve(newMeter(t), g.Graph, start)
 		if err == nil && wantErr == nil {
 			checkBounds(t, seed, s, want)
 		}
 		if err == nil {
-			err = s.Refine(newMeter(t), g.nodesWhere(s.Playable))
+			err = s.Refine(newMeter(t), g.statesWhere(s.Playable))
 		}
 		if wantErr != nil {
 			checkCycle(t, seed, g, err, wantErr.Reason)
@@ -187,8 +193,12 @@ func TestSolveAgreesWithTryingEveryPolicy(t *testing.T) {
 		if err != nil {
 			t.Fatalf("seed %d: %#v", seed, err)
 		}
-		earned := valuesOf(g, s.picks)
-		for _, n := range g.nodesWhere(s.Playable) {
+		picks := make(policy, g.Len())
+		for n := range picks {
+			picks[n] = int32(s.Pick(int32(n)))
+		}
+		earned := valuesOf(g, picks)
+		for _, n := range g.statesWhere(s.Playable) {
 			if s.Fraction(n).Cmp(want[n]) != 0 || earned[n] == nil || earned[n].Cmp(want[n]) != 0 {
 				t.Fatalf("seed %d: node %d is worth %v and its picks earn %v, want %v", seed, n, s.Fraction(n), earned[n], want[n])
 			}
@@ -202,16 +212,16 @@ func TestSolveAgreesWithTryingEveryPolicy(t *testing.T) {
 
 func checkBounds(t *testing.T, seed uint64, s *Solution, want []*big.Rat) {
 	t.Helper()
-	gains := slices.ContainsFunc(s.graph.nodesWhere(s.Playable), func(n int32) bool {
-		to, rewards := s.graph.From(n)
+	gains := slices.ContainsFunc(s.graph.statesWhere(s.Playable), func(n int32) bool {
+		to := s.graph.Next(n)
 		for i := range to {
-			if to[i] != End && rewards[i] > 0 {
+			if to[i] != end && s.graph.Row(n).Reward(i) > 0 {
 				return true
 			}
 		}
 		return false
 	})
-	for _, n := range s.graph.nodesWhere(s.Playable) {
+	for _, n := range s.graph.statesWhere(s.Playable) {
 		value, bound := s.Value(n)
 		if math.IsInf(bound, 1) && gains {
 			continue // Gains and losses may cancel round a cycle, which only fractions can show.
@@ -223,14 +233,14 @@ func checkBounds(t *testing.T, seed uint64, s *Solution, want []*big.Rat) {
 	}
 }
 
-func checkCycle(t *testing.T, seed uint64, g *Graph, err error, want Reason) {
+func checkCycle(t *testing.T, seed uint64, g graph, err error, want Reason) {
 	t.Helper()
 	got, ok := errors.AsType[*CycleError](err)
 	if !ok || got.Reason != want {
 		t.Fatalf("seed %d: got %#v, want reason %d", seed, err, want)
 	}
 	for i, move := range got.Cycle {
-		if to, _ := g.From(move.Node); to[move.Edge] != got.Cycle[(i+1)%len(got.Cycle)].Node {
+		if g.end(move) != got.Cycle[(i+1)%len(got.Cycle)].State {
 			t.Fatalf("seed %d: %v is no cycle", seed, got.Cycle)
 		}
 	}
@@ -239,24 +249,17 @@ func checkCycle(t *testing.T, seed uint64, g *Graph, err error, want Reason) {
 // A fair walk changes very little in a sweep long before it is near its values.
 func TestASlowGameIsNotStoppedEarly(t *testing.T) {
 	const goal = 600
-	g, coin := NewGraph(), oddsOf(1, 1)
+	g := graph{model.NewGraph(newMeter(t))}
+	g.Grow(2*goal - 1)
 	for money := int32(1); money < goal; money++ {
-		g.AddNode(Max, nil) // 2*money - 1: wait, or bet
-		g.AddEdge(2*money-1, 0)
-		g.AddEdge(2*money, 0)
-		g.AddNode(Chance, coin)
-		g.AddEdge(max(End, 2*money-3), 0)
-		if money+1 == goal {
-			g.AddEdge(End, 1)
-		} else {
-			g.AddEdge(2*money+1, 0)
-		}
+		g.SetRow(2*money-1, fanOf(model.Max, 1, 1), []int32{2*money - 1, 2 * money}, nil) // wait, or bet
+		g.SetRow(2*money, fanOf(model.Chance, 1, 1), []int32{max(end, 2*money-3), (2*money + 1) % (2*goal - 1)}, []int64{0, int64(money+1) / goal})
 	}
-	s, err := Solve(newMeter(t), g)
+	s, err := Solve(newMeter(t), g.Graph, start)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if value, bound := s.Value(Start); math.Abs(value-1.0/goal) > bound || bound > 1e-9*value || s.Pick(Start) != 1 {
-		t.Errorf("got %v within %v, by edge %d", value, bound, s.Pick(Start))
+	if value, bound := s.Value(start); math.Abs(value-1.0/goal) > bound || bound > 1e-9*value || s.Pick(start) != 1 {
+		t.Errorf("got %v within %v, by edge %d", value, bound, s.Pick(start))
 	}
 }

@@ -1,0 +1,345 @@
+package decision
+
+import (
+	"math"
+	"slices"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/solve/linear"
+)
+
+// A component is the strongly connected states that are being solved. A state's place is its index in rows.
+type component struct {
+	graph  graph
+	meter  *dist.Meter
+	rows   []row
+	edges  int
+	slacks int // how many terms of slack the rows have
+	held   int // bytes
+
+	open    []bool  // by state; scratch for alwaysEnds
+	places  []int32 // by state, if it is in the component; nil until they are needed
+	local   graph   // see alone; nil until it is needed
+	changes [2][]float64
+}
+
+type row struct {
+	model.Row
+	state int32
+	slack int32 // where its terms of slack start
+}
+
+// slackTerms returns how many a row has: Chance one for all its edges, and a player one for each.
+func slackTerms(r model.Row) int {
+	if r.Kind == model.Chance {
+		return 1
+	}
+	return len(r.To)
+}
+
+// load makes c the component of the given states, keeping their order.
+func (c *component) load(states []int32) {
+	const stateBytes = 40 + 5*8 // a row, its slack, a margin and two changes
+	if more := stateBytes*len(states) - c.held; more > 0 {
+		c.held += more
+		c.meter.Hold(more)
+	}
+	c.dropLocal()
+	c.rows, c.edges, c.slacks = model.Resize(c.rows[:0], len(states)), 0, 0
+	for i, n := range states {
+		r := c.graph.Row(n)
+		c.rows[i], c.edges, c.slacks = row{r, n, int32(c.slacks)}, c.edges+len(r.To), c.slacks+slackTerms(r)
+	}
+}
+
+func (c *component) dropLocal() {
+	if c.local.Graph != nil {
+		c.local.Free()
+		c.local = graph{}
+	}
+}
+
+func (c *component) free() {
+	c.dropLocal()
+	c.meter.Free(c.held)
+}
+
+// alone returns the component as a graph of its own, in which states are places. Every edge that leaves leads to one more state.
+func (c *component) alone() graph {
+	if c.local.Graph != nil {
+		return c.local
+	}
+	if c.places == nil {
+		c.places = make([]int32, c.graph.Len())
+	}
+	for i, r := range c.rows {
+		c.places[r.state] = int32(i)
+	}
+	c.meter.Spend(searchCost, c.edges)
+	c.local = graph{model.NewGraph(c.meter)}
+	outside, to := int32(len(c.rows)), []int32(nil)
+	c.local.Grow(outside + 1)
+	for i, r := range c.rows {
+		to = to[:0]
+		for _, next := range r.To {
+			if to = append(to, c.places[next]); c.places[next] >= outside || c.rows[c.places[next]].state != next {
+				to[len(to)-1] = outside
+			}
+		}
+		c.local.CopyRow(int32(i), model.Row{To: to, Shape: r.Shape})
+	}
+	return c.local
+}
+
+// faultInWhole renumbers a cycle of places as one of states.
+func (c *component) faultInWhole(err *CycleError) *CycleError {
+	for i, move := range err.Cycle {
+		err.Cycle[i].State = c.rows[move.State].state
+	}
+	return err
+}
+
+// alwaysEnds reports whether every policy leaves the component.
+func (c *component) alwaysEnds() bool {
+	if c.open == nil {
+		c.open = make([]bool, c.graph.Len())
+	}
+	for _, r := range c.rows {
+		c.open[r.state] = true
+	}
+	// Most edges lead to earlier places, so a few sweeps usually show it, which is much quicker than a search.
+	left := len(c.rows)
+	for sweep := 0; sweep < 4 && left > 0; sweep++ {
+		for i := range c.rows {
+			// Chance needs one edge that ends, and a player none that does not.
+			r := &c.rows[i]
+			if chooses := r.Kind != model.Chance; c.open[r.state] && slices.ContainsFunc(r.To, func(to int32) bool { return c.open[to] == chooses }) != chooses {
+				c.open[r.state], left = false, left-1
+			}
+		}
+	}
+	if left == 0 {
+		return true
+	}
+	for _, r := range c.rows {
+		c.open[r.state] = false
+	}
+	return !slices.Contains(c.alone().waysOut(c.alone().inbound(), nil, true), none)
+}
+
+// A problem is the equations of a component, and the values found so far. Those beyond the component are final.
+type problem struct {
+	*component
+	values []float64 // by state
+	slack  []float64 // if set, it is earned in place of the rewards, and the opponent wants it high too
+}
+
+// How many sweeps are tried before a slower method that is sure to get there.
+const patience = 150
+
+func (p problem) kind(r *row) model.Kind {
+	if p.slack != nil {
+		return min(r.Kind, model.Max)
+	}
+	return r.Kind
+}
+
+func (p problem) reward(r *row, edge int) float64 {
+	if p.slack != nil {
+		return p.slack[int(r.slack)+min(edge, slackTerms(r.Row)-1)]
+	}
+	return float64(r.Reward(edge))
+}
+
+func (p problem) worth(r *row, edge int) float64 { return p.reward(r, edge) + p.values[r.To[edge]] }
+
+func (p problem) size(r *row, edge int) float64 {
+	return math.Abs(p.reward(r, edge)) + math.Abs(p.values[r.To[edge]])
+}
+
+func (p problem) backUp(r *row) float64 {
+	switch {
+	case p.slack == nil:
+		return BackUp(r.Kind, r.Chances, r.To, r.Rewards, p.values)
+	case r.Kind == model.Chance:
+		return p.slack[r.slack] + BackUp[int64](model.Chance, r.Chances, r.To, nil, p.values)
+	}
+	return BackUp(model.Max, nil, r.To, p.slack[r.slack:], p.values)
+}
+
+// bestEdge returns the first of a player's best.
+func (p problem) bestEdge(r *row) (best int) {
+	sign, value := p.kind(r).Sign(), math.Inf(-1)
+	for edge := range r.To {
+		if worth := sign * p.worth(r, edge); worth > value {
+			best, value = edge, worth
+		}
+	}
+	return best
+}
+
+// optimise finds the best values, and a policy by place that earns them, which is nil if the best edges do. They are only
+// estimates, which a proof must follow. Unless every policy ends, it may instead stop at one that seems to gain by never ending.
+func (p problem) optimise(alwaysEnds bool) (found policy, ends bool) {
+	if !alwaysEnds {
+		in := p.alone().inbound()
+		return p.iteratePolicies(p.alone().waysOut(in, nil, false)[:len(p.rows)], in)
+	}
+	if p.settle(nil, patience) {
+		return nil, true
+	}
+	greedy := make(policy, len(p.rows))
+	for i := range p.rows {
+		greedy[i] = int32(p.bestEdge(&p.rows[i]))
+	}
+	return p.iteratePolicies(greedy, nil)
+}
+
+// settle is Gauss-Seidel iteration, under a policy or else with the best edges.
+// It reports whether the values stopped changing within so many sweeps.
+func (p problem) settle(fixed policy, sweeps int) bool {
+	changes, earlier := model.Resize(p.changes[0], len(p.rows)), model.Resize(p.changes[1], len(p.rows))
+	p.changes = [2][]float64{changes, earlier}
+	clear(earlier)
+	for range sweeps {
+		p.meter.Spend(sweepCost, p.edges)
+		var moving bool
+		for i := range p.rows {
+			r := &p.rows[i]
+			var value float64
+			if fixed != nil && r.Kind != model.Chance {
+				value = p.worth(r, int(fixed[i]))
+			} else {
+				value = p.backUp(r)
+			}
+			changes[i], p.values[r.state] = value-p.values[r.state], value
+			moving = moving || p.moves(r, math.Abs(changes[i]))
+		}
+		if !moving {
+			return true
+		}
+		p.leap(changes, earlier)
+		changes, earlier = earlier, changes
+	}
+	return false
+}
+
+// moves reports whether a change to the value of a state is more than rounding.
+func (p problem) moves(r *row, change float64) bool {
+	const noise = 32 * unitRoundoff
+	if change <= noise*math.Abs(p.values[r.state]) {
+		return false
+	}
+	if r.Kind != model.Chance {
+		return change > noise*p.size(r, p.bestEdge(r))
+	}
+	var size float64
+	for edge, chance := range r.Chances {
+		size += float64(chance * p.size(r, edge))
+	}
+	return change > noise*size
+}
+
+// leap is Aitken's extrapolation. Where each sweep changes the values by the
+// same fraction of what the one before did, it adds all the changes that are to come.
+func (p problem) leap(changes, earlier []float64) {
+	var now, cross, before float64
+	for i, change := range changes {
+		now, cross, before = now+float64(change*change), cross+float64(change*earlier[i]), before+float64(earlier[i]*earlier[i])
+	}
+	ratio := cross / before
+	if misfit := 1 - float64(ratio*cross)/now; ratio > 0 && ratio < 0.999 && misfit < 0.01*(1-ratio)*(1-ratio) {
+		for i, change := range changes {
+			p.values[p.rows[i].state] += float64(change * (ratio / (1 - ratio)))
+		}
+		clear(changes)
+	}
+}
+
+// iteratePolicies improves a policy that ends until nobody gains by a switch, the opponent answering
+// each move of the player in full (Hoffman and Karp). It takes the inbound edges if some policies never end.
+func (p problem) iteratePolicies(current policy, in *inbound) (found policy, ends bool) {
+	for least := 32 * unitRoundoff; ; {
+		p.evaluate(current)
+		next, gain, largest := p.improve(current, model.Min, least)
+		if gain == 0 {
+			next, gain, largest = p.improve(current, model.Max, least)
+		}
+		if gain == 0 {
+			return current, true
+		}
+		if in != nil && slices.Contains(p.alone().waysOut(in, next.edges(p.alone()), false), none) {
+			return next, false
+		}
+		if gain < 1e-10*largest {
+			least *= 2 // or rounding could switch between equal options for ever
+		}
+		current = next
+	}
+}
+
+// improve switches the states of one kind whose relative gain is above least. It returns the largest gain, and the largest size of an edge.
+func (p problem) improve(current policy, kind model.Kind, least float64) (next policy, most, largest float64) {
+	p.meter.Spend(searchCost, p.edges)
+	next = slices.Clone(current)
+	for i := range p.rows {
+		if r := &p.rows[i]; p.kind(r) == kind {
+			best, had := p.bestEdge(r), int(current[i])
+			size := p.size(r, best) + p.size(r, had)
+			if gain := math.Abs(p.worth(r, best) - p.worth(r, had)); gain > float64(least*size)+underflow {
+				next[i], most = int32(best), max(most, gain)
+			}
+			largest = max(largest, size)
+		}
+	}
+	return next, most, largest
+}
+
+// evaluate finds the values of a policy that ends. Elimination suits a long, thin game and iteration a
+// tangled one, and neither can be told beforehand, so the two take turns with more and more effort.
+func (p problem) evaluate(fixed policy) {
+	for effort := 32; ; effort *= 4 {
+		if p.eliminate(fixed, effort*p.edges) || p.settle(fixed, effort) {
+			return
+		}
+	}
+}
+
+// eliminate reports whether it found the values within so much work.
+func (p problem) eliminate(fixed policy, work int) bool {
+	const mostWork, mostEdges = 1 << 28, 1 << 22
+	if p.edges > mostEdges {
+		return false
+	}
+	p.meter.Spend(4*searchCost, p.edges)
+	local, outside := p.alone(), int32(len(p.rows))
+	rows, successors, earned := make([]linear.FloatRow, outside), make([][]int32, outside), make([]float64, outside)
+	for i := range p.rows {
+		r, found, to := &p.rows[i], &rows[i], local.Next(int32(i))
+		follow := func(edge int, chance float64) {
+			if to[edge] == outside {
+				earned[i], found.Leaving = earned[i]+float64(chance*p.worth(r, edge)), found.Leaving+chance
+			} else {
+				earned[i] += float64(chance * p.reward(r, edge))
+				found.Cols, found.Chances = append(found.Cols, to[edge]), append(found.Chances, chance)
+			}
+		}
+		for edge, chance := range r.Chances {
+			follow(edge, chance)
+		}
+		if r.Kind != model.Chance {
+			follow(int(fixed[i]), 1)
+		}
+		successors[i] = found.Cols
+	}
+	plan := linear.Plan(p.meter, successors, min(work, mostWork))
+	if plan == nil {
+		return false
+	}
+	plan.Factor(p.meter, rows).Values(earned)
+	for i, value := range earned {
+		p.values[p.rows[i].state] = value
+	}
+	return true
+}
