@@ -107,6 +107,9 @@ func (m *Meter) Spend(factors ...int) {
 // Left returns the steps that may still be spent.
 func (m *Meter) Left() int64 { return m.ceiling - m.budget.spent }
 
+// Room returns the bytes that may still be held.
+func (m *Meter) Room() int64 { return m.room }
+
 // Expect gives up at once on work that is sure to cost more steps than are left.
 func (m *Meter) Expect(factors ...int) {
 	if product(factors) > m.ceiling-m.budget.spent {

@@ -48,10 +48,9 @@ func subtractWords(z, x []big.Word) {
 	}
 }
 
-// addTimesWord adds x times factor to z.
-func addTimesWord(z, x []big.Word, factor uint) {
+// addTimesWord adds x times factor to z, and returns what is carried out.
+func addTimesWord(z, x []big.Word, factor uint) (carry uint) {
 	z = z[:len(x)]
-	var carry uint
 	for ; len(x) >= 4 && len(z) >= 4; z, x = z[4:], x[4:] {
 		high0, low0 := bits.Mul(uint(x[0]), factor)
 		high1, low1 := bits.Mul(uint(x[1]), factor)
@@ -77,4 +76,30 @@ func addTimesWord(z, x []big.Word, factor uint) {
 		carry, _ = bits.Add(high, 0, c)
 		z[i] = big.Word(low)
 	}
+	return carry
+}
+
+// AddProduct adds x times y to z, in place. None may be negative, and z must be neither of the others.
+func AddProduct(z, x, y *big.Int) {
+	const short = 16 // words, beyond which math/big multiplies faster
+	xs, ys, zs := x.Bits(), y.Bits(), z.Bits()
+	if len(ys) > short {
+		z.Add(z, new(big.Int).Mul(x, y))
+		return
+	}
+	size := max(len(zs), len(xs)+len(ys)) + 1
+	if size > cap(zs) {
+		zs = Grow(zs, size+size/4+2-len(zs))
+	}
+	for len(zs) < size {
+		zs = append(zs, 0)
+	}
+	for i, factor := range ys {
+		carry := addTimesWord(zs[i:], xs, uint(factor))
+		for j, word := i+len(xs), uint(0); carry != 0; j++ {
+			word, carry = bits.Add(uint(zs[j]), carry, 0)
+			zs[j] = big.Word(word)
+		}
+	}
+	z.SetBits(zs)
 }

@@ -1,25 +1,27 @@
 package sequence
 
 import (
+	"container/heap"
 	"math/big"
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
 // InOrder returns the joint distribution of statistics of a fixed number of rolls.
 func InOrder(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 	m := env.Meter
 	g := newGraph(newFold(env, src, pool.DieOf(env, src).Reduced(m), stats), nil, 1)
-	walk, total := g.chain.Walk(dist.One), m.Power(g.fold.die.Total, src.Count.N)
+	walk, total := g.walk(dist.One), m.Power(g.fold.die.Total, src.Count.N)
 	for range src.Count.N {
-		walk.Advance()
+		walk.advance()
 	}
 	results := dist.NewMixture(m, len(stats))
-	for _, state := range walk.Reached() {
-		results.Add(g.fold.values(nil, g.tracked(state)), walk.Weight(state), dist.One)
+	for _, state := range walk.reached {
+		results.Add(g.fold.values(nil, g.values(state)), &walk.weights[state], dist.One)
 	}
 	return results.Finish(total, g.fold.die.Truncated)
 }
@@ -27,38 +29,76 @@ func InOrder(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 // solve returns the exact chance of each exit of a complete graph that has no trap, or nil if that is too much work.
 func (g *graph) solve() *dist.Dist {
 	m := g.fold.env.Meter
-	if rolls, _ := g.chain.LongestPath(); rolls > plan.MaxRolls {
+	chain := g.sorted()
+	defer chain.Free()
+	if rolls, _ := chain.LongestPath(); rolls > plan.MaxRolls {
 		dist.Must(ErrLongWait)
 	}
-	solution := g.chain.Solve(m.Left() / 4 * 3)
+	solution := chain.Solve(m.Left() / 4 * 3)
 	if solution == nil {
 		return nil
 	}
 	results := dist.NewMixture(m, g.outcomeWidth())
-	for i, exit := range solution.Ends {
-		results.Add(g.outcome(exit), solution.Weights[i], dist.One)
+	for i, end := range solution.Ends {
+		results.Add(g.values(end), solution.Weights[i], dist.One)
 	}
 	return results.Finish(solution.Total, false).Reduced(m)
 }
 
-// approximate follows a loop's graph, which need not be finite, until nearly all weight has reached an exit.
+// approximate pushes weight through a loop's graph, which need not be finite, until all but 2^-Depth of it has reached an exit.
+// Weights are rounded down, never up. It takes the states of least progress first, so most are visited once.
 func (g *graph) approximate() *dist.Dist {
-	weights, total, ok := g.chain.Flow(g.progress)
-	if !ok {
-		dist.Must(g.loop.Loop.NeverStops())
+	m := g.fold.env.Meter
+	total := new(big.Int).Lsh(dist.One, m.Precision())
+	enough, left := new(big.Int).Rsh(total, uint(m.Depth)), new(big.Int).Set(total)
+	weights, waiting := make([]big.Int, g.Len()), &markov.Queue{{}}
+	weights[0].Set(total)
+	var moving, share, rest big.Int
+	for turn := int32(0); waiting.Len() > 0 && left.Cmp(enough) > 0; turn++ {
+		state := heap.Pop(waiting).(markov.Ranked).State
+		moving.Set(&weights[state])
+		left.Sub(left, &moving)
+		if weights[state].SetUint64(0); moving.BitLen() <= dist.NegligibleBits {
+			continue
+		}
+		g.Expand(state)
+		weights = g.forEachState(weights, total)
+		row := g.Row(state)
+		if len(row.To) == 1 && row.To[0] == state {
+			dist.Must(g.loop.Loop.NeverStops())
+		}
+		m.Spend(len(row.To), dist.OutcomeCost+4*dist.Words(total))
+		for i, to := range row.To {
+			if share.QuoRem(share.Mul(&moving, row.Weights[i]), row.Total, &rest); share.Sign() == 0 {
+				continue
+			}
+			if !g.isExit(to) {
+				if left.Add(left, &share); weights[to].Sign() == 0 {
+					heap.Push(waiting, markov.Ranked{Rank: g.progress(to), Turn: turn, State: to})
+				}
+			}
+			weights[to].Add(&weights[to], &share)
+		}
 	}
-	results := dist.NewMixture(g.fold.env.Meter, g.outcomeWidth())
-	for state := range weights {
+	results := dist.NewMixture(m, g.outcomeWidth())
+	for state := range g.Len() {
 		if weight := &weights[state]; g.isExit(state) && weight.Sign() != 0 {
-			results.Add(g.outcome(state), weight, dist.One)
+			results.Add(g.values(state), weight, dist.One)
 		}
 	}
 	return results.Finish(total, true)
 }
 
+// forEachState adds zeros to some weights, until each state has one. They may grow as long as the given one.
+func (g *graph) forEachState(weights []big.Int, like *big.Int) []big.Int {
+	more := int(g.Len()) - len(weights)
+	g.fold.env.Meter.Hold(more * (96 + 8*dist.Words(like)))
+	return append(weights, make([]big.Int, more)...)
+}
+
 // progress returns a number that no roll lowers.
-func (g *graph) progress(state int) (progress int64) {
-	tracked := g.tracked(state)
+func (g *graph) progress(state int32) (progress int64) {
+	tracked := g.values(state)
 	for _, held := range g.fold.env.Hands.Sets(tracked[0]) {
 		progress += held.Count
 	}
@@ -78,7 +118,7 @@ func (g *graph) progress(state int) (progress int64) {
 // small graph serve every roll. Only a graph with no cycle gives exact weights.
 func (g *graph) withRollCount(column int) *dist.Dist {
 	m, die := g.fold.env.Meter, g.fold.die
-	longest, ends := g.chain.LongestPath()
+	longest, ends := g.sorted().LongestPath()
 	truncated := die.Truncated || !ends
 	// Exact weights grow with each roll, and scale brings them to the denominator.
 	// Truncated ones are rounded to the same denominator throughout.
@@ -89,29 +129,77 @@ func (g *graph) withRollCount(column int) *dist.Dist {
 		scale = m.Power(die.Total, longest)
 	}
 	total, enough := m.Times(start, scale), new(big.Int).Rsh(start, uint(m.Depth))
-	walk, results := g.chain.Walk(start), dist.NewMixture(m, g.outcomeWidth())
+	walk, results := g.walk(start), dist.NewMixture(m, g.outcomeWidth())
 	var outcome []int64
 	for rolls, left := int64(1), new(big.Int).Set(start); left.Cmp(enough) > 0; rolls++ {
 		if rolls > plan.MaxRolls {
 			dist.Must(ErrLongWait)
 		}
-		walk.Advance()
-		m.Spend(len(walk.Reached())+1, 2*dist.LookupCost+4*dist.Words(scale))
+		walk.advance()
+		m.Spend(len(walk.reached)+1, 2*dist.LookupCost+4*dist.Words(scale))
 		if truncated {
-			walk.RoundDown(die.Total)
+			walk.roundDown(die.Total)
 		} else {
 			scale = new(big.Int).Quo(scale, die.Total)
 		}
 		left.SetUint64(0)
-		for _, state := range walk.Reached() {
-			if weight := walk.Weight(state); !g.isExit(state) {
+		for _, state := range walk.reached {
+			if weight := &walk.weights[state]; !g.isExit(state) {
 				left.Add(left, weight)
 			} else if weight.Sign() != 0 {
-				outcome = append(outcome[:0], g.outcome(state)...)
+				outcome = append(outcome[:0], g.values(state)...)
 				outcome[column] = rolls
 				results.Add(outcome, weight, scale)
 			}
 		}
 	}
 	return results.Finish(total, truncated)
+}
+
+// A walk carries the weight of each state from one roll to the next. Each roll multiplies the
+// denominator by the total of the die. The graph must count its rolls, so that none is left out.
+type walk struct {
+	*graph
+	reached, before []int32   // the states that may have weight after the latest roll, and after the one before
+	weights, coming []big.Int // by state
+	scratch         big.Int
+}
+
+// walk returns a walk that has the given weight at the start.
+func (g *graph) walk(weight *big.Int) *walk {
+	w := &walk{graph: g, reached: []int32{0}, weights: make([]big.Int, 1)}
+	w.weights[0].Set(weight)
+	return w
+}
+
+// advance makes one more roll. Weight that is in an exit leaves.
+func (w *walk) advance() {
+	w.before, w.reached = w.reached, w.before[:0]
+	for _, state := range w.before {
+		weight := &w.weights[state]
+		if weight.Sign() != 0 && !w.isExit(state) {
+			w.Expand(state)
+			w.coming = w.forEachState(w.coming, dist.One)
+			row := w.Row(state)
+			w.fold.env.Meter.Spend(len(row.To), dist.LookupCost+2*dist.Words(weight)*dist.Words(row.Total))
+			for i, to := range row.To {
+				if w.coming[to].Sign() == 0 {
+					w.reached = append(w.reached, to)
+				}
+				dist.AddProduct(&w.coming[to], weight, row.Weights[i])
+			}
+		}
+		weight.SetUint64(0)
+	}
+	w.weights, w.coming = w.coming, w.weights
+}
+
+// roundDown divides the weights by the total of the die, and lets go of the negligible.
+func (w *walk) roundDown(total *big.Int) {
+	for _, state := range w.reached {
+		weight := &w.weights[state]
+		if weight.QuoRem(weight, total, &w.scratch); weight.BitLen() <= dist.NegligibleBits {
+			weight.SetUint64(0)
+		}
+	}
 }

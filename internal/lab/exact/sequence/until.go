@@ -27,7 +27,8 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 		env.Slots[s.Slot] = reach(s, die)
 	}
 	finite := control.explore(horizonOf(src.Cond, env.Slots) + 32)
-	if _, trapped := control.chain.Trap(); trapped {
+	waiting := control.sorted()
+	if _, trapped := waiting.Trap(); trapped {
 		if die.Truncated && m.Depth < dist.LastDepth {
 			return dist.Unresolved(len(stats)) // the way out may be a roll that is rarer still
 		}
@@ -37,13 +38,13 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 		return dist.Certain(make([]int64, len(stats))...)
 	}
 
-	if finite && slices.ContainsFunc(stats, growsWithEveryRoll) && control.meanRolls() > markov.LongWait {
+	if finite && slices.ContainsFunc(stats, growsWithEveryRoll) && waiting.Passes(waiting.Approximate()) > markov.LongWait {
 		dist.Must(ErrLongWait)
 	}
 
 	// A count larger than the number of those states has been round a cycle that
 	// adds to it, and could go round again. Only a cap would stop it.
-	horizon := max(int64(control.states.Len())+1, leastHorizon)
+	horizon := max(int64(control.Len())+1, leastHorizon)
 	graphOf := func(stats []*lower.Stat, reward int64) *graph {
 		return newGraph(newFold(env, src, die, slices.Concat(src.Control, stats)), src, reward)
 	}
@@ -65,9 +66,6 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 
 // ErrLongWait halts the work on a loop that may take more rolls than can be followed one by one.
 var ErrLongWait = errors.New("the wait is too long to work out")
-
-// meanRolls returns how long a loop takes, if its graph is complete and counts them.
-func (g *graph) meanRolls() float64 { return g.chain.Earnings(g.chain.Approximate(), -1).Passes }
 
 func growsWithEveryRoll(s *lower.Stat) bool {
 	return countsEveryRoll(s) || s.Kind == plan.Sum && s.View.Source != nil && s.Cap == lower.NoCap

@@ -1,215 +1,216 @@
+// Package chain answers a question about a whole game that has no choices, or whose choices follow a strategy.
+// It solves the game as an absorbing Markov chain.
+//
+//	you = 0; rounds = 0
+//	repeat until you >= 10 { you += d6; rounds += 1 }
+//	rounds
+//
+// Package compile keeps only what the question needs. Here a state is a value of you, and rounds, which is only added to,
+// becomes a reward of 1 on each move. The states are explored breadth first, and package markov gives the chance of each
+// total reward. The answer takes the best method that is affordable:
+//
+//  1. Finitely many states give exact fractions, unless those would take over about a billion steps.
+//  2. Otherwise they give floats with a proven bound. So does a total that can grow for ever, though its mean is exact.
+//  3. Endlessly many states are explored in rounds that double the work. After each, the chain is solved with the unexplored
+//     states as absorbing, and their chance counts toward the bound. At first it must be under 1e-40, as the game may yet
+//     prove finite. Later rounds accept more, and pass over the states that are least likely.
+//
+// A cycle that nothing leaves is a loop that can never end, which is a fault of the program. A bound on chances says nothing
+// of a mean, since a rare outcome may be worth any amount, so moments.go proves the mean and the standard deviation apart.
+//
+// Package exact tests generated games against every path through the plain evaluator, against a
+// dense solver over the rationals, and against simulation. It holds each stated bound against the exact value.
 package chain
 
 import (
-	"cmp"
 	"errors"
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model/compile"
-	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain/markov"
-	"example.com/fluke/internal/lab/syntax"
 )
 
-// A chain is the Markov chain of a program. Its states are situations, and its rewards are the gains.
-type chain struct {
-	meter   *dist.Meter
-	program *compile.Program
-	machine *compile.Machine
-	pools   *run.Pools
-	graph   *markov.Graph
+// A Result is the distribution of a question among the trials that count.
+type Result struct {
+	Outcomes [][]int64 // a value, the parts of a combination or the entries of a hand; in no order
+	Weights  []*big.Int
+	Bound    float64  // 0 if the weights are exact
+	Kept     *big.Rat // the share of trials that count
 
-	situations *index
-	live       [][]int // by point, the registers of its Live
-	frame      run.Frame
-	key        []int64
-	moves      []markov.Move
-	total      *big.Int
-	poolBytes  int
+	// The rest is for a number whose weights are bounded, or that has too many outcomes to have any.
+	Mean     *big.Rat // if it is set, it stands for that of the outcomes
+	Margins  dist.Margins
+	Possible plan.Range // holds every value, resolved or not
 
-	ends      bool  // some trial is known to count
-	truncated bool  // some outcomes are missing
-	overflow  error // the first one met, which left them so
+	Shallow bool // endless rolls were cut off at the meter's Depth
 }
 
-// missing stands in the place of a point for the outcomes that an endless roll leaves out.
-const missing = -1
+// ErrTooLoose halts the work when no bound that is of any use can be proven.
+var ErrTooLoose = errors.New("the game is too long for a proven answer")
 
-func newChain(m *dist.Meter, program *compile.Program) *chain {
-	c := &chain{meter: m, program: program, pools: run.NewPools(), frame: program.NewFrame()}
-	c.machine, c.graph = program.NewMachine(m, c.pools), markov.NewGraph(m, c)
-	width := 0
-	for _, point := range program.Points {
-		registers := make([]int, len(point.Live))
-		for i, v := range point.Live {
-			registers[i] = v.Index
+// Limits in steps. They are fixed, so that every machine takes the same method.
+const (
+	patience   = 30_000_000    // of exploring, before asking whether the states may have no end
+	exactSteps = 1_000_000_000 // for fractions
+
+	// VetSteps is enough for Vet to go through any ordinary game.
+	VetSteps = 5 * patience
+)
+
+// widestBound is the most that a game's chances may be off by.
+const widestBound = 1e-9
+
+// Solve answers a question of p. Faults and the end of the budget unwind through dist.Must.
+// While exploring drags on it gives vet a small share of the steps, as a loop that never ends may be the cause.
+func Solve(m *dist.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *Result {
+	g, complete := open(m, p, ask, patience)
+	defer g.free()
+	least := 1e-20
+	for spent := int64(patience); !complete; spent = min(2*spent, 1<<50) {
+		// While little is spent, stop only if the rest is far out of reach: it may yet prove finite, and give fractions.
+		tolerance, early := 1e-40, spent < 8*patience && 8*spent < m.Left() && int64(g.Len()) < m.Room()/512
+		if spent > 16*patience || 4*spent > m.Left() || int64(g.Len()) > m.Room()/256 {
+			tolerance = widestBound / 2
+		} else if !early {
+			tolerance = 1e-14
 		}
-		c.live, width = append(c.live, registers), max(width, len(registers))
-	}
-	c.situations, c.key = newIndex(m, 1+width, bits.Len(uint(len(program.Points)+1))), make([]int64, 1+width)
-	c.state(program.Start)
-	return c
-}
-
-// free tells the meter that the chain is no longer in use.
-func (c *chain) free() {
-	c.graph.Free()
-	c.situations.free()
-	c.meter.Free(c.poolBytes)
-}
-
-// state returns the number of the situation that is in the frame.
-func (c *chain) state(point *compile.Point) int {
-	key, live := c.key, c.live[point.Index]
-	key[0] = int64(point.Index)
-	for i, register := range live {
-		key[1+i] = c.frame[register]
-	}
-	for i := 1 + len(live); i < len(key); i++ {
-		key[i] = 0
-	}
-	return c.situations.put(key)
-}
-
-// load puts a situation in the frame, and returns its point.
-func (c *chain) load(tuple []int64) *compile.Point {
-	for i, register := range c.live[tuple[0]] {
-		c.frame[register] = tuple[1+i]
-	}
-	return c.program.Points[tuple[0]]
-}
-
-// Next implements markov.Chain.
-//
-// A number that doubles on a run of luck overflows at some depth, however unlikely. So an overflow
-// leaves the rest of a state's moves unresolved, and is a fault only if that turns out to matter.
-func (c *chain) Next(state int) (moves []markov.Move, total *big.Int) {
-	tuple := c.situations.at(state)
-	if tuple[0] == missing {
-		return nil, nil
-	}
-	if err := c.follow(tuple); isOverflow(err) {
-		c.overflow = cmp.Or(c.overflow, err)
-		c.fallShort()
-	} else {
-		dist.Must(err)
-	}
-	if grown := int(c.pools.Bytes()) - c.poolBytes; grown > 0 {
-		c.poolBytes += grown
-		c.meter.Hold(grown)
-		c.meter.Spend(grown, 3)
-	}
-	return c.moves, c.total
-}
-
-func isOverflow(err error) bool {
-	if err == nil {
-		return false
-	}
-	var fault, overflow *syntax.Error
-	return errors.As(err, &fault) && errors.As(plan.Overflow(fault.Span), &overflow) && fault.Message == overflow.Message
-}
-
-// follow fills in the moves from a situation, and their total.
-func (c *chain) follow(tuple []int64) (err error) {
-	defer run.Catch(&err)
-	c.moves, c.total = c.moves[:0], dist.One
-	switch point := c.load(tuple); point.Kind {
-	case compile.Start, compile.Head, compile.Cut:
-		c.move(point, nil, dist.One)
-	case compile.Chance:
-		outcomes, width := c.machine.Outcomes(point, c.frame), len(point.Targets)
-		c.meter.Spend(len(outcomes.Weights)+1, c.situations.cost())
-		c.total = outcomes.Total
-		for i, weight := range outcomes.Weights {
-			c.move(c.load(tuple), outcomes.Values[i*width:][:width], weight)
+		const few = 2000 // so few states are slow only because of their dice, and that says nothing of their number
+		if len(g.ends()) > 0 && (!early || g.Len() > few) {
+			if result := g.truncated(tolerance); result != nil {
+				return g.sharpened(result, min(4*spent, m.Left()/2))
+			}
 		}
-		if outcomes.Truncated {
-			c.fallShort()
+		if (spent == patience || spent == 8*patience) &&
+			slices.ContainsFunc(p.Loops, func(loop *plan.Repeat) bool { return loop.Count == nil }) {
+			vet(spent / 16)
 		}
-	case compile.End:
-		c.ends = true
-	case compile.Dropped:
-	case compile.Choice:
-		panic("game: the plan has a choice and no strategy")
+		if early {
+			complete = g.explore(spent)
+			continue
+		}
+		if g.exploreLikely(min(spent, m.Left()/2), least) {
+			least *= least
+		}
+		complete = g.explore(0)
 	}
+	result := g.solve()
+	if result == nil {
+		dist.Must(g.machine.Overflow)
+		dist.Must(ErrTooLoose)
+	}
+	return result
+}
+
+// solve returns the best result that a complete game has, or nil if none can be proven.
+func (g *game) solve() *Result {
+	if result := g.exact(); result != nil {
+		return result
+	}
+	return g.bounded(g.chain(), widestBound/2)
+}
+
+// Vet halts at any fault that p is seen to reach within about so many steps, or at a loop that can never end.
+// It reports whether it has seen all that p can do.
+func Vet(m *dist.Meter, p *plan.Plan, steps int64) (complete bool) {
+	g, complete := open(m, p, nil, min(steps, patience))
+	defer g.free()
+	if !complete && steps > patience {
+		complete = g.explore(steps - patience)
+	}
+	if g.machine.Overflow != nil && g.chain().Approximate().Visits[g.States.All(g.program.Unresolved())[0]].Value > widestBound {
+		dist.Must(g.machine.Overflow)
+	}
+	return complete
+}
+
+// open returns the game of a question after a first look, and whether that found all its states.
+// It makes loops of endless rolls, if the states are then finitely many.
+func open(m *dist.Meter, p *plan.Plan, ask *plan.Ask, steps int64) (g *game, complete bool) {
+	if g = unrolled(m, p, ask, compile.Options{Unroll: true}, steps); g != nil {
+		return g, true
+	}
+	g = newGame(m, p, ask, compile.Options{})
+	return g, g.explore(steps)
+}
+
+// unrolled returns the complete game of a question with its endless rolls as loops, or nil if there is none.
+func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, steps int64) *game {
+	if !compile.Unrolls(p) {
+		return nil
+	}
+	g := newGame(m, p, ask, o)
+	if !g.program.Counted && o.MeanOnly {
+		steps /= 16 // such a question is seldom finite
+	}
+	if !g.program.Hoards && g.Explore(markov.Within(m, steps)) && !g.machine.Truncated {
+		written, fault := g.trapped()
+		if written {
+			dist.Must(fault)
+		}
+		if fault == nil {
+			g.checkGivens()
+			return g
+		}
+	}
+	g.free()
 	return nil
 }
 
-func (c *chain) move(from *compile.Point, values []int64, weight *big.Int) {
-	next, gain := c.machine.Follow(from, c.frame, values)
-	c.moves = append(c.moves, markov.Move{To: c.state(next), Reward: gain, Weight: weight})
+// looped is unrolled for a plan with no loops of its own, if that comes cheaply.
+func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *game {
+	const mostNodes = 2000
+	nodes := 0
+	if plan.InspectSteps(p.Steps, func(any) bool { nodes++; return nodes <= mostNodes }); nodes > mostNodes {
+		return nil
+	}
+	return unrolled(m, p, ask, compile.Options{Unroll: true, MeanOnly: true}, min(2*patience, m.Left()/4))
 }
 
-// fallShort adds a move to the unresolved state, for what the other moves leave of the total.
-func (c *chain) fallShort() {
-	rest := new(big.Int).Set(c.total)
-	for _, move := range c.moves {
-		rest.Sub(rest, move.Weight)
+// Refine looks for what can be known exactly of a question about endless rolls, in a plan with no loops.
+// The result has exact weights, or only an exact Mean and what is Possible. It is nil if neither comes cheaply.
+func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+	g := looped(m, p, ask)
+	if g == nil {
+		return nil
 	}
-	if rest.Sign() > 0 {
-		clear(c.key)
-		c.key[0], c.truncated = missing, true
-		c.moves = append(c.moves, markov.Move{To: c.situations.put(c.key), Weight: rest})
+	defer g.free()
+	if !g.program.MeanOnly {
+		if result := g.exact(); result != nil {
+			return result
+		}
 	}
+	result := &Result{Possible: plan.Everything}
+	if result.Mean, _ = g.mean(); result.Mean == nil {
+		return nil
+	}
+	if !g.program.MeanOnly {
+		result.Possible = g.possible(g.chain())
+	}
+	return result
 }
 
-// ending returns the point of an absorbing state and the values of its Live. The point is nil if the state is not resolved.
-func (c *chain) ending(state int) (*compile.Point, []int64) {
-	tuple := c.situations.at(state)
-	if !c.graph.Expanded(state) || tuple[0] == missing {
-		return nil, nil
+// Unrolled is Solve for a plan with no loops, whose endless rolls go on too long to follow one by one.
+// It returns nil unless they have few states as loops.
+func Unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+	g := looped(m, p, ask)
+	if g == nil {
+		return nil
 	}
-	point := c.program.Points[tuple[0]]
-	return point, tuple[1:][:len(point.Live)]
+	defer g.free()
+	if !g.program.MeanOnly {
+		return g.solve()
+	}
+	estimate, end := g.chain().Approximate(), g.ends()[0]
+	return g.meanAlone(g.chain().Earnings(estimate, end), estimate.Visits[end], estimate.LetGo)
 }
 
-// trapped returns the fault of a loop that can never end, if the states found so far have one.
-// It also reports whether the program wrote that loop, rather than the compiler. After a fault the chain is of no more use.
-func (c *chain) trapped() (written bool, fault error) {
-	state, found := c.graph.Trap()
-	if !found {
-		return false, nil
+// Explain returns an error that halted the work on a question, as the program's author should see it.
+func Explain(err error, ask *plan.Ask) error {
+	if errors.Is(err, markov.ErrOverflow) {
+		return plan.Overflow(ask.Span)
 	}
-	// All ways from here come round again. The loop to blame is the outermost one whose head they pass.
-	const enough = 10_000
-	c.machine.Heads = true
-	var loop *compile.Point
-	var described string
-	seen := map[int]bool{state: true}
-	for pending := []int{state}; len(pending) > 0 && (len(seen) < enough || loop == nil); pending = pending[1:] {
-		tuple := c.situations.at(pending[0])
-		if point := c.load(tuple); point.Kind == compile.Head && (loop == nil || point.Depth() < loop.Depth()) {
-			loop, described = point, c.program.Describe(point, c.frame, c.pools)
-		}
-		dist.Must(c.follow(tuple))
-		for _, move := range c.moves {
-			if !seen[move.To] {
-				seen[move.To], pending = true, append(pending, move.To)
-			}
-		}
-	}
-	return slices.Contains(c.program.Plan.Loops, loop.Loop), loop.Loop.NeverEnds(described)
-}
-
-// checkGivens halts if a complete chain drops every trial.
-func (c *chain) checkGivens() {
-	var last *compile.Point
-	for state := range c.graph.Len() {
-		if !c.graph.Absorbs(state) {
-			continue
-		}
-		point, _ := c.ending(state)
-		if point == nil || point.Kind == compile.End {
-			return
-		}
-		if last == nil || point.Index > last.Index {
-			last = point
-		}
-	}
-	dist.Must(last.Given.NeverHolds())
+	return err
 }

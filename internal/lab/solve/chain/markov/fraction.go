@@ -24,7 +24,7 @@ type basis struct {
 	spare    []*fraction
 	held     int // bytes
 	up, down scale
-	term     big.Int
+	highest  []int32
 }
 
 type factor struct {
@@ -111,16 +111,19 @@ func (f *fraction) lengthen(factors int) {
 
 // add adds weight times x to sum.
 func (b *basis) add(sum, x *fraction, weight *big.Int) {
-	room := cap(sum.num.Bits())
 	if sum.num.Sign() == 0 {
-		sum.num.Mul(&x.num, weight)
 		sum.exponents = append(sum.exponents[:0], x.exponents...)
-		b.meter.Spend(dist.LookupCost + dist.Words(&x.num)*dist.Words(weight))
 	} else {
-		scale := b.align(sum, x.exponents, weight)
-		b.meter.Spend(2*dist.LookupCost + len(sum.exponents) + dist.MultiplyCost(dist.Words(&x.num), dist.Words(scale)))
-		sum.num.Add(&sum.num, b.term.Mul(&x.num, scale))
+		weight = b.align(sum, x.exponents, weight)
 	}
+	b.addAligned(sum, x, weight)
+}
+
+// addAligned is add for numerators alone.
+func (b *basis) addAligned(sum, x *fraction, weight *big.Int) {
+	room := cap(sum.num.Bits())
+	b.meter.Spend(dist.LookupCost + len(sum.exponents) + dist.MultiplyCost(dist.Words(&x.num), dist.Words(weight)))
+	dist.AddProduct(&sum.num, &x.num, weight)
 	if grown := 8 * (cap(sum.num.Bits()) - room); grown > 0 {
 		b.held += grown
 		b.meter.Hold(grown)
@@ -151,7 +154,7 @@ func (b *basis) align(f *fraction, exponents []int32, weight *big.Int) *big.Int 
 	if b.up.short != 1 || b.up.isLong {
 		growth := b.up.value()
 		b.meter.Spend(dist.LookupCost + dist.MultiplyCost(dist.Words(&f.num), dist.Words(growth)))
-		f.num.Mul(b.term.Set(&f.num), growth)
+		f.num.Mul(&f.num, growth)
 	}
 	if weight.IsUint64() {
 		b.down.timesWord(weight.Uint64())
@@ -161,14 +164,15 @@ func (b *basis) align(f *fraction, exponents []int32, weight *big.Int) *big.Int 
 	return b.down.value()
 }
 
-// common brings the fractions over one denominator, whose exponents it returns.
+// common brings the fractions over one denominator, whose exponents it returns. They hold until the next call.
 func (b *basis) common(fractions []*fraction) []int32 {
-	exponents := make([]int32, len(b.factors))
+	exponents := append(b.highest[:0], make([]int32, len(b.factors))...)
 	for _, f := range fractions {
 		for i, exponent := range f.exponents {
 			exponents[i] = max(exponents[i], exponent)
 		}
 	}
+	b.highest = exponents
 	for _, f := range fractions {
 		b.align(f, exponents, dist.One)
 	}
@@ -178,4 +182,57 @@ func (b *basis) common(fractions []*fraction) []int32 {
 // product returns the denominator that has the given exponents.
 func (b *basis) product(exponents []int32) *big.Int {
 	return new(big.Int).Set(b.align(&fraction{exponents: slices.Clone(exponents)}, nil, dist.One))
+}
+
+// A scale is a product that stays in a machine word for as long as it can.
+type scale struct {
+	short       uint64
+	isLong      bool
+	long, spare *big.Int
+	word        big.Int
+}
+
+func (s *scale) reset() { s.short, s.isLong = 1, false }
+
+func (s *scale) times(m *dist.Meter, f *factor, exponent int32) {
+	most := int32(len(f.powers) - 1)
+	if exponent > 8*most {
+		s.timesLong(m.Power(f.value, int64(exponent)))
+		m.Spend(dist.Words(s.long), dist.Words(s.long)/4+1)
+		return
+	}
+	for ; exponent > most; exponent -= most {
+		s.timesWord(f.powers[most])
+	}
+	s.timesWord(f.powers[exponent])
+}
+
+func (s *scale) timesWord(n uint64) {
+	if high, low := bits.Mul64(s.short, n); high == 0 {
+		s.short = low
+		return
+	}
+	s.timesLong(s.word.SetUint64(s.short))
+	s.short = n
+}
+
+func (s *scale) timesLong(n *big.Int) {
+	if s.long == nil {
+		s.long, s.spare = new(big.Int), new(big.Int)
+	}
+	if s.isLong {
+		s.long, s.spare = s.spare.Mul(s.long, n), s.long
+	} else {
+		s.long.Set(n)
+	}
+	s.isLong = true
+}
+
+func (s *scale) value() *big.Int {
+	if s.word.SetUint64(s.short); !s.isLong {
+		return &s.word
+	}
+	s.timesLong(&s.word)
+	s.short = 1
+	return s.long
 }

@@ -7,40 +7,33 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
 )
 
-// A table is a chain that is written out. It renumbers its states as Chain requires.
-type table struct {
-	moves   [][]Move
-	found   []int
-	numbers map[int]int
+// A Move leads to a state and earns a reward.
+type Move struct {
+	To     int
+	Reward int64
+	Weight *big.Int
 }
 
-func newTable(moves [][]Move) *table {
-	return &table{moves: moves, found: []int{0}, numbers: map[int]int{0: 0}}
-}
-
-func (c *table) Next(state int) (moves []Move, total *big.Int) {
-	total = new(big.Int)
-	for _, move := range c.moves[c.found[state]] {
-		if _, known := c.numbers[move.To]; !known {
-			c.numbers[move.To], c.found = len(c.found), append(c.found, move.To)
-		}
-		move.To = c.numbers[move.To]
-		moves = append(moves, move)
-		total.Add(total, move.Weight)
-	}
-	return moves, total
-}
-
-func explored(t *testing.T, chain Chain) *Graph {
+// explored returns the chain that has the given moves from each state.
+func explored(t *testing.T, moves [][]Move) *Chain {
 	t.Helper()
-	g := NewGraph(dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{})), chain)
-	if !g.Explore(math.MaxInt64) {
-		t.Fatal("the graph is not complete")
+	m := dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+	g := model.NewGraph(m)
+	g.Grow(int32(len(moves)))
+	for state, row := range moves {
+		var to []int32
+		var rewards []int64
+		var weights []*big.Int
+		for _, move := range row {
+			to, rewards, weights = append(to, int32(move.To)), append(rewards, move.Reward), append(weights, move.Weight)
+		}
+		g.SetRow(int32(state), model.NewOdds(weights, dist.SumOf(weights)), to, rewards)
 	}
-	return g
+	return New(m, g)
 }
 
 // randomMoves has three absorbing states at the end, and a move forward from every other.
@@ -112,8 +105,7 @@ func TestSolversMatchDenseElimination(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 150 {
 		moves := randomMoves(r, r.Float64(), []int64{0, 0, 1, 3, -2})
-		chain, want := newTable(moves), dense(moves)
-		g := explored(t, chain)
+		g, want := explored(t, moves), dense(moves)
 		if state, found := g.Trap(); found {
 			t.Fatalf("state %d is called a trap", state)
 		}
@@ -122,11 +114,11 @@ func TestSolversMatchDenseElimination(t *testing.T) {
 			t.Fatal("the weights do not add up")
 		}
 		for i, end := range solution.Ends {
-			chance := want[chain.found[end]]
+			chance := want[end]
 			if got := new(big.Rat).SetFrac(solution.Weights[i], solution.Total); got.Cmp(chance) != 0 {
 				t.Fatalf("got the chance %v, want %v", got, chance)
 			}
-			checkBound(t, estimate.Chances[end], chance)
+			checkBound(t, estimate.Visits[end], chance)
 		}
 		mean := want[len(moves)]
 		if solution.Mean.Cmp(mean) != 0 {
@@ -140,7 +132,7 @@ func TestSolversMatchDenseElimination(t *testing.T) {
 func TestIterationKeepsItsBound(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	for range 100 {
-		g := explored(t, newTable(randomMoves(r, 0.6, []int64{0})))
+		g := explored(t, randomMoves(r, 0.6, []int64{0}))
 		for c := range g.components() {
 			if len(c.states) == 1 {
 				continue
@@ -157,7 +149,7 @@ func TestIterationKeepsItsBound(t *testing.T) {
 			system := g.system(c)
 			nums, det := system.Visits(b, all)
 			for i, num := range nums {
-				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, g.whole(g.rows[c.states[i]].total, new(big.Int))), det))
+				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, g.Row(c.states[i]).Total), det))
 			}
 		}
 	}
@@ -168,8 +160,8 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 	for round := range 120 {
 		rewards := [][]int64{{0, 1, 2}, {0, -1, -5}, {0, 1, -1}}[round%3]
 		moves := randomMoves(r, float64(round%2)*0.3, rewards)
-		g := explored(t, newTable(moves))
-		endings, unresolved := g.Tally(1e-20)
+		g := explored(t, moves)
+		endings, unresolved := g.Tally(1e-20, nil)
 		var mass, mean float64
 		for ending, chance := range endings {
 			mass, mean = mass+chance.Value, mean+chance.Value*float64(ending.Reward)
@@ -178,7 +170,7 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 			t.Fatalf("got the mass %g and the mean %g with %g unresolved, want the mean %g", mass, mean, unresolved, want)
 		}
 		if !g.RewardsRecur() {
-			exact, weights, total := g.SolveEndings(math.MaxInt64)
+			exact, weights, total := g.SolveEndings(math.MaxInt64, nil)
 			for i, ending := range exact {
 				got := endings[ending]
 				checkBound(t, Float{got.Value, got.Error + unresolved}, new(big.Rat).SetFrac(weights[i], total))
@@ -194,12 +186,12 @@ func TestTrap(t *testing.T) {
 		}
 		return moves
 	}
-	for want, moves := range map[int][][]Move{
+	for want, moves := range map[int32][][]Move{
 		0: {to(0, 0)},
 		2: {to(0, 1, 2), nil, to(2)},
 		3: {to(1, 2), nil, to(0, 3), to(4), to(3, 4)},
 	} {
-		if state, found := explored(t, newTable(moves)).Trap(); !found || state != want {
+		if state, found := explored(t, moves).Trap(); !found || state != want {
 			t.Errorf("got the trap %d, %v, want %d", state, found, want)
 		}
 	}
@@ -211,12 +203,12 @@ func TestSolveGivesUpOnLongFractions(t *testing.T) {
 		moves[from] = []Move{{To: from + 1, Weight: big.NewInt(1000)}, {To: from - 1, Weight: big.NewInt(1001)}}
 	}
 	moves[0], moves[1] = []Move{{To: 1500, Weight: dist.One}}, nil
-	g := explored(t, newTable(moves))
+	g := explored(t, moves)
 	if g.Solve(10_000_000) != nil {
 		t.Error("it was solved within too few steps")
 	}
 	solution, estimate := g.Solve(math.MaxInt64), g.Approximate()
 	for i, end := range solution.Ends {
-		checkBound(t, estimate.Chances[end], new(big.Rat).SetFrac(solution.Weights[i], solution.Total))
+		checkBound(t, estimate.Visits[end], new(big.Rat).SetFrac(solution.Weights[i], solution.Total))
 	}
 }

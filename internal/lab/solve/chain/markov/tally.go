@@ -2,52 +2,34 @@ package markov
 
 import (
 	"container/heap"
-	"errors"
 	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
-	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/model"
 )
 
-// An Ending is an absorbing state, with the total reward on the way to it.
-type Ending struct {
-	State  int
-	Reward int64
-}
-
-// ErrOverflow halts the work when a total reward does not fit 64 bits.
-var ErrOverflow = errors.New("a total is too large")
-
-func addRewards(a, b int64) int64 {
-	sum, fits := plan.Add.Apply(a, b)
-	if !fits {
-		dist.Must(ErrOverflow)
-	}
-	return sum
-}
-
-// A tally moves chance through a graph in layers, one for each total of the rewards so far.
+// A tally moves chance through a chain in layers, one for each total of the rewards so far.
 // It takes the lowest total first, so if no reward is negative it takes each layer once.
 // Otherwise it sweeps up and down until nothing is left.
 type tally struct {
-	graph   *Graph
-	order   *components
-	least   float64
-	signs   *settling
-	chances [][]float64 // by state, of each of its edges
+	*Chain
+	least float64
+	signs *Signs
 
 	layers       map[int64]*layer // those that have something waiting
-	ahead, after rankedStates     // their totals, times direction: in this sweep and in the next
+	ahead, after Queue            // their totals, times direction: in this sweep and in the next
 	direction    int64
 	spare        []*layer
 
-	targets []*layer // by reward, where it leads from the layer in hand
-	present []Float  // by place in the order, for the layer in hand
+	// These are for the layer in hand.
+	targets [64]target // by the lowest bits of a reward
+	turn    int
+	present []Float  // by place in the order
 	pending []uint64 // a bit for each place that has something present
 
-	endings    map[Ending]Float
-	unresolved float64
+	endings map[Ending]Float
+	letGo   float64
 }
 
 // A layer is the chances that wait to be moved on from one total.
@@ -58,42 +40,42 @@ type arrival struct {
 	chance Float
 }
 
-// Tally returns the chance of each ending of a graph that has no trap. A state that is not expanded
-// counts as absorbing. Chances below least are let go, and unresolved is an upper bound on their sum.
-func (g *Graph) Tally(least float64) (endings map[Ending]Float, unresolved float64) {
-	return g.tally(least, nil)
+// A target is the layer that a reward leads to in one turn.
+type target struct {
+	reward int64
+	turn   int
+	layer  *layer
 }
 
-// TallySigns is to Tally as SolveSigns is to SolveEndings.
-func (g *Graph) TallySigns(least float64, end int) (endings map[Ending]Float, unresolved float64) {
-	return g.tally(least, &settling{g.futureRewards(end), end})
-}
+const endingBytes = 160
 
-func (g *Graph) tally(least float64, signs *settling) (endings map[Ending]Float, unresolved float64) {
-	if g.rewardsWander() {
-		return g.tallyProduct(max(least, smallest), signs)
+// Tally returns the chance of each ending of a chain that has no trap.
+// Chances below least are let go, and letGo is an upper bound on their sum.
+func (c *Chain) Tally(least float64, signs *Signs) (endings map[Ending]Float, letGo float64) {
+	least = max(least, smallest)
+	if gains, losses := c.earnedWithin(c.cycles...); gains && losses {
+		return product{c, signs}.tally(least)
 	}
 	t := &tally{
-		graph: g, order: g.sorted(), least: max(least, smallest), signs: signs, chances: make([][]float64, g.Len()),
-		layers: map[int64]*layer{}, direction: 1, targets: make([]*layer, len(g.rewards)),
-		present: make([]Float, g.Len()), pending: make([]uint64, g.Len()/64+1), endings: map[Ending]Float{},
+		Chain: c, least: least, signs: signs, layers: map[int64]*layer{}, direction: 1,
+		present: make([]Float, c.Len()), pending: make([]uint64, c.Len()/64+1), endings: map[Ending]Float{},
 	}
-	if slices.Max(g.rewards) == 0 {
+	if !slices.ContainsFunc(c.Shapes(), func(s *model.Shape) bool { return s.Rewards != nil && slices.Max(s.Rewards) > 0 }) {
 		t.direction = -1
 	}
-	t.layer(0, 0).arrivals = []arrival{{t.order.place[0], Float{Value: 1}}}
+	t.layer(0, 0).arrivals = []arrival{{c.place[0], Float{Value: 1}}}
 	for len(t.ahead) > 0 {
-		t.move(t.direction * heap.Pop(&t.ahead).(ranked).rank)
+		t.move(t.direction * heap.Pop(&t.ahead).(Ranked).Rank)
 		if len(t.ahead) == 0 {
 			t.ahead, t.after, t.direction = t.after, t.ahead, -t.direction
 		}
 	}
-	return t.endings, t.unresolved * 1.001
+	return t.endings, t.letGo * 1.001
 }
 
 // layer returns the layer that a reward leads to from a total.
 func (t *tally) layer(total, reward int64) *layer {
-	t.graph.meter.Spend(2 * dist.LookupCost)
+	t.meter.Spend(2 * dist.LookupCost)
 	total = addRewards(total, reward)
 	l := t.layers[total]
 	if l != nil {
@@ -103,13 +85,13 @@ func (t *tally) layer(total, reward int64) *layer {
 		l, t.spare = t.spare[last], t.spare[:last]
 	} else {
 		l = &layer{}
-		t.graph.hold(128)
+		t.meter.Hold(128)
 	}
 	t.layers[total] = l
 	if reward*t.direction >= 0 {
-		heap.Push(&t.ahead, ranked{rank: total * t.direction})
+		heap.Push(&t.ahead, Ranked{Rank: total * t.direction})
 	} else {
-		heap.Push(&t.after, ranked{rank: total * -t.direction})
+		heap.Push(&t.after, Ranked{Rank: total * -t.direction})
 	}
 	return l
 }
@@ -118,7 +100,7 @@ func (t *tally) layer(total, reward int64) *layer {
 func (t *tally) move(total int64) {
 	l := t.layers[total]
 	delete(t.layers, total)
-	t.graph.meter.Spend(4*dist.OutcomeCost + len(t.targets) + 3*len(l.arrivals))
+	t.meter.Spend(4*dist.OutcomeCost + 3*len(l.arrivals))
 	first, last := len(t.pending), -1 // the words of pending that may have bits
 	for _, a := range l.arrivals {
 		t.present[a.place].Add(a.chance)
@@ -126,7 +108,7 @@ func (t *tally) move(total int64) {
 		first, last = min(first, int(a.place/64)), max(last, int(a.place/64))
 	}
 	l.arrivals, t.spare = l.arrivals[:0], append(t.spare, l)
-	clear(t.targets)
+	t.turn++
 
 	// A move that earns nothing stays in the layer. One that leads backward waits for another round.
 	for first <= last {
@@ -142,7 +124,7 @@ func (t *tally) move(total int64) {
 				}
 			}
 		}
-		t.graph.meter.Spend(steps + last - first)
+		t.meter.Spend(steps + last - first)
 		first = again
 	}
 }
@@ -150,48 +132,40 @@ func (t *tally) move(total int64) {
 // leave moves on what is present at a place. It returns the range of the
 // places in the same layer that it moved to, and the number of all its moves.
 func (t *tally) leave(place int32, total int64) (lowest, highest int32, moves int) {
-	g, state, moving := t.graph, t.order.states[place], t.present[place]
-	r := g.rows[state]
+	state, moving := t.order[place], t.present[place]
+	row := t.Row(state)
 	t.present[place], lowest = Float{}, 1<<31-1
-	switch ending, settled := t.signs.settle(Ending{int(state), total}); {
-	case settled || len(r.edges) == 0:
+	if ending, settled := t.signs.settle(Ending{state, total}); settled || len(row.To) == 0 {
 		sum, known := t.endings[ending]
 		if !known {
-			g.hold(160)
+			t.meter.Hold(endingBytes)
 		}
 		sum.Add(moving)
 		t.endings[ending] = sum
 		return lowest, 0, 8
-	case moving.Value < t.least:
-		t.unresolved += moving.Value + moving.Error
-		return lowest, 0, 0
-	case t.chances[state] == nil:
-		g.meter.Spend(len(r.edges)+4, g.chanceCost(r))
-		g.hold(8 * len(r.edges))
-		t.chances[state] = make([]float64, len(r.edges))
-		for i, e := range r.edges {
-			t.chances[state][i] = g.chance(e.weight, r.total)
-		}
 	}
-	for i, chance := range t.chances[state] {
-		e := r.edges[i]
-		to := t.order.place[e.to]
-		if e.reward == 0 {
-			t.present[to].add(moving, chance)
+	if moving.Value < t.least {
+		t.letGo += moving.Value + moving.Error
+		return lowest, 0, 0
+	}
+	for i, next := range row.To {
+		to, reward := t.place[next], row.Reward(i)
+		if reward == 0 {
+			t.present[to].add(moving, row.Chances[i])
 			t.pending[to/64] |= 1 << (to % 64)
 			lowest, highest = min(lowest, to), max(highest, to)
 			continue
 		}
-		l := t.targets[e.reward]
-		if l == nil {
-			l = t.layer(total, g.rewards[e.reward])
-			t.targets[e.reward] = l
+		known := &t.targets[reward&63]
+		if known.turn != t.turn || known.reward != reward {
+			*known = target{reward, t.turn, t.layer(total, reward)}
 		}
+		l := known.layer
 		if len(l.arrivals) == cap(l.arrivals) {
-			g.hold(24 * (len(l.arrivals) + 4))
+			t.meter.Hold(24 * (len(l.arrivals) + 4))
 			l.arrivals = slices.Grow(l.arrivals, len(l.arrivals)+4)
 		}
-		l.arrivals = append(l.arrivals, arrival{to, moving.times(chance)})
+		l.arrivals = append(l.arrivals, arrival{to, moving.times(row.Chances[i])})
 	}
-	return lowest, highest, len(r.edges)
+	return lowest, highest, len(row.To)
 }
