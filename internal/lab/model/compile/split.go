@@ -188,7 +188,7 @@ func (s *splitter) grow(bind *plan.Bind, more plan.Pool) []plan.Step {
 			place := binary(plan.Sub, face, constant(at, u.faces[0].Min))
 			steps = append(steps, addTo(use.value, binary(plan.Ge, place, ref(at, use.value))))
 		case kind == plan.Last: // only unrolling appends in order, and always one entry
-			steps = append(steps, &plan.Bind{Var: use.value, Value: read(use.stat)})
+			steps = append(steps, &plan.Bind{Var: use.value, Value: statOf(&plan.Stat{Facts: use.stat.Facts, Kind: plan.Highest}, added)})
 		case kind == plan.Streak:
 			longer := ifElse(read(use.stat), binary(plan.Add, ref(at, use.run), constant(at, 1)), constant(at, 0))
 			steps = append(steps,
