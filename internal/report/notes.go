@@ -126,14 +126,20 @@ func givenNotes(results []*answer.Result) []string {
 		}
 	}
 	var notes []string
+	above := "" // the share of the latest result that has no given of its own
 	alike := !slices.ContainsFunc(shares, func(share string) bool { return share != shares[0] })
 	for i, share := range shares {
 		switch {
-		case share == "" || i > 0 && share == shares[i-1]:
+		case results[i].OwnGiven && len(results) > 1:
+			notes = append(notes, "For “"+label(results[i])+"”, the given keeps "+share+", and only those count.")
+		case share == "" || share == above:
 		case alike:
 			notes = append(notes, "The given keeps "+share+", and only those count.")
 		default:
 			notes = append(notes, "From “"+label(results[i])+"” on, the given keeps "+share+", and only those count.")
+		}
+		if !results[i].OwnGiven {
+			above = share
 		}
 	}
 	return notes

@@ -104,7 +104,8 @@ func (p plot) xTicks(f frame) (ticks []tick) {
 	// Round decimals need not be whole units.
 	units := float64(p.kind.Scale()) / float64(times)
 	low, high := float64(f.first)/units, float64(last)/units
-	step := roundStep((high - low) / ((f.right - f.left) / (10 * glyphWidth)))
+	room = float64(max(len(whole(int64(low))), len(whole(int64(high))))+len(".00%   ")) * glyphWidth
+	step := roundStep((high - low) * room / (f.right - f.left))
 	for i := math.Ceil(low/step - 1e-9); i <= high/step+1e-9 && len(ticks) < chartBins; i++ {
 		ticks = append(ticks, tick{f.x(f.first) + (i*step-low)*units*f.unit(), trimZeros(decimal(answer.FromFloat(i*step), max(0, -magnitude(step)))) + suffix})
 	}
