@@ -57,13 +57,14 @@ linters:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
         check:
-          files: ["**/internal/lab/check/**", "**/internal/lab/mend/**", "!$test"]
+          files: ["**/internal/lab/check/**", "**/internal/lab/misread/**", "**/internal/lab/mend/**", "!$test"]
           list-mode: lax
           deny: *internal
           allow:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/check
+            - example.com/fluke/internal/lab/misread
         roll:
           files: ["**/internal/lab/roll/**", "!$test"]
           list-mode: lax

@@ -112,8 +112,8 @@ func TestManualPrograms(t *testing.T) {
 			if err == nil {
 				_, err = program.Odds(t.Context(), fluke.OddsOptions{Exact: true})
 			}
-			if err != nil || len(program.Warnings()) > 0 {
-				t.Errorf("%s has a fault (%v) or a warning in\n%s", page, err, block[1])
+			if err != nil {
+				t.Errorf("%s has a fault (%v) in\n%s", page, err, block[1])
 			}
 		}
 	}

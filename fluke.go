@@ -33,15 +33,6 @@ func ParseContext(ctx context.Context, src string) (*Program, error) {
 	return &Program{parsed}, nil
 }
 
-// Warnings point at parts of the program that are allowed but may not be meant.
-func (p *Program) Warnings() []*Error {
-	var warnings []*Error
-	for _, warning := range p.parsed.Warnings() {
-		warnings = append(warnings, newError(warning))
-	}
-	return warnings
-}
-
 // Readings say in words how the program's dice were read, as in "4d6kh3: roll four d6, keep the highest three".
 func (p *Program) Readings() []string { return slices.Clone(p.parsed.Readings()) }
 
@@ -125,7 +116,7 @@ var ErrTooBig = errors.New("fluke: the answer needs more than 2 GiB of memory")
 // wraps it says which names take the most values, and how to cap one.
 var ErrTooManySituations = errors.New("fluke: too many situations")
 
-// An Error is a fault of a program, or a warning about one.
+// An Error is a fault of a program.
 type Error struct {
 	Line, Column int // of the cause, counted from 1; a column is a character
 	Message      string

@@ -90,9 +90,11 @@ func TestFaultsWhileRollingHavePositions(t *testing.T) {
 	}
 }
 
-func TestWarnings(t *testing.T) {
-	if got := parse(t, "d6\n6d10!kh3").Warnings(); len(got) != 1 || got[0].Line != 2 {
-		t.Errorf("the warnings are %v, want one on line 2", got)
+func TestFixes(t *testing.T) {
+	_, err := fluke.Parse("d6\n6d10!kh3")
+	fault, _ := errors.AsType[*fluke.Error](err)
+	if fault == nil || fault.Line != 2 || len(fault.Fixes) != 2 || fault.Fixes[0].Program != "d6\n6d10!!kh3" || fault.Fixes[0].Meaning == "" {
+		t.Errorf("the error is %#v, want one on line 2 with a fix for each of two readings", err)
 	}
 }
 

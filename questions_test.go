@@ -24,7 +24,6 @@ type question struct {
 	Name    string
 	Program string
 	Error   string
-	Warning string // a pattern that one of the warnings must match
 	Answers []known
 }
 
@@ -151,9 +150,6 @@ func (q question) ask(t *testing.T, answer engine) {
 	}
 	if err != nil || len(results) != len(q.Answers) {
 		t.Fatalf("%d results and the error %v, want %d results", len(results), err, len(q.Answers))
-	}
-	if q.Warning != "" && !slices.ContainsFunc(program.Warnings(), func(w *fluke.Error) bool { return says(w, q.Warning) }) {
-		t.Errorf("the warnings are %v, want one that matches %s", program.Warnings(), q.Warning)
 	}
 	for i, want := range q.Answers {
 		want.check(t, results[i])

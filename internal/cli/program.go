@@ -26,7 +26,7 @@ put -- before a program that starts with a minus.`
 	minusHint = "a program that starts with a minus goes after --"
 )
 
-// takesProgram makes cmd read and check a program, show its warnings, and pass it to run.
+// takesProgram makes cmd read and check a program, and pass it to run.
 func takesProgram(cmd *cobra.Command, run func(*lab.Program) error) *cobra.Command {
 	cmd.Long += "\n\n" + programHelp
 	cmd.ValidArgsFunction = cobra.NoFileCompletions
@@ -45,9 +45,6 @@ func takesProgram(cmd *cobra.Command, run func(*lab.Program) error) *cobra.Comma
 		program, err := lab.ParseContext(cmd.Context(), text)
 		if err != nil {
 			return explain(err, cmp.Or(quotesHint(runtime.GOOS, cmd, args, err), argumentsHint(cmd, args)))
-		}
-		for _, warning := range program.Warnings() {
-			cmd.PrintErrln("warning:", report.Fault(warning))
 		}
 		return explain(run(program), "")
 	}

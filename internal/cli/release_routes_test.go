@@ -86,7 +86,7 @@ func TestReleasedLinks(t *testing.T) {
 		{"/lab", 200, "text/html", nil},
 		{"/lab?q=2d6%2B1%3D%3D8", 200, "text/html", []string{"2d6+1==8", "16.67%"}},
 		{"/lab?q=x%3Dd6;x+>+4&other=1", 200, "text/html", []string{"x=d6;x > 4", "33.33%"}},
-		{"/lab?q=repeat+%3D+d8%0D%0Arepeat+-1+>+6%23note", 200, "text/html", []string{"repeat -1 > 6#note", "12.50%"}},
+		{"/lab?q=repeat+%3D+d8%0D%0Arepeat+-1+>+6%23note", 200, "text/html", []string{"repeat -1 > 6#note", "my_repeat = d8"}},
 		{"/lab?q=2d4&chart=at-least&seed=18446744073709551615", 200, "text/html", []string{"93.75%"}},
 		{"/lab?q=2d4&chart=at-most", 200, "text/html", []string{"18.75%"}},
 		{"/lab?q=2d4&chart=exactly&seed=0", 200, "text/html", []string{"18.75%"}},

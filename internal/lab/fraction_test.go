@@ -12,6 +12,7 @@ import (
 
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan/plantest"
 )
 
 // These tests write random programs together with their meaning in big.Rat. The meaning shares no code
@@ -382,7 +383,8 @@ func TestNumbersAgreeWithRationals(t *testing.T) {
 		a := &author{Rand: rand.New(rand.NewPCG(seed, 21)), rolls: 6}
 		written := a.program(seed%2 == 0)
 		want := outcomes(written)
-		program, err := lab.Parse(written.text)
+		checked, err := plantest.Check(written.text)
+		program := lab.Checked(checked)
 		var exact *answer.Answers
 		if err == nil {
 			exact, err = program.Odds(context.Background(), lab.Options{Exact: true})

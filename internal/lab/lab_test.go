@@ -7,15 +7,16 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/plan/plantest"
 )
 
 func parse(t *testing.T, src string) *Program {
 	t.Helper()
-	program, err := Parse(src)
+	checked, err := plantest.Check(src)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return program
+	return Checked(checked)
 }
 
 func TestYahtzeeCountsOfAllRolls(t *testing.T) {

@@ -40,13 +40,20 @@ func (f format) of(t *testing.T, a *answer.Answers) string {
 	return out.String()
 }
 
-// run answers src exactly or, if there are trials, by a simulation that is compared.
-func run(t testing.TB, src string, trials uint64) *answer.Answers {
+// parse takes src at its word, since these tests are of awkward programs rather than of likely ones.
+func parse(t testing.TB, src string) *lab.Program {
 	t.Helper()
-	program, err := lab.Parse(src)
+	checked, err := plantest.Check(src)
 	if err != nil {
 		t.Fatal(err)
 	}
+	return lab.Checked(checked)
+}
+
+// run answers src exactly or, if there are trials, by a simulation that is compared.
+func run(t testing.TB, src string, trials uint64) *answer.Answers {
+	t.Helper()
+	program := parse(t, src)
 	engine := program.Odds
 	if trials > 0 {
 		engine = program.Simulate
@@ -103,12 +110,9 @@ func TestRandomProgramsInEveryFormat(t *testing.T) {
 		src := plantest.Programs(kinds[seed%len(kinds)]).Example(seed)
 		t.Run(strconv.Itoa(seed), func(t *testing.T) {
 			t.Log(src)
-			program, err := lab.Parse(src)
-			if err != nil {
-				t.Fatal(err)
-			}
+			program := parse(t, src)
 			var trial strings.Builder
-			err = Roll(t.Context(), &trial, program, lab.Options{Seed: 1, Steps: 3e7}, Options{})
+			err := Roll(t.Context(), &trial, program, lab.Options{Seed: 1, Steps: 3e7}, Options{})
 			if errors.As(err, new(*lab.TooManyError)) {
 				t.Skip(err)
 			} else if err != nil {

@@ -5,7 +5,7 @@ import (
 	"example.com/fluke/internal/printable"
 )
 
-// Fault shows an error or a warning: the place and the message, the line with
+// Fault shows an error: the place and the message, the line with
 // carets under the cause, and the hint. Neither message nor hint is wrapped, so
 // that the one can be searched for and the other copied.
 func Fault(e *syntax.Error) string {

@@ -32,9 +32,6 @@ func expectOdds(t *testing.T, text string, maySimulate bool, want map[string]flo
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	if warnings := program.Warnings(); len(warnings) > 0 {
-		t.Errorf("%v in\n%s", warnings, text)
-	}
 	answers, err := program.Odds(t.Context(), lab.Options{Seed: defaultSeed, Threads: 1, Steps: labSteps, Rolls: labRolls, Bytes: labBytes})
 	if err != nil {
 		t.Fatal(err)

@@ -28,7 +28,6 @@ func (c *checker) call(x *syntax.Call) value {
 		pool := c.poolFor(f, x.Args[0], false, false)
 		return c.keep(x.Span, pool, f.cut, c.asNumber(x.Args[1].Where(), c.secondArgument(f, x)))
 	case extremeForm:
-		c.warnOfThousands(places(x.Args))
 		refuseDecimalCommas(places(x.Args))
 		v := c.operand(x.Args[0])
 		for _, arg := range x.Args[1:] {
@@ -151,10 +150,6 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 	case f.stat.Is(plan.NeedsOrder) && !pool.AboutPool().Ordered:
 		panic(x.Args[0].Where().Errorf("%s needs a pool with an order, but this one has none", f.name).
 			WithHint("Only dice with no suffix, times and until have an order. Write, for example: times(20, d6ro1)"))
-	case f.stat.Rank != nil:
-		c.warnOfExplosion(v)
-	case f.stat == plan.Straight && v.ofCards:
-		c.note(x.Plain(), "the ace is only high, so ace, 2, 3, 4, 5 is not a straight")
 	}
 	result := value{}
 	switch {

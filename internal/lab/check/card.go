@@ -50,7 +50,7 @@ func (c *checker) cardParts(f *function, x *syntax.Call) value {
 	if hand.kind != plan.Card && !hand.anyKind {
 		panic(x.Args[0].Where().Errorf("%s needs cards, but this is %s", f.name, hand.describe()).WithHint("Write, for example: %s", f.example))
 	}
-	part, v := c.rankOf, value{ofCards: true}
+	part, v := c.rankOf, value{}
 	if f.form == suitsForm {
 		part, v = c.suitOf, value{kind: plan.Word}
 	}

@@ -37,15 +37,14 @@ type checker struct {
 	outsideReads []*syntax.Name // the mentions of the program's names in functions
 	sight        sight.Names
 	usesCards    bool
-	compared     []*syntax.Word  // outside functions
-	bags         map[string]bool // drawn from so far, by their text
+	compared     []*syntax.Word // outside functions
 }
 
 func newChecker(shared *shared, notes *notes) *checker {
 	globals := newScope(nil)
 	return &checker{
 		shared: shared, notes: notes, globals: globals, scope: globals,
-		functions: map[string]*definition{}, bags: map[string]bool{},
+		functions: map[string]*definition{},
 	}
 }
 

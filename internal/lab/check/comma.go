@@ -41,6 +41,7 @@ func refuseDecimalComma(left, right syntax.Span) {
 // refuseDecimalCommas looks for them in a list. One with no spaces at all, such as {1,2,4}, is taken at its
 // word, and so is one that only lacks a space, such as {1,2, 3}. Three digits after a comma are thousands.
 func refuseDecimalCommas(items []syntax.Span) {
+	refuseThousands(items)
 	var commas []syntax.Span
 	spaced, telling := false, false
 	for i := 1; i < len(items); i++ {
@@ -62,4 +63,41 @@ func refuseDecimalCommas(items []syntax.Span) {
 	if spaced && (telling || len(commas) > 1 && 2*len(commas) == len(items)) {
 		panic(commaFault(commas...))
 	}
+}
+
+const noSeparators = "Write a number with no separators, as in 1500. Between two items, put a space after the comma."
+
+func refuseThousands(items []syntax.Span) {
+	if comma, found := thousands(items); found {
+		panic(comma.Errorf("this comma could mark thousands, or separate two items").WithHint(noSeparators).
+			MayMean("For one number:").WithEdit(comma, "").MayMean("For two items:").WithEdit(comma, ", "))
+	}
+}
+
+// thousands finds a comma that looks like the one in 1,500: it touches a digit on one side and just
+// three on the other. A list with no spaces at all, such as {100,200}, is taken at its word
+// unless the comma follows a range, as in {1..1,500}, or a 0 follows it, as in {1,000}.
+func thousands(items []syntax.Span) (comma syntax.Span, found bool) {
+	const digits = "0123456789"
+	telling := false
+	for i := 1; i < len(items); i++ {
+		gap := items[i-1].After().To(items[i].Before())
+		left, right := items[i-1].Text(), items[i].Text()
+		before := strings.TrimRight(left, digits)
+		switch {
+		case gap.Text() != ",":
+			telling = true
+		case !found && before != left && left[len(before):] != "0" && len(right)-len(strings.TrimLeft(right, digits)) == 3:
+			comma, found, telling = gap, true, telling || strings.Contains(left, "..") || right[0] == '0'
+		}
+	}
+	return comma, found && telling
+}
+
+func places(items []syntax.Expr) []syntax.Span {
+	spans := make([]syntax.Span, len(items))
+	for i, item := range items {
+		spans[i] = item.Where()
+	}
+	return spans
 }

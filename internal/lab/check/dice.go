@@ -48,7 +48,6 @@ func (c *checker) dice(x *syntax.Dice) value {
 			v.node = c.showWords(dice, sides.list.shows)
 		}
 	}
-	c.warnOfDiceAsCount(x, dice.Count)
 	c.readDice(x)
 	return c.outerSuffixes(x.Span, v, x.Suffixes[inner:])
 }
@@ -183,7 +182,6 @@ func (c *checker) outerSuffixes(term syntax.Span, v value, suffixes []syntax.Suf
 }
 
 func (c *checker) keep(at syntax.Span, v value, cut plan.Cut, count plan.Number) value {
-	c.warnOfExplosion(v)
 	pool := v.node.(plan.Pool)
 	from := pool.AboutPool()
 	keep := &plan.Keep{PoolFacts: plan.NewPoolFacts(at, cut.Left(from.Size, count.About().Value), from.Face), Pool: pool, Cut: cut, Count: count}
@@ -192,7 +190,7 @@ func (c *checker) keep(at syntax.Span, v value, cut plan.Cut, count plan.Number)
 	if err := vet(&keep.Facts, count, keep.CheckCount); err != nil {
 		return value{node: c.failPool(at, err), kind: v.storedKind()}
 	}
-	return value{node: keep, kind: v.storedKind(), ofCards: v.ofCards}
+	return value{node: keep, kind: v.storedKind()}
 }
 
 // newMatch returns the faces that pass any of the tests, or nil if there are no tests.

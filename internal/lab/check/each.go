@@ -43,7 +43,6 @@ func (c *checker) source(each *plan.Each, x *syntax.Each) (turns plan.Range, ite
 		return plan.Distinct.Bounds(pool, plan.Range{}), []value{entry(v), copies}
 	}
 	w := c.poolFor(f, call.Args[1], false, false)
-	c.warnOfExplosion(v.with(w))
 	each.Over, each.Other = plan.OverPairs, w.node.(plan.Pool)
 	other := each.Other.AboutPool()
 	return plan.Range{Min: min(pool.Size.Min, other.Size.Min), Max: min(pool.Size.Max, other.Size.Max)}, []value{entry(v), entry(w)}

@@ -160,11 +160,9 @@ func (c *checker) operation(x *syntax.Binary) value {
 	case "in", "not in":
 		return c.membership(x)
 	case "and", "or":
-		c.warnOfOperation(x, nil)
 		return value{node: c.logic(x), kind: plan.YesNo}
 	}
 	op, left := operator(x.Op), c.single(x.X.Where(), c.unsettled(x.X))
-	c.warnOfOperation(x, left.node)
 	if op != plan.Eq && op != plan.Ne {
 		return c.arithmetic(x.Span, op, c.numeric(x.X.Where(), left), c.operand(x.Y))
 	}

@@ -48,7 +48,6 @@ func itemPlaces(items []syntax.FaceItem) []syntax.Span {
 func (c *checker) faces(x *syntax.Faces) value {
 	places := itemPlaces(x.Items)
 	refuseDecimalCommas(places)
-	c.warnOfThousands(places)
 	var (
 		items   []weighted
 		kinds   []plan.Kind

@@ -25,6 +25,12 @@ const mostBytes = 8 * syntax.MaxBytes
 // Every row is checked, so that its constants are vetted before anything is rolled, unless the
 // table is so large that this would take long. Then a later row's fault is raised by running that row.
 func File(ctx context.Context, file *syntax.File) (*plan.Program, error) {
+	return Survey(ctx, file, &Info{})
+}
+
+// Survey is File, and also fills in info.
+func Survey(ctx context.Context, file *syntax.File, info *Info) (*plan.Program, error) {
+	*info = Info{Terms: map[syntax.Expr]Term{}, Totalled: map[syntax.Span]bool{}, Unread: map[*syntax.Name]bool{}}
 	s := &shared{file: file, lastGiven: map[*syntax.Block]map[string]int{}}
 	s.listWords()
 	indexGiven(file.Body, s.lastGiven)
@@ -33,7 +39,7 @@ func File(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 		return nil, err
 	}
 	program := &plan.Program{Axes: axes, Words: s.words}
-	notes := notes{Info: Info{Terms: map[syntax.Expr]Term{}, Totalled: map[syntax.Span]bool{}}, warnings: map[syntax.Span]*syntax.Error{}, read: map[string]bool{}}
+	notes := notes{Info: *info, read: map[string]bool{}}
 	var first *plan.Plan
 	for i, work := 0, 0; i < program.Rows() && work < mostBytes; i++ {
 		if err := ctx.Err(); err != nil {
@@ -50,7 +56,7 @@ func File(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 		}
 		work += len(file.Source.Text) + c.expanded
 	}
-	program.Warnings, program.Readings = notes.sortedWarnings(), notes.readings
+	program.Readings = notes.readings
 	program.Row = func(i int) *plan.Plan {
 		if i == 0 {
 			return first
@@ -92,6 +98,5 @@ func (c *checker) row(program *plan.Program, i int) (err error) {
 		c.steps = c.sight.Resolve(c.steps)
 	}
 	c.checkComparedWords()
-	c.warnOfIdleGiven()
 	return nil
 }

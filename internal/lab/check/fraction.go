@@ -267,9 +267,6 @@ func (c *checker) rounding(f *function, x *syntax.Call) value {
 	if len(x.Args) == 1 && division != nil && division.Op == "/" {
 		return c.arithmetic(x.Span, f.op, c.operand(division.X), c.operand(division.Y))
 	}
-	if division != nil && division.Op == "//" && f.op != plan.FloorDiv {
-		c.warnOfDoubleRounding(f, division)
-	}
 	rounded := func(v value) value {
 		if v.scale() == 1 && v.over == nil {
 			return value{node: v.node}

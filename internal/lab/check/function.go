@@ -79,11 +79,7 @@ func (c *checker) inline(x *syntax.Call, f *definition) value {
 		result = c.expr(f.Value)
 	})
 	c.rechecks--
-	for _, named := range body.order[len(f.Params):] {
-		if named.reads == 0 {
-			c.warnOfUnreadName(named)
-		}
-	}
+	c.noteUnread(body.order[len(f.Params):]...)
 	if result.list != nil && len(steps) == 0 {
 		return result
 	}

@@ -35,9 +35,6 @@ func FuzzProgram(f *testing.F) {
 		}
 		program, err := plantest.Check(src)
 		if err == nil {
-			for _, warning := range program.Warnings {
-				checkPrintable(t, warning)
-			}
 			checkText(t, program.Readings...)
 			checkText(t, program.Words...)
 			p := program.Row(program.Rows() - 1)

@@ -8,9 +8,9 @@ import (
 // Info is what checking has learnt of a program's text, over all rows, calls and passes.
 // Package misread judges by it what the writer meant.
 type Info struct {
-	Terms    map[syntax.Expr]Term // of each expression that was checked, without its round brackets
-	Totalled map[syntax.Span]bool // the pools that stand where a number is wanted
-	Unread   []*syntax.Name       // new names that end with their block before anything reads them
+	Terms    map[syntax.Expr]Term  // of each expression that was checked, without its round brackets
+	Totalled map[syntax.Span]bool  // the pools that stand where a number is wanted
+	Unread   map[*syntax.Name]bool // new names that end with their block before anything reads them
 }
 
 // A Term is what holds of an expression wherever it was checked.
@@ -45,4 +45,13 @@ func (info *Info) record(x syntax.Expr, v value, rolls bool) {
 		}
 	}
 	info.Terms[x] = term
+}
+
+// noteUnread records the names of a finished block that nothing has read.
+func (c *checker) noteUnread(names ...*slot) {
+	for _, named := range names {
+		if c.notes != nil && named.reads == 0 {
+			c.notes.Unread[named.name] = true
+		}
+	}
 }

@@ -57,7 +57,7 @@ var flat = map[string]int64{
 	"max(" + strings.Repeat("d6,", 20_000) + "0)":       1,
 	"size([" + strings.Repeat("d6,", 20_000) + "0])":    20_001,
 	"d{" + strings.Repeat("1..9,", 13_000) + "1}":       1,
-	"d6" + strings.Repeat("ro2", 20_000):                1,
+	"d6" + strings.Repeat("rr2", 20_000):                1,
 	strings.Repeat("2d6!k+", 10_000) + "0":              10_000,
 	"x=d6;" + strings.Repeat("times(2,x)+", 5000) + "0": 10_000,
 }

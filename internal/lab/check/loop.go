@@ -230,11 +230,7 @@ func (c *checker) until(s *syntax.Until) {
 
 // repeated checks the body of a `times` or an `until`.
 func (c *checker) repeated(at syntax.Span, x syntax.Expr) (body value) {
-	terms := c.diceTerms
 	c.inRepeater(at, func() { body = c.singleOf(x) })
-	if c.diceTerms == terms {
-		c.warnOfFixedBody(x)
-	}
 	return body
 }
 

@@ -47,20 +47,14 @@ func messageExamples(t testing.TB) []example {
 
 func say(src string) string {
 	var said strings.Builder
-	show := func(kind string, fault *syntax.Error) {
-		line, carets := fault.Excerpt()
-		fmt.Fprintf(&said, "%s: %v\n  | %s\n  | %s\n", kind, fault, line, carets)
-		if fault.Hint != "" {
-			fmt.Fprintf(&said, "  %s\n", fault.Hint)
-		}
-	}
 	program, err := mend.Check(context.Background(), src)
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
-		show("error", fault)
+		line, carets := fault.Excerpt()
+		fmt.Fprintf(&said, "error: %v\n  | %s\n  | %s\n", fault, line, carets)
+		for hint := range strings.Lines(fault.Hint) {
+			fmt.Fprintf(&said, "  %s\n", strings.TrimSuffix(hint, "\n"))
+		}
 		return said.String()
-	}
-	for _, warning := range program.Warnings {
-		show("warning", warning)
 	}
 	for _, reading := range program.Readings {
 		fmt.Fprintln(&said, reading)

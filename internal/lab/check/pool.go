@@ -14,9 +14,6 @@ func (c *checker) list(x *syntax.List) value {
 		parts[i] = c.asEntries(item, c.expr(item))
 	}
 	merge, v := c.merged(x.Span, parts, places(x.Items))
-	c.warnOfThousands(places(x.Items))
-	c.warnOfKeptTotal(x, merge)
-	c.warnOfListAsCount(x, merge)
 	c.readList(x)
 
 	v.node = merge

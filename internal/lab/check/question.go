@@ -17,7 +17,6 @@ func (c *checker) question(s *syntax.Question) {
 	} else {
 		c.conditional(s, ask)
 	}
-	c.warnOfRepeatSign(s.X)
 	if s.Goal != nil {
 		c.setGoal(ask, s.Goal)
 	}
@@ -64,7 +63,7 @@ func (c *checker) subject(s *syntax.Question, ask *plan.Ask) {
 		v := c.poolFor(f, call.Args[0], true, true)
 		ask.Hand, ask.Kinds = v.node.(plan.Pool), []plan.Kind{v.storedKind()}
 	case isTuple:
-		c.warnOfThousands(places(tuple.Parts))
+		refuseThousands(places(tuple.Parts))
 		if len(tuple.Parts) > maxParts {
 			panic(tuple.Errorf("a combination may have at most six parts, but this one has %d", len(tuple.Parts)).
 				WithHint("Split it into several questions. For the chance of each hand of a pool, write faces(p)."))

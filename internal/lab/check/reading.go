@@ -15,6 +15,14 @@ import (
 // Rollers disagree about notation, so each suffixed term is said in words.
 // A reading depends on the text alone, and so holds for every row.
 
+// notes gathers what is learnt of all rows, without repeats.
+type notes struct {
+	Info
+	readings []string
+	read     map[string]bool // the terms of readings, in small letters
+	allRead  bool            // a whole row has been checked
+}
+
 func (c *checker) readDice(x *syntax.Dice) {
 	if !c.firstMention(x.Span, x.Suffixes) {
 		return
@@ -63,15 +71,13 @@ func (c *checker) note(term, reading string) {
 	}
 }
 
-// readDraw says that draws are independent, where a reader might take them to empty one bag.
+// readDraw says that the draws of a loop are independent, where a reader might take them to empty one bag.
 func (c *checker) readDraw(x *syntax.Call) {
 	switch syntax.Unparen(x.Args[1]).(type) {
 	case *syntax.Name, *syntax.Faces:
-		bag := strings.ToLower(x.Args[1].Where().Plain())
-		if c.bags[bag] || c.inLoop {
+		if c.inLoop {
 			c.note("draw from "+x.Args[1].Where().Short(), "each draw puts back what it took; to leave it out of later ones, use deal")
 		}
-		c.bags[bag] = true
 	}
 }
 

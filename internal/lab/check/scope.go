@@ -111,15 +111,13 @@ func (c *checker) find(key string) *slot {
 	return nil
 }
 
-// endScope warns of the names of a finished block that nothing read, and remembers them for hints.
+// endScope notes the names of a finished block that nothing read, and remembers them for hints.
 func (c *checker) endScope(inner *scope) {
 	for _, named := range inner.order {
 		if named.scope != inner {
 			continue
 		}
-		if named.reads == 0 {
-			c.warnOfUnreadName(named)
-		}
+		c.noteUnread(named)
 		if c.scope.ended == nil {
 			c.scope.ended = map[string]*syntax.Name{}
 		}

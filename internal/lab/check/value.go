@@ -16,7 +16,6 @@ type value struct {
 	percent  bool         // it is written with a percent sign
 	anyKind  bool         // it comes from `[]`, which suits any kind until a loop fills it
 	totalled bool         // the name was a pool, and has become its total
-	ofCards  bool         // the entries are the ranks of cards
 	exploded *syntax.Span // a `!` that may have added dice to the pool
 }
 
@@ -83,7 +82,7 @@ func (v value) with(w value) value {
 	case !w.anyKind && v.kind != w.kind:
 		v.kind = commonKind(v.kind, w.kind)
 	}
-	v.totalled, v.ofCards = v.totalled || w.totalled, v.ofCards || w.ofCards
+	v.totalled = v.totalled || w.totalled
 	if v.exploded == nil {
 		v.exploded = w.exploded
 	}

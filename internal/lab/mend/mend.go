@@ -6,13 +6,12 @@
 package mend
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 
-	"example.com/fluke/internal/lab/check"
+	"example.com/fluke/internal/lab/misread"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -55,7 +54,7 @@ func (m *mender) check(src string) (*plan.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	program, err := check.File(m.ctx, file)
+	program, err := misread.Check(m.ctx, file)
 	if err == nil {
 		m.read += len(src) * (program.Rows() - 1)
 	}
@@ -68,7 +67,8 @@ func (m *mender) try(fault *syntax.Error, taken []syntax.Guess) {
 		if m.tried++; m.tried > mostGuesses || m.read > mostBytes || len(m.offers) == mostOffers {
 			return
 		}
-		text, path := edited(fault.Span.Source.Text, guess.Edits), append(slices.Clip(taken), guess)
+		source := fault.Span.Source
+		text, path := syntax.Span{Source: source, End: len(source.Text)}.Edited(guess.Edits), append(slices.Clip(taken), guess)
 		_, err := m.check(text)
 		if next, ok := errors.AsType[*syntax.Error](err); ok {
 			m.try(next, path)
@@ -96,20 +96,6 @@ func guesses(fault *syntax.Error, taken []syntax.Guess) []syntax.Guess {
 	return fault.Guesses
 }
 
-func edited(text string, edits []syntax.Edit) string {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b syntax.Edit) int { return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End) })
-	var result strings.Builder
-	done := 0
-	for _, edit := range edits {
-		if edit.Span.Start >= done {
-			result.WriteString(text[done:edit.Span.Start] + edit.Text)
-			done = edit.Span.End
-		}
-	}
-	return result.String() + text[done:]
-}
-
 func (m *mender) offer(program string, path []syntax.Guess) {
 	lines := changedLines(m.original, program)
 	tooLong := func(line string) bool { return len(line) > longestLine }
@@ -117,13 +103,15 @@ func (m *mender) offer(program string, path []syntax.Guess) {
 	if len(lines) == 0 || slices.ContainsFunc(lines, tooLong) || slices.ContainsFunc(m.offers, same) {
 		return
 	}
-	var meanings []string
+	meaning := ""
 	for _, guess := range path {
-		if guess.Meaning != "" {
-			meanings = append(meanings, guess.Meaning)
+		if start, joins := strings.CutSuffix(meaning, ":"); joins && guess.Meaning != "" {
+			meaning = start + "; " + strings.ToLower(guess.Meaning[:1]) + guess.Meaning[1:]
+		} else {
+			meaning = strings.TrimSpace(meaning + " " + guess.Meaning)
 		}
 	}
-	m.offers = append(m.offers, syntax.Rewrite{Meaning: strings.Join(meanings, " "), Lines: lines, Program: program})
+	m.offers = append(m.offers, syntax.Rewrite{Meaning: meaning, Lines: lines, Program: program})
 }
 
 // changedLines returns the lines of after from the first that differs to the last, with "…" for

@@ -30,6 +30,9 @@ type Index struct {
 type Word struct {
 	Span
 	Index int // its place in File.Words
+
+	text     string // as written
+	compared bool   // the program only tests for it here
 }
 
 // A Name is a run of letters. Spellings of one name have the same Key.

@@ -11,6 +11,10 @@ type File struct {
 	Fors   []*For // none, one or two
 	Body   *Block
 	Words  []Spelling // in the order in which they are first written
+
+	// Places holds the whole text of each statement, each For, and each Block in braces but a function's.
+	// The if of an `else if` is no statement of its own.
+	Places map[Node]Span
 }
 
 // For is `for Name in Values`, where Values is a *Range or *Faces.

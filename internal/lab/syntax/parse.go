@@ -19,10 +19,11 @@ type parser struct {
 
 	words     []Spelling
 	wordIndex map[string]int
+	places    map[Node]Span
 }
 
 func newParser(source *Source) *parser {
-	p := &parser{scanner: newScanner(source), functions: map[string]bool{}, wordIndex: map[string]int{}}
+	p := &parser{scanner: newScanner(source), functions: map[string]bool{}, wordIndex: map[string]int{}, places: map[Node]Span{}}
 	p.resume(0)
 	return p
 }
@@ -57,9 +58,9 @@ func (p *parser) file() *File {
 		}
 		p.lineStart = p.tok.start
 		if p.is("for") && !p.atBinding() && !p.atLoop() {
-			file.Fors = append(file.Fors, p.table(file))
+			file.Fors = append(file.Fors, placed(p, func() *For { return p.table(file) }))
 		} else {
-			file.Body.Statements = append(file.Body.Statements, p.statement())
+			file.Body.Statements = append(file.Body.Statements, placed(p, p.statement))
 		}
 		if !p.atStatementEnd() {
 			panic(p.stray())
@@ -68,8 +69,18 @@ func (p *parser) file() *File {
 	if !slices.ContainsFunc(file.Body.Statements, isQuestion) {
 		panic(p.noQuestion(file))
 	}
-	file.Words = p.words
+	file.Words, file.Places = p.words, p.places
+	partWords(file)
+	partNames(file)
 	return file
+}
+
+// placed returns what read reads, and records its place.
+func placed[T Node](p *parser, read func() T) T {
+	start := p.tok.start
+	node := read()
+	p.places[node] = p.since(start)
+	return node
 }
 
 func isQuestion(s Statement) bool {

@@ -28,7 +28,7 @@ func (p *parser) block(example string) *Block {
 			}
 		}
 		p.lineStart = p.tok.start
-		block.Statements = append(block.Statements, p.statement())
+		block.Statements = append(block.Statements, placed(p, p.statement))
 		if !p.atStatementEnd() {
 			panic(p.stray())
 		}
@@ -36,6 +36,7 @@ func (p *parser) block(example string) *Block {
 	p.blocks--
 	p.lineStart = outer
 	p.next()
+	p.places[block] = p.since(open.start)
 	return block
 }
 

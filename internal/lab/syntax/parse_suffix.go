@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -44,7 +45,7 @@ func (p *parser) suffixes(start, i int) []Suffix {
 		case exploded && (kind.Rerolls() || kind.Explodes()):
 			panic(suffix.Errorf("only keep, drop and cs may follow an explosion").
 				WithHint("Put rerolls first, as in d6ro1!. To explode on several faces, compare, as in d6!>=5."))
-		case last >= 0 && kind.Rerolls() && suffixes[last].Kind == kind:
+		case last >= 0 && kind.Rerolls() && suffixes[last].Kind == kind && !rerollsAgain(suffixes[last], suffix):
 			suffixes[last].End = suffix.End
 			suffixes[last].Tests = append(suffixes[last].Tests, suffix.Tests...)
 		case len(suffixes) == maxNesting:
@@ -58,6 +59,11 @@ func (p *parser) suffixes(start, i int) []Suffix {
 	}
 	p.resume(i)
 	return suffixes
+}
+
+// rerollsAgain reports whether a ro repeats a test of the one before it. That can only mean a second reroll.
+func rerollsAgain(before, suffix Suffix) bool {
+	return suffix.Kind == RerollOnce && slices.Contains(before.Tests, suffix.Tests[0])
 }
 
 // suffix reads the suffix whose name is at text[at], and returns where it ends.

@@ -33,7 +33,7 @@ func (p *parser) word() *Word {
 	}
 	p.words[index].uses++
 	p.resume(end)
-	return &Word{at, index}
+	return &Word{Span: at, Index: index, text: strings.Join(strings.Fields(text), " ")}
 }
 
 // Compared returns the word that x is, or that it tests for, or else nil.
@@ -47,12 +47,14 @@ func Compared(x Expr) *Word {
 
 // compares notes that x, if it is a word or lists some, is only tested for here.
 func (p *parser) compares(x Expr) {
-	if faces, ok := x.(*Faces); ok {
-		for _, item := range faces.Items {
-			p.compares(item.First)
+	switch x.(type) {
+	case *Faces, *List, *Tuple:
+		for _, part := range Parts(x) {
+			p.compares(part.(Expr))
 		}
 	}
 	if word := Compared(x); word != nil {
+		word.compared = true
 		p.words[word.Index].comparisons++
 	}
 }

@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -100,4 +102,18 @@ func (s Span) Short() string {
 // Errorf returns a fault whose cause is at s.
 func (s Span) Errorf(format string, args ...any) *Error {
 	return &Error{Span: s, Message: fmt.Sprintf(format, args...)}
+}
+
+// Edited returns the text of s with edits, which lie inside it. One that overlaps an earlier one is left out.
+func (s Span) Edited(edits []Edit) string {
+	edits = slices.Clone(edits)
+	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Span.Start-b.Span.Start, a.Span.End-b.Span.End) })
+	var result strings.Builder
+	for _, edit := range edits {
+		if edit.Span.Start >= s.Start {
+			result.WriteString(s.To(edit.Span.Before()).Text() + edit.Text)
+			s.Start = edit.Span.End
+		}
+	}
+	return result.String() + s.Text()
 }

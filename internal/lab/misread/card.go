@@ -1,0 +1,163 @@
+package misread
+
+import (
+	"slices"
+
+	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/syntax"
+)
+
+// drawnTwice refuses a question that depends on two draws from one named bag, outside any loop.
+func (p *program) drawnTwice(question *syntax.Question) {
+	if len(p.calls["draw"]) < 2 {
+		return
+	}
+	sources := p.sources(question)
+	for _, statement := range p.file.Body.Statements {
+		if given, ok := statement.(*syntax.Given); ok && given.End < question.X.Where().Start {
+			for node := range p.sources(given) {
+				sources[node] = true
+			}
+		}
+	}
+	bags := map[string][]*syntax.Call{}
+	for _, draw := range p.calls["draw"] {
+		if bag := p.namedBag(draw); bag != nil && sources[draw] {
+			bags[bag.Key] = append(bags[bag.Key], draw)
+		}
+	}
+	for _, draw := range p.calls["draw"] {
+		if bag := p.namedBag(draw); bag != nil && sources[draw] {
+			draws := bags[bag.Key]
+			together := func(earlier *syntax.Call) bool {
+				_, exclusive := p.fork(earlier, draw)
+				return earlier.Start < draw.Start && !exclusive && p.symbols[p.namedBag(earlier)].sameAs(p.symbols[bag])
+			}
+			if slices.ContainsFunc(draws[:min(len(draws), mostTests)], together) {
+				panic(p.secondDraw(draw, draws))
+			}
+		}
+	}
+}
+
+// sameAs reports whether two symbols are one, or are both built in.
+func (s *symbol) sameAs(t *symbol) bool { return s == t || len(s.givers)+len(t.givers) == 0 }
+
+// namedBag returns the bag of a draw that is made at most once, if it is a name that never changes.
+func (p *program) namedBag(draw *syntax.Call) *syntax.Name {
+	if _, checked := p.Terms[draw]; draw.Own || !checked {
+		return nil
+	}
+	for part, whole := range p.upFrom(draw) {
+		if repeats(part, whole) {
+			return nil
+		}
+	}
+	bag, ok := syntax.Unparen(draw.Args[1]).(*syntax.Name)
+	if !ok || len(p.symbols[bag].givers) > 1 {
+		return nil
+	}
+	return bag
+}
+
+func (p *program) secondDraw(second *syntax.Call, draws []*syntax.Call) *syntax.Error {
+	bag := p.namedBag(second)
+	fault := second.Errorf("%s was drawn from before, and draw puts back what it takes", bag.Short()).
+		MayMean("To leave out what was taken, deal:")
+	deck := bag.Text()
+	if len(p.symbols[bag].mentions) != len(draws) || p.definition(bag) == nil || p.inFunction(second) != p.inFunction(p.definition(bag)) {
+		deck = p.newName("deck")
+		var start syntax.Node = draws[0]
+		fork, _ := p.fork(draws[0], draws[len(draws)-1])
+		for part, whole := range p.upFrom(draws[0]) {
+			if whole == fork {
+				start = part
+			}
+		}
+		p.above(fault, start, deck+" = "+bag.Text())
+	}
+	for i, draw := range draws {
+		deal := "deal(" + draw.Args[0].Where().Text() + ", " + deck + ")"
+		if !is[*syntax.Binding](p.parents[draw]) {
+			name := p.nthName(i)
+			p.above(fault, draw, name+" = "+deal)
+			deal = name
+		}
+		fault.WithEdit(draw.Span, "%s", deal)
+	}
+	fault.MayMean("To put it back, draw from a copy:")
+	for _, draw := range draws[1:] {
+		fault.WithEdit(draw.Args[1].Where(), "[%s]", draw.Args[1].Where().Text())
+	}
+	return fault
+}
+
+// ranksIn returns the call of ranks that x is, itself, by a name or as a parameter, or nil.
+func (p *program) ranksIn(x syntax.Expr) *syntax.Call {
+	x = p.resolve(x)
+	if name, ok := x.(*syntax.Name); ok {
+		for _, arg := range p.arguments(name) {
+			if ranks := builtIn(p.resolve(arg), "ranks"); ranks != nil {
+				return ranks
+			}
+		}
+	}
+	return builtIn(x, "ranks")
+}
+
+// aceInStraight refuses straight(ranks(hand)), where an ace is 14 and so never low.
+func (p *program) aceInStraight(x *syntax.Call) {
+	if builtIn(x, "straight") == nil || p.ranksIn(x.Args[0]) == nil {
+		return
+	}
+	arg, ranks := x.Args[0].Where(), p.ranksIn(x.Args[0])
+	fault := x.Errorf("an ace's rank is 14, so this would leave out the straight from ace to five").MayMean("For an ace that is high or low:")
+	if hand := ranks.Args[0].Where().Text(); within(ranks.Span, arg) {
+		panic(fault.WithEdit(arg, "%s", hand).MayMean("For an ace that is only high:").WithEdit(arg, "[rank for rank, suit in %s]", hand))
+	} else if name, ok := ranks.Args[0].(*syntax.Name); ok && p.resolve(x.Args[0]) == ranks && len(p.symbols[name].givers) == 1 {
+		fault.WithEdit(arg, "%s", hand)
+	} else {
+		fault.WithEdit(arg, "[%[1]s, [1 for rank in %[1]s if rank == 14]]", arg.Text())
+	}
+	panic(fault.MayMean("For an ace that is only high:").WithEdit(arg, "[rank for rank in %s]", arg.Text()))
+}
+
+// aceAsOne refuses a search for the rank 1 among cards.
+func (p *program) aceAsOne(one *syntax.Number) {
+	if one.Value != 1 {
+		return
+	}
+	var part syntax.Node = one
+	for is[*syntax.List](p.parent(part)) || is[*syntax.Faces](p.parent(part)) || is[*syntax.Arm](p.parent(part)) && p.parent(part).(*syntax.Arm).Pattern == part {
+		part = p.parent(part)
+	}
+	if test, ok := p.parent(part).(*syntax.Test); ok && (test.Op == "==" || test.Op == "!=") {
+		part = test
+	}
+	whole := p.parent(part)
+	if operation(whole, "==", "!=", "in", "not in") == nil && builtIn(whole, "count", "common", "without", "lookup") == nil {
+		return
+	}
+	subject := syntax.Parts(whole)[0].(syntax.Expr)
+	if subject == p.bracketed(part) {
+		subject = syntax.Parts(whole)[1].(syntax.Expr)
+	}
+	if p.isRank(subject) {
+		panic(one.Errorf("no card has the rank 1: an ace is 14").WithEdit(one.Span, "14"))
+	}
+}
+
+// isRank reports whether x is the rank of a card, or a pool of them.
+func (p *program) isRank(x syntax.Expr) bool {
+	term, ranks := p.term(x), plan.Range{Min: 2, Max: 14}
+	if term.Face != ranks && (term.Pool || term.Value != ranks && term.Value != plan.Range{Min: 0, Max: 14}) {
+		return false
+	}
+	for node := range p.sources(x) {
+		if source, ok := node.(syntax.Expr); ok && p.Terms[source].Kind == plan.Card {
+			return true
+		}
+	}
+	name, ok := x.(*syntax.Name)
+	return ok && slices.ContainsFunc(p.arguments(name), func(arg syntax.Expr) bool { return p.ranksIn(arg) != nil })
+}

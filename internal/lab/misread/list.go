@@ -1,0 +1,182 @@
+package misread
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/fluke/internal/lab/syntax"
+)
+
+// These rules are for a written list that stands where a number is wanted, and so would be added up.
+
+// writtenList returns the plain list of several values that x is, itself or by a name, or nil.
+func (p *program) writtenList(x syntax.Expr) *syntax.List {
+	list, ok := p.resolve(x).(*syntax.List)
+	if !ok || len(list.Suffixes) > 0 || p.term(list).Size.Max < 2 || p.term(list).Rolls || is[*syntax.Each](list.Items[0]) {
+		return nil
+	}
+	return list
+}
+
+// isListed reports whether x only lists values, which is not what dice or a sum look like.
+func (p *program) isListed(x syntax.Expr) bool {
+	if cases, ok := p.resolve(x).(*syntax.If); ok {
+		return p.isListed(cases.Then) && p.isListed(cases.Else)
+	}
+	list := p.writtenList(x)
+	return is[*syntax.Faces](p.resolve(x)) || list != nil && (p.term(list).Fixed || len(list.Items) == 1 && is[*syntax.Range](list.Items[0]))
+}
+
+// totalledList refuses 3d6 == [1, 2, 3], d(faces) and the like.
+func (p *program) totalledList(x syntax.Expr) {
+	whole := p.bracketed(x).(syntax.Expr)
+	if is[*syntax.Paren](x) || !p.Totalled[whole.Where()] && !p.Totalled[x.Where()] {
+		return
+	}
+	var other syntax.Expr
+	test := operation(p.parent(x), comparisons...)
+	if test != nil {
+		other = map[bool]syntax.Expr{true: test.Y, false: test.X}[test.X == whole]
+	}
+	// A list of names, as in [a, b] == 7, is a total unless it is matched against something rolled.
+	matched := test != nil && operation(test, "==", "!=") != nil && test.Y == whole && is[*syntax.List](x) && p.writtenList(x) != nil && !p.term(other).Fixed
+	if !matched && !p.isListed(x) {
+		return
+	}
+	text := x.Where().Text()
+	fault := x.Where().Errorf("a list stands here where one number is wanted")
+	switch dice, _ := p.parent(x).(*syntax.Dice); {
+	case test != nil && !p.term(other).Fixed:
+		p.compareLists(fault, test, x, other)
+	case dice != nil && dice.Sides == whole:
+		if list := p.writtenList(x); list == x {
+			fault.MayMean("For a die with these faces:").WithEdit(whole.Where(), "{%s}", itemsOf(list).Text())
+		} else if list != nil {
+			fault.MayMean("For a die with these faces:").WithEdit(whole.Where(), "{%s}", text).WithEdit(list.Span, "{%s}", itemsOf(list).Text())
+		}
+	default:
+		if list := p.writtenList(x); list != nil && p.term(list).Fixed {
+			fault.MayMean("For one of them at random:").WithEdit(x.Where(), "d{%s}", itemsOf(list).Text())
+		} else {
+			fault.MayMean("For one of them at random:").WithEdit(x.Where(), "draw(1, %s)", text)
+		}
+	}
+	panic(fault.MayMean("For their total:").WithEdit(x.Where(), "sum(%s)", text))
+}
+
+// compareLists adds the readings of a test of other against a list.
+func (p *program) compareLists(fault *syntax.Error, test *syntax.Binary, list, other syntax.Expr) {
+	values, pool := p.term(list), p.term(other)
+	size, listText, otherText := values.Size.Max, list.Where().Text(), other.Where().Text()
+	asDice := pool.Pool && pool.Size.Contains(size) && pool.Face.Min <= values.Face.Max && values.Face.Min <= pool.Face.Max
+	shared := fmt.Sprintf("size(common(%s, %s))", otherText, listText)
+	switch test.Op {
+	case "in", "not in":
+		fault.MayMean("For all of these:").WithEdit(test.Span, "%s %s %d", shared, map[string]string{"in": "==", "not in": "<"}[test.Op], size)
+	case "==", "!=":
+		if asDice && pool.Size.Min == pool.Size.Max {
+			fault.MayMean("For just these dice, in any order:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
+		} else if asDice && !pool.Rolls {
+			fault.MayMean("For just these dice, in any order:").
+				WithEdit(test.Span, "size([without(%[1]s, %[2]s), without(%[2]s, %[1]s)]) %[3]s 0", otherText, listText, test.Op)
+		} else if pool.Pool && pool.Size.Min > size && values.Face.Max <= pool.Face.Max {
+			fault.MayMean("For dice that include these:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
+		}
+		if pool.Value.Min <= values.Face.Max && values.Face.Min <= pool.Value.Max && (!asDice || values.Face.Min >= pool.Value.Min) {
+			fault.MayMean("For any one of these values:").
+				WithEdit(test.Span, "%s %s %s", otherText, map[string]string{"==": "in", "!=": "not in"}[test.Op], listText)
+		}
+	default:
+		if pool.Pool && pool.Size.Min >= size {
+			fault.MayMean("For die against die, highest with highest:").WithEdit(test.Span,
+				"count([a %s b for a, b in pairs(%s, %s)], yes) == %d", test.Op, test.X.Where().Text(), test.Y.Where().Text(), size)
+		}
+	}
+}
+
+// repeatedList refuses [d6] * 3, which in Python is a list of three.
+func (p *program) repeatedList(x *syntax.Binary) {
+	if x.Op != "*" {
+		return
+	}
+	for _, sides := range [...][2]syntax.Expr{{x.X, x.Y}, {x.Y, x.X}} {
+		list, ok := sides[0].(*syntax.List)
+		if !ok || len(list.Items) == 0 || len(list.Suffixes) > 0 || is[*syntax.Each](list.Items[0]) {
+			continue
+		}
+		fault, count := x.Errorf("this could repeat the list, or multiply its total").MayMean("For that many, each rolled afresh:"), sides[1].Where().Text()
+		if p.term(list).Size.Max == 1 {
+			fault.WithEdit(x.Span, "times(%s, %s)", count, itemsOf(list).Text())
+		} else {
+			fault.WithEdit(x.Span, "[%s for %s in 1..%s]", list.Text(), p.newName("i"), count)
+		}
+		panic(fault.MayMean("To multiply the total:").WithEdit(list.Span, "sum(%s)", list.Text()))
+	}
+}
+
+// countedPool refuses count(p, q) where q is several dice, unless their total is like an entry of p.
+func (p *program) countedPool(x *syntax.Call) {
+	if builtIn(x, "count") == nil || !p.Totalled[x.Args[1].Where()] {
+		return
+	}
+	at, entry, values := x.Args[1].Where(), p.term(x.Args[0]).Face, p.term(x.Args[1])
+	if values.Size.Max > 1 && values.Value.Max > entry.Max {
+		panic(at.Errorf("this could be several values to count, or their total").
+			MayMean("To count the entries that match any of them:").WithEdit(at, "[%s]", at.Text()).
+			MayMean("To count those that match the total:").WithEdit(at, "sum(%s)", at.Text()))
+	}
+}
+
+// equalsBraces mends 2d6 == {7, 11}.
+func (p *program) equalsBraces(x *syntax.Binary) {
+	if operation(x, "==", "!=") == nil || !is[*syntax.Faces](x.Y) && !is[*syntax.Tuple](x.Y) || is[*syntax.Tuple](x.X) {
+		return
+	}
+	values := x.Y.Where()
+	values.Start, values.End = values.Start+len(string([]rune(values.Text())[0])), lastItem(x.Y).End
+	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y.Where(), "[%s]", values.Text()))
+}
+
+func lastItem(x syntax.Expr) syntax.Span {
+	parts := syntax.Parts(x)
+	return parts[len(parts)-1].(syntax.Expr).Where()
+}
+
+// bareAlternatives mends 2d6 == 7 or 11, as it is said.
+func (p *program) bareAlternatives(x *syntax.Binary) {
+	if x.Op != "or" && x.Op != "and" || operation(p.parents[x], x.Op) != nil {
+		return
+	}
+	isValue := func(x syntax.Expr) bool { return is[*syntax.Number](x) || is[*syntax.Word](x) }
+	parts := operands(x)
+	for i, part := range parts {
+		test, end := operation(part, "==", "!="), len(parts)
+		if n := slices.IndexFunc(parts[i+1:], func(x syntax.Expr) bool { return !isValue(x) }); n >= 0 {
+			end = i + 1 + n
+		}
+		if test == nil || end == i+1 || test.Op == "==" && x.Op == "and" {
+			continue
+		}
+		values := test.Y.Where().Text()
+		for _, value := range parts[i+1 : end] {
+			values += ", " + value.Where().Text()
+		}
+		panic(parts[i+1].Where().Errorf("%q joins whole tests, but this is only a value", x.Op).WithEdit(test.To(parts[end-1].Where()),
+			"%s %s {%s}", test.X.Where().Text(), map[string]string{"==": "in", "!=": "not in"}[test.Op], values))
+	}
+}
+
+// operands returns what a chain of x's operator joins, without round brackets around shorter chains.
+func operands(x *syntax.Binary) (parts []syntax.Expr) {
+	var gather func(syntax.Expr)
+	gather = func(part syntax.Expr) {
+		if inner := operation(syntax.Unparen(part), x.Op); inner != nil {
+			gather(inner.X)
+			gather(inner.Y)
+		} else {
+			parts = append(parts, part)
+		}
+	}
+	gather(x)
+	return parts
+}

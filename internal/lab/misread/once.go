@@ -1,0 +1,234 @@
+package misread
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"example.com/fluke/internal/lab/syntax"
+)
+
+// These rules are for a die that is named once, and expected to roll again each time the name is read.
+
+// rolledOnce refuses a loop that rolls nothing, and reads a roll from above it.
+func (p *program) rolledOnce(loop syntax.Node) {
+	var passes []syntax.Node // what each pass works out
+	for _, part := range syntax.Parts(loop) {
+		if until, ok := loop.(*syntax.Until); repeats(part, loop) && (!ok || part == until.Body) {
+			passes = append(passes, part)
+		}
+	}
+	if len(passes) == 0 || p.walks(loop) || slices.ContainsFunc(passes, p.rolls) {
+		return
+	}
+	var stale []*syntax.Name
+	for _, part := range passes {
+		for _, name := range p.mentions(part) {
+			if p.staleIn(loop, name) && (len(stale) > 0 || !p.isTarget(loop, name)) {
+				stale = append(stale, name)
+			}
+		}
+	}
+	if len(stale) == 0 {
+		return
+	}
+	die := stale[0]
+	fault := die.Errorf("%s is rolled once, above, so it is the same in every pass", die.Short()).
+		WithHint("A name keeps its value. To roll afresh each time, write the dice here.")
+	p.rollEachPass(fault, loop, passes[len(passes)-1], stale)
+	same := p.newName("same_" + die.Text())
+	fault.MayMean("For the same roll each time, copy it to another name:")
+	if within(die.Span, p.place(loop)) {
+		p.above(fault, loop, same+" = "+die.Text())
+	} else {
+		p.above(fault, die, same+" = "+die.Text())
+	}
+	for _, name := range stale {
+		if name.Key == die.Key && within(name.Span, p.place(loop)) == within(die.Span, p.place(loop)) {
+			fault.WithEdit(name.Span, "%s", same)
+		}
+	}
+	panic(fault)
+}
+
+// walks reports whether a loop is there to go over values, rather than to do one thing again and again.
+func (p *program) walks(loop syntax.Node) bool {
+	var source syntax.Expr
+	switch l := loop.(type) {
+	case *syntax.Each:
+		source = l.Source
+	case *syntax.Loop:
+		source = l.Source
+	default:
+		return false
+	}
+	isRead := func(name *syntax.Name) bool {
+		return slices.ContainsFunc(p.symbols[name].mentions, func(read *syntax.Name) bool { return within(read.Span, p.place(loop)) })
+	}
+	return slices.ContainsFunc(syntax.Gives(loop), isRead) || !is[*syntax.Range](source) && !is[*syntax.List](source)
+}
+
+// rolls reports whether anything in root is rolled, dealt or chosen.
+func (p *program) rolls(root syntax.Node) (rolls bool) {
+	syntax.Inspect(root, func(node syntax.Node) bool {
+		x, _ := node.(syntax.Expr)
+		term, checked := p.Terms[x]
+		rolls = rolls || term.Rolls || is[*syntax.Choice](node) || builtIn(node, "deal") != nil
+		return !rolls && !checked
+	})
+	return rolls
+}
+
+// mentions returns the names that root reads, itself or in the functions that it calls directly.
+func (p *program) mentions(root syntax.Node) []*syntax.Name {
+	names, called := all[*syntax.Name](root), map[string]bool{}
+	for _, call := range all[*syntax.Call](root) {
+		if f := p.functions[call.Func.Key]; call.Own && !called[call.Func.Key] {
+			called[call.Func.Key] = true
+			names = append(names, slices.DeleteFunc(all[*syntax.Name](f), func(name *syntax.Name) bool {
+				return p.definition(name) == nil || p.inFunction(p.definition(name))
+			})...)
+		}
+	}
+	return names
+}
+
+// staleIn reports whether name holds a roll from outside loop.
+func (p *program) staleIn(loop syntax.Node, name *syntax.Name) bool {
+	if steps := p.rolledBy(name, 0); len(steps) > 0 {
+		return !within(p.place(steps[len(steps)-1]), p.place(loop)) && !within(p.place(steps[0]), p.place(loop))
+	}
+	// A function's own loop may be plain arithmetic, such as a power, but times and roll are for dice.
+	return (is[*syntax.Call](loop) || is[*syntax.Until](loop)) &&
+		slices.ContainsFunc(p.arguments(name), func(arg syntax.Expr) bool { return p.term(arg).Rolls })
+}
+
+// rolledBy returns the statements that roll a name's only value and work it out, in order, or nil.
+// A plain copy of another name has none, which is how a program says that it wants the same roll.
+func (p *program) rolledBy(name *syntax.Name, depth int) (steps []*syntax.Binding) {
+	const deepest = 3
+	binding := p.definition(name)
+	if binding == nil || depth == deepest || is[*syntax.Name](binding.X) || binding.Seen != nil || builtIn(binding.X, "deal") != nil {
+		return nil
+	}
+	if p.term(binding.X).Rolls {
+		return []*syntax.Binding{binding}
+	}
+	for _, read := range all[*syntax.Name](binding.X) {
+		for _, step := range p.rolledBy(read, depth+1) {
+			if !slices.Contains(steps, step) {
+				steps = append(steps, step)
+			}
+		}
+	}
+	if len(steps) == 0 {
+		return nil
+	}
+	return append(steps, binding)
+}
+
+// isTarget reports whether a mention is of something that the loop works toward or searches through:
+// it is compared with what the loop changes, or it also says how many passes there are.
+func (p *program) isTarget(loop syntax.Node, name *syntax.Name) bool {
+	if repeat, ok := loop.(*syntax.Repeat); ok && repeat.Count != nil {
+		if slices.ContainsFunc(all[*syntax.Name](repeat.Count), func(read *syntax.Name) bool { return read.Key == name.Key }) {
+			return true
+		}
+	}
+	changes := func(read *syntax.Name) bool {
+		return slices.ContainsFunc(p.symbols[read].givers, func(giver syntax.Node) bool { return within(p.place(giver), p.place(loop)) })
+	}
+	for _, whole := range p.upFrom(name) {
+		if is[syntax.Statement](whole) {
+			break
+		}
+		looksUp := is[*syntax.Call](whole) && builtIn(whole, "min", "max", "sum", "abs") == nil || operation(whole, comparisons...) != nil
+		if looksUp && slices.ContainsFunc(all[*syntax.Name](whole), changes) {
+			return true
+		}
+	}
+	return false
+}
+
+// rollEachPass adds the guess that the stale names are rolled afresh in each pass of body.
+func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stale []*syntax.Name) {
+	var steps []*syntax.Binding
+	var statements []string
+	for _, name := range stale {
+		for _, step := range p.rolledBy(name, 0) {
+			if !slices.Contains(steps, step) {
+				steps, statements = append(steps, step), append(statements, p.place(step).Text())
+			}
+		}
+	}
+	const afresh = "For a fresh roll each time:"
+	block, isBlock := body.(*syntax.Block)
+	switch args := p.arguments(stale[0]); {
+	case len(steps) == 0:
+		if len(stale) == 1 && !slices.ContainsFunc(args, func(arg syntax.Expr) bool { return spelling(arg.Where()) != spelling(args[0].Where()) }) {
+			fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(args[0]))
+		}
+		return
+	case isBlock && len(block.Statements) == 0:
+		return
+	case isBlock && stale[0].Start < p.place(block).Start && stale[0].Start > p.place(loop).Start:
+		// The loop's test reads the roll, so it is made again at the end of each pass.
+		last := p.place(block.Statements[len(block.Statements)-1])
+		fault.MayMean(afresh)
+		for _, statement := range statements {
+			fault.WithEdit(last.After(), "%s%s", separator(last), statement)
+		}
+		return
+	case isBlock:
+		p.above(fault.MayMean(afresh), block.Statements[0], statements...)
+	case len(stale) == 1 && len(steps) == 1 && p.bracketed(stale[0]) == body:
+		fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", steps[0].X.Where().Text())
+	case len(stale) == 1 && len(steps) == 1:
+		fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(steps[0].X))
+	case !within(stale[0].Span, p.place(loop)):
+		return
+	default:
+		p.withNames(fault.MayMean(afresh), body, statements, nil)
+	}
+	outside := func(read *syntax.Name) bool { return !within(read.Span, p.place(body)) }
+	for _, step := range steps {
+		if len(steps) == 1 && !slices.ContainsFunc(p.symbols[step.Name].mentions, outside) {
+			p.remove(fault, step)
+		}
+	}
+}
+
+// namedTwice refuses die + die and max(die, die). A single letter is left alone: x + x is 2x to anyone.
+func (p *program) namedTwice(name *syntax.Name) {
+	whole, binding := p.parents[name], p.definition(name)
+	if binding == nil || !is[*syntax.Dice](binding.X) || utf8.RuneCountInString(name.Key) == 1 {
+		return
+	}
+	var parts []syntax.Node
+	switch sum := operation(whole, "+"); {
+	case sum != nil && sum.Y == name && operation(sum.X, "+") != nil:
+		parts = []syntax.Node{sum.X.(*syntax.Binary).Y, name}
+	case sum != nil || operation(whole, comparisons...) != nil || is[*syntax.List](whole) || is[*syntax.Tuple](whole) || builtIn(whole, "min", "max") != nil:
+		parts = syntax.Parts(whole)
+	}
+	i := slices.Index(parts, syntax.Node(name))
+	if i < 1 || !is[*syntax.Name](parts[i-1]) || parts[i-1].(*syntax.Name).Key != name.Key {
+		return
+	}
+	same := p.newName("same_" + name.Text())
+	fault := name.Errorf("%s is rolled once, above, so this is the same roll again", name.Short()).MayMean("For a fresh roll each time:")
+	for _, read := range p.symbols[binding.Name].mentions {
+		if read.Start >= name.Start && within(read.Span, p.sumAround(whole)) {
+			fault.WithEdit(read.Span, "%s", binding.X.Where().Text())
+		}
+	}
+	p.above(fault.MayMean("For the same roll each time, copy it to another name:"), name, same+" = "+name.Text())
+	panic(fault.WithEdit(name.Span, "%s", same))
+}
+
+// sumAround returns the text of the whole sum that node starts, or else of node.
+func (p *program) sumAround(node syntax.Node) syntax.Span {
+	for operation(node, "+") != nil && operation(p.parents[node], "+") != nil {
+		node = p.parents[node]
+	}
+	return p.place(node)
+}
