@@ -136,7 +136,11 @@ func (l *layout) bind(lanes int) *routine {
 			columns = append(columns, l.column(v))
 		}
 		if n.effect == nil {
-			r.steps = append(r.steps, step{Step: kernel.NewStep(n.op, n.out[0].lane, columns)})
+			s := kernel.NewStep(n.op, n.out[0].lane, columns)
+			if mayBeNegative := func(v *Value) bool { return v.Min < 0 }; !slices.ContainsFunc(n.in, mayBeNegative) && !mayBeNegative(n.out[0]) {
+				s = s.Natural()
+			}
+			r.steps = append(r.steps, step{Step: s})
 		} else if act := n.effect(columns[:len(n.out)], columns[len(n.out):]); act != nil {
 			r.steps = append(r.steps, step{action: act})
 		}

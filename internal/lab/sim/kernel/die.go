@@ -1,6 +1,13 @@
 package kernel
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+	"sync/atomic"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 const maxDicePerWord = 4
 
@@ -73,78 +80,134 @@ func (d *Die) Roll(s *Stream, m Memory, out Column, n int) {
 	}
 }
 
-// everyWord spreads a 16-bit number over the four words of a uint64.
-const everyWord = 0x0001000100010001
-
-// multiply returns the high and low halves of each of four words times n.
-func multiply(words uint64, n uint16) (high, low uint64) {
-	const evens = 0x0000ffff0000ffff
-	even, odd := words&evens*uint64(n), words>>16&evens*uint64(n)
-	return even>>16&evens | odd&^evens, even&evens | odd&evens<<16
+// remainders returns the low half of each of four words times n.
+func remainders(words, n uint64) uint64 {
+	evens := 0xffff * bottomBits[4]
+	return words&evens*n&evens | words&^evens*n&^evens
 }
 
-// unfair sets the top bit of each word that must be drawn again. A threshold is below 2^15.
-func (d dieWords) unfair(words uint64) uint64 {
-	const tops = 0x8000 * everyWord
-	_, rest := multiply(words, d.power)
-	return tops &^ (rest | ((rest | tops) - uint64(d.threshold)*everyWord))
+// drawFair draws words, and replaces the unfair ones.
+//
+// It first multiplies four words as one number. Each then gains less than power from its neighbour, so only
+// one that ends below threshold + power can be unfair. For small dice, that clears most draws.
+func (d dieWords) drawFair(s *Stream, words *draw) {
+	const seldom = 1 << 16 / 32
+	if s.wide.draw(words); d.threshold == 0 {
+		return
+	}
+	if power, limit := uint64(d.power), uint64(d.threshold)+uint64(d.power); limit < seldom {
+		limit *= bottomBits[2]
+		below := func(i int) uint64 { return (words[i]*power - limit) &^ (words[i] * power) }
+		if (below(0)|below(1)|below(2)|below(3)|below(4)|below(5)|below(6)|below(7))&(bottomBits[2]<<15) == 0 {
+			return
+		}
+	}
+	d.redraw(s, words)
 }
 
-// drawFair draws words, and replaces the unfair ones from further draws.
-func (d dieWords) drawFair(s *Stream, out *draw) {
-	s.wide.draw(out)
-	for i := range out {
-		for d.unfair(out[i]) != 0 {
-			var spare draw
-			s.wide.draw(&spare)
-			for j, words := range out {
-				out[j] ^= (words ^ spare[j]) & packings[Int16].mask(d.unfair(words))
-			}
+// redraw replaces the unfair words from further draws. A threshold is below 2^15.
+func (d dieWords) redraw(s *Stream, words *draw) {
+	tops, power, threshold := bottomBits[2]<<15, uint64(d.power), uint64(d.threshold)*bottomBits[2]
+	var unfair, spare draw // the top bit of each word that is
+	test := func(i int) uint64 {
+		rest := remainders(words[i], power)
+		unfair[i] = tops &^ (rest | ((rest | tops) - threshold))
+		return -(unfair[i] >> 1) >> 63
+	}
+	for left := test(0) | test(1)<<1 | test(2)<<2 | test(3)<<3 | test(4)<<4 | test(5)<<5 | test(6)<<6 | test(7)<<7; left != 0; {
+		s.wide.draw(&spare)
+		rest := left
+		for left = 0; rest != 0; rest &= rest - 1 {
+			i := bits.TrailingZeros64(rest) & 7
+			words[i] ^= (words[i] ^ spare[i]) & fill(unfair[i], 15)
+			left |= -test(i) & rest & -rest
 		}
 	}
 }
 
-// lowBytes gathers the low bytes of eight words.
-func lowBytes(first, second uint64) uint64 {
-	const evens = 0x0000ffff0000ffff
-	first, second = (first|first>>8)&evens, (second|second>>8)&evens
-	return uint64(uint32(first|first>>16)) | (second|second>>16)<<32
+// digitTables holds, by the number of sides, eight bytes for each number below its square: its two dice in bytes 3 and 7.
+// Reading from 0 to 3 bytes further on shifts them, so four entries interleave with no more than an or.
+var digitTables [1<<7 + 1]atomic.Pointer[byte]
+
+func digitTable(sides uint64) *byte {
+	if digitTables[sides].Load() == nil {
+		table := make([]byte, 8*sides*sides+3)
+		for n := range sides * sides {
+			table[8*n+3], table[8*n+7] = byte(n/sides), byte(n%sides)
+		}
+		digitTables[sides].Store(&table[0])
+	}
+	return digitTables[sides].Load()
 }
 
 func (d *Die) rollBytes(s *Stream, out []byte) {
-	p, sides, lowest := packings[Int8], d.words.sides, uint64(d.words.lowest)*everyWord
+	table, square, lowest := digitTable(d.sides), d.sides*d.sides, uint64(uint8(d.lowest)^0x80)*bottomBits[1]
 	var words draw
-	for len(out) > 0 {
-		d.words.drawFair(s, &words)
-		for range d.perWord / 2 {
-			// Eight words' first dice, then their second ones, as vector code packs them.
-			var faces [64]byte
-			for i := 0; i < len(words); i += 2 {
-				x, y := words[i], words[i+1]
-				for k := range 2 {
-					var fromX, fromY uint64
-					fromX, x = multiply(x, sides)
-					fromY, y = multiply(y, sides)
-					binary.LittleEndian.PutUint64(faces[8*(i+k):], p.add(lowBytes(fromX, fromY), lowest))
-				}
-				words[i], words[i+1] = x, y
+	var last [64]byte
+	for second := false; len(out) > 0; second = d.perWord == 4 && !second {
+		if second { // third and fourth dice, from what the first two left
+			for i := range words {
+				words[i] = remainders(words[i], square)
 			}
-			out = out[copy(out, faces[:]):]
+		} else {
+			d.words.drawFair(s, &words)
 		}
+		if len(out) < len(last) {
+			split(&last, &words, table, square, lowest)
+			copy(out, last[:])
+			return
+		}
+		split((*[64]byte)(out), &words, table, square, lowest)
+		out = out[len(last):]
 	}
+}
+
+// split takes two dice from each word. As vector code packs them, eight words give their first dice and then their second.
+// Lowest is in every byte, with its top bit flipped so that adding it never carries.
+func split(out *[64]byte, from *draw, table *byte, square, lowest uint64) {
+	words, tops, reversed := (*[32]uint16)(unsafe.Pointer(from)), bottomBits[1]<<7, 0
+	if cpu.IsBigEndian {
+		reversed = 3
+	}
+	dice := func(i int) uint64 {
+		entry := unsafe.Add(unsafe.Pointer(table), uint64(words[i^reversed])*square>>16*8)
+		return binary.LittleEndian.Uint64((*[11]byte)(entry)[3-i%4:])
+	}
+	put := func(at int, faces uint64) {
+		faces = (faces + lowest) ^ tops
+		binary.LittleEndian.PutUint32(out[at:], uint32(faces))
+		binary.LittleEndian.PutUint32(out[at+8:], uint32(faces>>32))
+	}
+	put(0, dice(0)|dice(1)|dice(2)|dice(3))
+	put(4, dice(4)|dice(5)|dice(6)|dice(7))
+	put(16, dice(8)|dice(9)|dice(10)|dice(11))
+	put(20, dice(12)|dice(13)|dice(14)|dice(15))
+	put(32, dice(16)|dice(17)|dice(18)|dice(19))
+	put(36, dice(20)|dice(21)|dice(22)|dice(23))
+	put(48, dice(24)|dice(25)|dice(26)|dice(27))
+	put(52, dice(28)|dice(29)|dice(30)|dice(31))
 }
 
 func (d *Die) rollWords(s *Stream, out []int16) {
 	var words draw
-	for len(out) > 0 {
+	var last [32]int16
+	for ; len(out) >= len(last); out = out[len(last):] {
 		d.words.drawFair(s, &words)
-		var faces [32]int16
-		for i, x := range &words {
-			x, _ = multiply(x, d.words.sides)
-			x = packings[Int16].add(x, uint64(d.words.lowest)*everyWord)
-			faces[4*i], faces[4*i+1], faces[4*i+2], faces[4*i+3] = int16(x), int16(x>>16), int16(x>>32), int16(x>>48)
-		}
-		out = out[copy(out, faces[:]):]
+		d.words.scale((*[32]int16)(out), &words)
+	}
+	if len(out) > 0 {
+		d.words.drawFair(s, &words)
+		d.words.scale(&last, &words)
+		copy(out, last[:])
+	}
+}
+
+// scale takes one die from each word.
+func (d dieWords) scale(out *[32]int16, words *draw) {
+	sides, lowest, evens, tops := uint64(d.sides), uint64(d.lowest^0x8000)*bottomBits[2], 0xffff*bottomBits[4], bottomBits[2]<<15
+	for i, x := range words {
+		x = (x&evens*sides>>16&evens | x>>16&evens*sides&^evens + lowest) ^ tops
+		out[4*i], out[4*i+1], out[4*i+2], out[4*i+3] = int16(x), int16(x>>16), int16(x>>32), int16(x>>48)
 	}
 }
 

@@ -5,6 +5,8 @@
 // and the twin takes the ragged end.
 package kernel
 
+import "golang.org/x/sys/cpu"
+
 //go:generate go run -C gen . -out ../vector_amd64.s -stubs ../vector_amd64.go -sets ../sets_amd64.go -pkg kernel
 
 // Tile is the number of lanes of which vector code takes whole multiples, and
@@ -44,7 +46,7 @@ const (
 	Streak       // of the inputs taken in pairs, the most in a row that have x == y
 	Straight     // of pairs of neighbours in a descending list, the most consecutive values
 
-	Select    // the second input where the first is not 0, else the third
+	Select    // the second input where the first is 1, and the third where it is 0
 	Divide    // x / y rounded down, for Int32 within ±MaxDivide and y not 0
 	Lookup    // for Int8, entry x of a table that the other inputs hold, LookupRow entries each
 	LookupSum // for Int8, of the inputs taken in pairs, the sum of entry x of the one row y
@@ -68,23 +70,31 @@ type Step struct {
 	columns []Column // outputs, then inputs
 	inputs  int
 	vector  stepFunc
+	natural bool
 }
 
 // NewStep binds op to columns of one lane type, given outputs first.
 func NewStep(op Op, lane Lane, columns []Column) Step { return best.step(op, lane, columns) }
 
+// Natural returns the step for columns in which no input and no result is negative or wraps around.
+// Its twin is then about twice as fast.
+func (s Step) Natural() Step {
+	s.natural = !cpu.IsBigEndian // where what lies past the last lane would carry into it
+	return s
+}
+
 func (s *set) step(op Op, lane Lane, columns []Column) Step {
 	if op == Sort {
 		inputs := len(columns) / 2
-		return Step{op, lane, columns, inputs, s.sorts[inputs][lane]}
+		return Step{op, lane, columns, inputs, s.sorts[inputs][lane], false}
 	}
 	if vector := s.binaries[op][lane]; vector != nil && len(columns) == 3 {
-		return Step{op, lane, columns, 2, vector}
+		return Step{op, lane, columns, 2, vector, false}
 	}
-	return Step{op, lane, columns, len(columns) - 1, s.steps[op][lane]}
+	return Step{op, lane, columns, len(columns) - 1, s.steps[op][lane], false}
 }
 
-// Run does the step in the first n lanes.
+// Run does the step in the first n lanes. It may spoil the rest of an output's last tile.
 func (s *Step) Run(m Memory, n int) {
 	whole := 0
 	if s.vector != nil && n >= Tile {

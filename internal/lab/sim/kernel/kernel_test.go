@@ -28,6 +28,7 @@ type sample struct {
 	lane    Lane
 	memory  Memory
 	out, in []Column
+	natural bool
 }
 
 func (s *sample) inputLane(input int) Lane {
@@ -46,6 +47,8 @@ func (s *sample) draw(r *rand.Rand, input int, few bool) int64 {
 		return (r.Int64N(MaxDivide)>>r.IntN(24) + 1) * (2*r.Int64N(2) - 1)
 	case s.op == Straight:
 		return -int64(input%2) * r.Int64N(3)
+	case s.op == Select && input == 0:
+		return r.Int64N(2)
 	case few:
 		return r.Int64N(3) - 1
 	default:
@@ -53,14 +56,32 @@ func (s *sample) draw(r *rand.Rand, input int, few bool) int64 {
 	}
 }
 
+// naturalized changes a value of an input so that neither it nor the result is negative.
+func (s *sample) naturalized(value int64, input int) int64 {
+	most := int64(1)<<(8*min(s.lane, s.inputLane(input)).Size()-1) - 1
+	switch {
+	case s.op == Straight:
+		return value + 2
+	case s.op == Sub && input == 0:
+		return value&most | (most/2 + 1)
+	case s.op == Sub, s.op == Add, s.op == AddWiden:
+		return value & most / int64(2*len(s.in))
+	}
+	return value & most
+}
+
 func newSample(r *rand.Rand, op Op, lane Lane, inputs int) *sample {
 	s := &sample{op: op, lane: lane, memory: NewMemory(2 * inputs * columnBytes), in: make([]Column, inputs)}
 	few := r.IntN(2) == 0
+	s.natural = op != Mul && op != Divide && op != LookupSum && r.IntN(2) == 0
 	for k := range s.in {
 		s.in[k] = nthColumn(k)
 		values := make([]int64, 4*Tile)
 		for i := range values {
 			values[i] = s.draw(r, k, few)
+			if s.natural {
+				values[i] = s.naturalized(values[i], k)
+			}
 		}
 		switch {
 		case op == Lookup && k > 0, op == LookupSum && k%2 == 1:
@@ -168,6 +189,9 @@ func eachSample(test func(s *sample, n int, name string)) {
 func (s *sample) run(with *set, n int) Memory {
 	m := slices.Clone(s.memory)
 	step := with.step(s.op, s.lane, slices.Concat(s.out, s.in))
+	if s.natural {
+		step = step.Natural()
+	}
 	step.Run(m, n)
 	return m
 }

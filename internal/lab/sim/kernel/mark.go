@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // MostMarks is how many different values Mark tells apart.
 const MostMarks = 120
 
@@ -8,19 +10,29 @@ const MostMarks = 120
 // A value outside the set, from -1 to MostMarks, marks nothing. All are Int8 and not constants, and out may be in.
 func Mark(m Memory, out, in Column, set []Column, n int) { best.mark(m, out, in, set, n) }
 
+var bitOf = [8]byte{1, 2, 4, 8, 16, 32, 64, 128}
+
 func (s *set) mark(m Memory, out, in Column, set []Column, n int) {
 	whole := 0
 	if s.marks != nil && n >= Tile {
 		whole = n &^ (Tile - 1)
 		s.marks(&m[0], &m[out.offset], &m[in.offset], &set[0].offset, len(set), whole)
 	}
+	if whole == n {
+		return
+	}
+	var columns [1 << 8 / 8]unsafe.Pointer // by x/8, for a byte x
+	for k, c := range set {
+		columns[k] = start(m[c.offset:][:n])
+	}
 	isNew := m[out.offset:][:n]
-	for i := whole; i < n; i++ {
-		x := m[in.offset+uint32(i)]
-		if isNew[i] = 0; int(x/8) < len(set) {
-			bits := &m[set[x/8].offset+uint32(i)]
-			isNew[i] = ^*bits >> (x % 8) & 1
-			*bits |= 1 << (x % 8)
+	for i, x := range m[in.offset:][whole:n] {
+		var fresh byte
+		if column := columns[x/8]; column != nil {
+			bits := (*byte)(unsafe.Add(column, whole+i))
+			bit, before := bitOf[x%8], *bits
+			fresh, *bits = byte((uint(bit&^before)+0xff)>>8), before|bit
 		}
+		isNew[whole+i] = fresh
 	}
 }

@@ -98,3 +98,9 @@ func AnyBoth(m Memory, a, b Column, n int) bool {
 	}
 	return false
 }
+
+func convert[To, From Integer](out []To, in []From) {
+	for i, x := range in {
+		out[i] = To(x)
+	}
+}

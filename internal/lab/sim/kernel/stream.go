@@ -56,11 +56,21 @@ func (s *Stream) Uint64N(n uint64) uint64 {
 // A draw is one output of each of the eight generators, or 32 words of 16 bits.
 type draw [8]uint64
 
+// draw is sfc64.next for each generator, unrolled.
 func (w *wideState) draw(out *draw) {
-	for i := range out {
-		var g sfc64
-		g, out[i] = sfc64{w.a[i], w.b[i], w.c[i], w.counter}.next()
-		w.a[i], w.b[i], w.c[i] = g.a, g.b, g.c
+	counter := w.counter
+	next := func(i int) {
+		b, c := w.b[i], w.c[i]
+		x := w.a[i] + b + counter
+		out[i], w.a[i], w.b[i], w.c[i] = x, b^b>>11, c+c<<3, bits.RotateLeft64(c, 24)+x
 	}
+	next(0)
+	next(1)
+	next(2)
+	next(3)
+	next(4)
+	next(5)
+	next(6)
+	next(7)
 	w.counter++
 }

@@ -1,6 +1,6 @@
 package kernel
 
-import "bytes"
+import "encoding/binary"
 
 // MaxLanes is the longest column.
 const MaxLanes = 1 << 14
@@ -33,9 +33,48 @@ func (s *set) tally(bins []Bin, first int, m Memory, in Column, n int) {
 		}
 		lanes = lanes[whole:]
 	}
-	if len(lanes) > 0 {
-		for i := range bins {
-			bins[i][0] += uint64(bytes.Count(lanes, []byte{byte(first + i)}))
+	const fewBins = 3
+	if len(bins) > fewBins {
+		tallyByLane(bins, first, lanes)
+		return
+	}
+	for i := range bins {
+		bins[i][0] += countByte(lanes, byte(first+i))
+	}
+}
+
+func tallyByLane(bins []Bin, first int, lanes []byte) {
+	var counts [4][256]uint16 // apart, so that a run of one value does not wait for its own count
+	for ; len(lanes) >= 8; lanes = lanes[8:] {
+		counts[0][lanes[0]]++
+		counts[1][lanes[1]]++
+		counts[2][lanes[2]]++
+		counts[3][lanes[3]]++
+		counts[0][lanes[4]]++
+		counts[1][lanes[5]]++
+		counts[2][lanes[6]]++
+		counts[3][lanes[7]]++
+	}
+	for _, x := range lanes {
+		counts[0][x]++
+	}
+	for i := range bins {
+		x := byte(first + i)
+		bins[i][0] += uint64(counts[0][x] + counts[1][x] + counts[2][x] + counts[3][x])
+	}
+}
+
+func countByte(lanes []byte, wanted byte) uint64 {
+	ones, tops, top := constants[int8]()
+	count, pattern := uint64(len(lanes)), uint64(wanted)*ones
+	others := func(eight []byte) uint64 { return nonzero(binary.LittleEndian.Uint64(eight)^pattern, tops) >> top }
+	for ; len(lanes) >= quadBytes; lanes = lanes[quadBytes:] {
+		count -= (others(lanes) + others(lanes[8:]) + others(lanes[16:]) + others(lanes[24:])) * ones >> 56
+	}
+	for _, x := range lanes {
+		if x != wanted {
+			count--
 		}
 	}
+	return count
 }

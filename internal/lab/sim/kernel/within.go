@@ -15,12 +15,20 @@ func (s *set) within(m Memory, lane Lane, in Column, n int, low, high int64) boo
 			return false
 		}
 	}
+	if quads := (n - whole) << lane &^ (quadBytes - 1); quads > 0 {
+		if outsides[lane](cursor{start(m[int(in.offset)+whole<<lane:]), ^uintptr(0)}, low, high, uintptr(quads)) {
+			return false
+		}
+		whole += quads >> lane
+	}
 	if whole == n {
 		return true
 	}
 	lowest, highest := extremes[lane](m, in, whole, n)
 	return low <= lowest && highest <= high
 }
+
+var outsides = [...]func(in cursor, low, high int64, n uintptr) bool{anyOutside[int8], anyOutside[int16], anyOutside[int32], anyOutside[int64]}
 
 // Extremes returns the lowest and highest of the first n lanes of a column that is not a constant.
 func Extremes(m Memory, lane Lane, in Column, n int) (lowest, highest int64) {
