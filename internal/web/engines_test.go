@@ -42,7 +42,8 @@ func playAndAsk(w window, base string) {
 	w.until(`(document.querySelector('.examples a[href*="birthday"]').click(), program.value.includes("birthday"))`)
 	w.until(`(program.focus(), document.execCommand("undo"), program.value === "2d6 >= 7")`)
 	w.visit(base + "/")
-	w.click(`a[href$="/lab"]`)
+	w.find(".tiles")
+	w.visit(base + "/lab")
 	w.until(`program.value === "2d6 >= 7" && Object.keys(localStorage).filter((key) => key.startsWith("fluke.program.")).length === 1`)
 }
 

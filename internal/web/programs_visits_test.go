@@ -82,6 +82,8 @@ func workInTwoTabs(b *tab) {
 	// The first is the stored form of version 1, which every later release must open.
 	eval[chromedp.Void](b, `localStorage["fluke.program.1"] = '{"version":1,"name":"Old","text":"d5","edited":5,"writer":"1-2"}';
 		void (localStorage["fluke.program.2"] = '{"version":2,"text":"newer","edited":9}')`)
+	b.visit("/lab?q=x%3Dd6;x+>+4&chart=at-least&seed=7&other=1") // as the first release wrote links
+	b.awaitText("#answer", "33.33%")
 	b.visit("/lab")
 	b.awaitProgram("d5")
 

@@ -2,7 +2,10 @@ package web
 
 import (
 	"bytes"
+	"encoding/json"
+	"errors"
 	"net/http"
+	"os"
 	"reflect"
 	"testing"
 )
@@ -42,6 +45,38 @@ func TestAStoredGameIsReplayed(t *testing.T) {
 		}
 		if reloaded := visitWith(t, store).look(path); !reflect.DeepEqual(reloaded, now) {
 			t.Errorf("%s: after a reload, got %+v, want %+v", kind, reloaded, now)
+		}
+	}
+}
+
+// The file holds games as the first release stored them, each with the board that it showed. It must not be recorded again.
+func TestReleasedGamesOpenWhole(t *testing.T) {
+	lines, err := os.ReadFile("testdata/released-games.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range bytes.Lines(lines) {
+		var (
+			released struct {
+				Record json.RawMessage
+				Board  map[string]any
+			}
+			stored record
+			now    struct {
+				View struct{ Board map[string]any }
+			}
+		)
+		if err := errors.Join(json.Unmarshal(line, &released), json.Unmarshal(released.Record, &stored)); err != nil {
+			t.Fatal(err)
+		}
+		reply := visitWith(t, shelf{"OLD": released.Record}).send(http.MethodGet, "/"+stored.Kind+"/OLD", "", "Accept", "application/json")
+		if err := json.Unmarshal(reply.Body.Bytes(), &now); err != nil {
+			t.Fatalf("%s: status %d", released.Record, reply.Code)
+		}
+		for field, want := range released.Board {
+			if got := now.View.Board[field]; !reflect.DeepEqual(got, want) {
+				t.Errorf("%s: %s is %v, want %v", released.Record, field, got, want)
+			}
 		}
 	}
 }

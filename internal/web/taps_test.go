@@ -101,6 +101,9 @@ func drumUnevenly(b *tab) {
 		{"/guess?max=8", "button.numeral", 360, 640, 3},
 		{"/reverse?max=20", ".choice", 360, 640, 3},
 	} {
+		if b.inFile && i > 0 {
+			break // the script is the same, and the file is slow to load
+		}
 		b.do(chromedp.EmulateViewport(c.width, c.height))
 		b.begin(c.setup)
 		eval[chromedp.Void](b, "scrollTo(0, 0);"+ownClock+";"+drummer)

@@ -113,8 +113,9 @@ editor.addEventListener("input", (event) => {
   if (opening) return;
   const undone = event instanceof InputEvent && event.inputType.startsWith("history") && opened.has(editor.value);
   const id = opened.get(editor.value);
-  if (undone && !(id && id === current?.id)) recognise(id);
-  else save();
+  const changesProgram = undone && !(id && id === current?.id);
+  if (changesProgram) recognise(id);
+  if (!changesProgram || (id && !current)) save(); // the program that it leads back to may be gone
   announce();
 });
 
