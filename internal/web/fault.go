@@ -53,11 +53,3 @@ func utf16Len(text string) (n int) {
 	}
 	return n
 }
-
-// Fix returns the address of the only fix.
-func (f *fault) Fix() template.URL {
-	if len(f.Fixes) != 1 {
-		return ""
-	}
-	return f.Fixes[0].Address
-}

@@ -104,6 +104,20 @@ func useEditor(b *tab) {
 	eval[chromedp.Void](b, `void document.execCommand("undo")`)
 	b.awaitProgram("d6\n3d6 = 10")
 
+	// Each reading has its button, and a rewrite of several lines is one step to undo.
+	const stale = "die = d6\nt = 0\nrepeat 3 {\n  t += die\n}\nt == 10"
+	b.write("die = d6\rt = 0\rrepeat 3 {\rt += die\r}\rt == 10")
+	b.await(`#answer[aria-busy="false"] .reading ~ .reading`)
+	b.audit()
+	b.click(".fix")
+	b.awaitProgram("# die = d6\nt = 0\nrepeat 3 {\n  die = d6\n  t += die\n}\nt == 10")
+	b.awaitText("#answer", "12.50%")
+	eval[chromedp.Void](b, `void document.execCommand("undo")`)
+	b.awaitProgram(stale)
+	b.await(`#answer[aria-busy="false"] .reading ~ .reading`)
+	b.click(".reading ~ .reading .fix")
+	b.awaitProgram("die = d6\nt = 0\nsame_die = die\nrepeat 3 {\n  t += same_die\n}\nt == 10")
+
 	eval[chromedp.Void](b, `void (program.value = '\uFEFF"<b>Me\u0301re\u0301🎲": d6 + oop')`)
 	b.press("s")
 	b.until(`document.querySelector("#marks .mark").textContent === "oops" && document.querySelector("#marks .dice").textContent === "d6"`)

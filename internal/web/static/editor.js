@@ -99,7 +99,7 @@ async function recolour() {
   colouring = false;
 }
 
-/** @param {Span} [cause] of a fault; its kind is "error" or "warning" */
+/** @param {Span} [cause] of a fault */
 export function mark(cause) {
   marked = cause && { ...cause, end: Math.max(cause.end, cause.start + 1) };
   paint();

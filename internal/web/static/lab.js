@@ -47,7 +47,7 @@ function ask(delay) {
 }
 
 /** @param {HTMLElement} place a fault's button */
-const causeOf = (place) => ({ start: Number(place.dataset.start), end: Number(place.dataset.end), kind: place.closest(".warning") ? "warning" : "error" });
+const causeOf = (place) => ({ start: Number(place.dataset.start), end: Number(place.dataset.end), kind: "error" });
 
 /** Scrolls each long excerpt to its carets, and hides a fault of the trial that the answer already shows. */
 function tidyFaults() {
@@ -64,8 +64,8 @@ function tidyFaults() {
 
 function answered() {
   const shown = answer.element;
-  const wrong = shown.querySelector(".fault:not(.warning), .problem");
-  const told = wrong ? [wrong] : findAll("#answer :is(.warning, .notes)");
+  const wrong = shown.querySelector(".fault, .problem");
+  const told = wrong ? [wrong] : findAll("#answer .notes");
   editor.setAttribute("aria-invalid", String(wrong?.matches(".fault") ?? false));
   find("#news").textContent = told.flatMap((part) => (part.matches("p") ? [part] : [...part.querySelectorAll("p")])).map((p) => p.textContent).join(" ");
   mark(findAll("#answer .place").map(causeOf)[0]);

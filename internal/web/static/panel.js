@@ -48,7 +48,7 @@ export class Panel {
     this.element.setAttribute("aria-busy", "true");
     for (await pause(delay); turn === this.turn; await backOff()) {
       const fresh = await this.fetch(address);
-      if (fresh.querySelector(".fault:not(.warning)")) await calm;
+      if (fresh.querySelector(".fault")) await calm;
       for (let waited = 0; this.pressed && waited < longestPress; waited += 20) await pause(20);
       if (turn !== this.turn) return;
       const passing = fresh.querySelector(".busy");
