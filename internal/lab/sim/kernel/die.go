@@ -205,10 +205,15 @@ func (d *Die) rollWords(s *Stream, out []int16) {
 // scale takes one die from each word.
 func (d dieWords) scale(out *[32]int16, words *draw) {
 	sides, lowest, evens, tops := uint64(d.sides), uint64(d.lowest^0x8000)*bottomBits[2], 0xffff*bottomBits[4], bottomBits[2]<<15
-	for i, x := range words {
-		x = (x&evens*sides>>16&evens | x>>16&evens*sides&^evens + lowest) ^ tops
-		out[4*i], out[4*i+1], out[4*i+2], out[4*i+3] = int16(x), int16(x>>16), int16(x>>32), int16(x>>48)
+	four := func(x uint64) uint64 {
+		if x = (x&evens*sides>>16&evens | x>>16&evens*sides&^evens + lowest) ^ tops; cpu.IsBigEndian {
+			x = bits.RotateLeft64(x&evens<<16|x>>16&evens, 32)
+		}
+		return x
 	}
+	to := (*[2]quad)(unsafe.Pointer(out))
+	to[0] = quad{four(words[0]), four(words[1]), four(words[2]), four(words[3])}
+	to[1] = quad{four(words[4]), four(words[5]), four(words[6]), four(words[7])}
 }
 
 func rollSingly[T Integer](d *Die, s *Stream, out []T) {

@@ -34,8 +34,10 @@ func (t *twin) in(k int) cursor  { return t.column(len(t.columns)-t.inputs+k, t.
 // runTwin does the step in Go, for the lanes from the start of a tile up to end.
 func (s *Step) runTwin(m Memory, from, end int) {
 	t := twin{Step: s, memory: m}
-	for t.at = uintptr(from << s.lane); t.at < uintptr(end<<s.lane); t.at += stretchBytes {
-		t.n = min(stretchBytes, uintptr(end<<s.lane)-t.at)
+	for t.at = uintptr(from << s.lane); t.at < uintptr(end<<s.lane); t.at += t.n {
+		if t.n = uintptr(end<<s.lane) - t.at; s.op != Sort { // which has more scratch, and clears it only once
+			t.n = min(t.n, stretchBytes)
+		}
 		switch s.lane {
 		case Int8:
 			runStretch[int8](&t)
@@ -193,22 +195,21 @@ var networks = func() (all [MaxSort + 1][]comparator) {
 
 // sort writes an output only at its last comparator. That depends on every input, so all have been read.
 func sort[T Integer](t *twin) {
-	const part = stretchBytes / 2
-	var between [MaxSort][part / quadBytes]quad
+	var between [MaxSort]scratch
 	var rows [MaxSort]cursor
-	for half := *t; half.at < t.at+t.n; half.at += part {
-		half.n = min(part, t.at+t.n-half.at)
+	for part := *t; part.at < t.at+t.n; part.at += stretchBytes {
+		part.n = min(stretchBytes, t.at+t.n-part.at)
 		for k := range t.inputs {
-			rows[k] = half.in(k)
+			rows[k] = part.in(k)
 		}
 		for _, c := range networks[t.inputs] {
 			x, y := rows[c.rows[0]], rows[c.rows[1]]
 			for side, row := range c.rows {
 				if rows[row].start = unsafe.Pointer(&between[row]); c.last[side] {
-					rows[row] = half.out(row)
+					rows[row] = part.out(row)
 				}
 			}
-			order[T](&half, rows[c.rows[0]], rows[c.rows[1]], x, y)
+			order[T](&part, rows[c.rows[0]], rows[c.rows[1]], x, y)
 		}
 	}
 }
