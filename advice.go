@@ -13,6 +13,9 @@ import (
 //
 // Wherever it gives what a name holds or an option takes, that is an int64, a *big.Rat for a number that
 // is not whole, a bool, a string for a word or a card, or a []any of those for a pool.
+//
+// In a game with secrets, a situation is what the chooser has seen, and there are only those that its own best play can
+// come to. Where the program's names do not tell them apart, the name "has seen" holds the chooser's history as a string.
 type Choice struct {
 	Line     int    // where it stands, from 1
 	Name     string // the name that it sets
@@ -23,6 +26,7 @@ type Choice struct {
 	Situations int64    // how many some way of playing can reach
 	DependsOn  []string // the names that can change the best option
 	Ties       bool     // in some situation, several options are equally good
+	Mixed      bool     // in some situation, best play draws lots among the options
 
 	// Options has every option, the best first, if the choice is first reached in just one situation.
 	Options []Option
@@ -45,6 +49,7 @@ type Option struct {
 	Value    float64  // the goal's chance or mean, if best play follows
 	Fraction *big.Rat // Value, if it is exact
 	Best     bool     // no option is better
+	Share    float64  // how often best play takes it, if the choice is Mixed
 	Endless  bool     // the game may never end after it, so it has no Value
 }
 
@@ -52,6 +57,14 @@ type Option struct {
 type Rule struct {
 	When map[string]Span // without the names whose value does not matter here
 	Take any
+	Mix  []Share // set where best play draws lots; Take is then its likeliest option
+}
+
+// A Share is how often best play takes an option, where it draws lots.
+type Share struct {
+	Take     any
+	Chance   float64
+	Fraction *big.Rat // Chance, if it is exact
 }
 
 // A Span is a run of numbers from First to Last, or one value of any kind that is both.
@@ -67,6 +80,7 @@ type Situation struct {
 	Beyond map[string]string // "or more" or "or less", for a number that stands for all those
 	Passes []int64           // from 1, of each `repeat N` around the choice, the outermost first
 	Best   any
+	Mix    []Share // set where best play draws lots; Best is then its likeliest option
 	Value  float64 // of the goal from here, leaving out what counters have gathered so far
 }
 
@@ -75,11 +89,11 @@ func newChoices(play answer.Play) []Choice {
 	for i, c := range play.Choices {
 		choices[i] = Choice{
 			Line: c.Line, Name: c.Name, Label: c.Label, Fors: newRows(play.Row), Opponent: c.Opponent,
-			Situations: c.Situations, DependsOn: slices.Clone(c.Names), Ties: c.Ties,
+			Situations: c.Situations, DependsOn: slices.Clone(c.Names), Ties: c.Ties, Mixed: c.Mixed,
 			Rules: newRules(c.Names, c.Rules), Priorities: newRules(c.Names, c.Priorities), Complete: !c.Cut, Table: situations(c),
 		}
 		for _, o := range c.Ranking {
-			option := Option{Take: published(o.Take.Plain()), Value: o.Worth, Best: o.Best, Endless: o.Endless}
+			option := Option{Take: published(o.Take.Plain()), Value: o.Worth, Best: o.Best, Share: o.Share.Chance, Endless: o.Endless}
 			if o.Exact != nil {
 				option.Fraction = new(big.Rat).Set(o.Exact)
 			}
@@ -98,9 +112,20 @@ func newRules(names []string, rules []advice.Rule) []Rule {
 				when[names[i]] = newSpan(span)
 			}
 		}
-		all = append(all, Rule{when, published(rule.Take.Plain())})
+		all = append(all, Rule{when, published(rule.Take.Plain()), newMix(rule.Take)})
 	}
 	return all
+}
+
+func newMix(take advice.Value) (mix []Share) {
+	for _, s := range take.Mix {
+		share := Share{Take: published(s.Take.Plain()), Chance: s.Chance}
+		if s.Exact != nil {
+			share.Fraction = new(big.Rat).Set(s.Exact)
+		}
+		mix = append(mix, share)
+	}
+	return mix
 }
 
 func newSpan(s advice.Span) Span {
@@ -123,7 +148,7 @@ func situations(c *advice.Choice) iter.Seq[Situation] {
 		for row := range c.Table {
 			s := Situation{
 				State: map[string]any{}, Beyond: map[string]string{},
-				Passes: slices.Clone(row.Passes), Best: published(row.Best.Plain()), Value: row.Value,
+				Passes: slices.Clone(row.Passes), Best: published(row.Best.Plain()), Mix: newMix(row.Best), Value: row.Value,
 			}
 			for i, name := range c.State {
 				if s.State[name] = published(row.State[i].Plain()); row.State[i].Beyond != "" {

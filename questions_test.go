@@ -177,7 +177,7 @@ func readQuestions(t *testing.T, path string) (questions []question) {
 }
 
 func TestQuestions(t *testing.T) {
-	for _, topic := range []string{"questions", "rolls", "games", "choices"} {
+	for _, topic := range []string{"questions", "rolls", "games", "choices", "secrets"} {
 		t.Run(topic, func(t *testing.T) {
 			for _, q := range readQuestions(t, "testdata/"+topic+".jsonl") {
 				t.Run(cmp.Or(q.Name, q.Program), q.run)

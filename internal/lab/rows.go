@@ -10,6 +10,7 @@ import (
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
+	"example.com/fluke/internal/lab/solve/secret"
 )
 
 // rows gives the plan of each row of a program, ready for any evaluator. Where there are
@@ -22,7 +23,8 @@ type rows struct {
 
 type solvedRow struct {
 	*best.Solution
-	plan *plan.Plan // follows the solution
+	plan    *plan.Plan // follows the solution
+	rounded bool       // its shares are only near those of best play
 }
 
 func newRows(p *Program, o Options) *rows {
@@ -44,7 +46,7 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 	if len(trial.Choices) == 0 { // even under a goal, if constants rule them out
 		return trial, nil
 	}
-	solution, err := best.Solve(ctx, trial, r.left)
+	solution, err := solveRow(ctx, trial, r.left)
 	if tooMany, ok := errors.AsType[*TooManyError](err); ok && len(r.program.checked.Axes) > 0 {
 		return nil, &TooManyError{Message: "for " + r.program.settings(row).String() + ", " + tooMany.Message, Hint: tooMany.Hint}
 	}
@@ -56,8 +58,20 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 		r.left.Steps = max(r.left.Steps-solution.Steps, 1)
 	}
 	r.left.Bytes = max(r.left.Bytes-solution.Bytes, 1)
-	r.solved[row] = solvedRow{solution, trial.Following(solution.Strategy)}
-	return r.solved[row].plan, nil
+	r.solved[row] = solution
+	return solution.plan, nil
+}
+
+func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solvedRow, error) {
+	if trial.HasSecrets() {
+		solution, err := secret.Solve(ctx, trial, limits)
+		return solvedRow{solution.Solution, solution.Plan, solution.Rounded}, err
+	}
+	solution, err := best.Solve(ctx, trial, limits)
+	if err != nil {
+		return solvedRow{}, err
+	}
+	return solvedRow{Solution: solution, plan: trial.Following(solution.Strategy)}, nil
 }
 
 // goal returns the chance or the mean of a row's goal, once its plan has been asked for.

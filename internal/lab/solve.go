@@ -42,6 +42,9 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 		}
 		for q, ask := range trial.Questions() {
 			result := exactResult(r.settings(i), trial, ask, found[ask])
+			if result != nil && solved.rounded { // it is right for the mix that is played, whose long fractions mean nothing
+				result.Method, result.Bound, result.ExactMean = answer.Bounded, max(result.Bound, solved.Bound, 1e-12), false
+			}
 			if isGoal(ask) {
 				result = withOutcomes(r.rows.goal(i), result)
 			}

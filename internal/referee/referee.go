@@ -172,14 +172,12 @@ func (r *replay) options(choice *plan.Choose) []best.Option {
 func (r *replay) draw(options []best.Option) (taken []int64) {
 	left := r.mixer.Float64()
 	for _, option := range options {
-		if share(option) > 0 && left >= 0 {
-			taken, left = option.Take, left-share(option)
+		if option.Share > 0 && left >= 0 {
+			taken, left = option.Take, left-option.Share
 		}
 	}
 	return taken
 }
-
-func share(option best.Option) float64 { return float64(plan.OneIf(option.Taken)) }
 
 // turn returns the pass of the outermost loop around a choice, or else the number of the move.
 func (r *replay) turn(choice *plan.Choose) int {
@@ -214,7 +212,7 @@ func (r *replay) rank(q question) []ranked {
 		if option.Endless { // it has no value, and counts as the worst that has
 			option.Value = sign * bottom
 		}
-		ranking[i] = ranked{option.Take, play.Option{Value: option.Value / r.scale(), Share: share(option)}}
+		ranking[i] = ranked{option.Take, play.Option{Value: option.Value / r.scale(), Share: option.Share}}
 		if !option.Best {
 			ranking[i].Cost = (top - sign*option.Value) / r.scale()
 		}

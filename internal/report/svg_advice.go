@@ -45,7 +45,13 @@ func rankingBars(c counsel) barList {
 	if len(c.Ranking) > most {
 		list.caption = fmt.Sprintf("The %s after each of the best %d of %s", c.measure(), most, counted(uint64(len(c.Ranking)), "option"))
 	}
+	if c.Mixed {
+		list.caption = "How often to take each option"
+	}
 	list.bars = each(c.Ranking[:min(len(c.Ranking), most)], func(o advice.Option) labelledBar {
+		if c.Mixed {
+			return labelledBar{name: optionName(o.Take), figure: c.howOften(o), point: point{y: o.Share.Chance, text: c.howOften(o)}}
+		}
 		figure, short := c.worth(o)
 		b := labelledBar{name: optionName(o.Take), figure: joinTitle(figure, remark(o)), muted: !o.Best}
 		if b.text = joinTitle(figure+bracketed(short), remark(o)); !o.Endless {
@@ -144,7 +150,7 @@ func mapRuns(m *advice.Map) []mapRun {
 
 // isStrip reports whether the rules cut one number's whole range into stretches.
 func isStrip(c counsel) bool {
-	if len(c.Names) != 1 || c.Cut {
+	if len(c.Names) != 1 || c.Cut || c.Mixed {
 		return false
 	}
 	ends, _ := ruleEnds(c.Rules)

@@ -157,7 +157,6 @@ func rankingTable(c counsel, o Options) Table {
 		textField(c.measure(), DecimalKind, func(o advice.Option) string { figure, _ := c.worth(o); return figure }),
 		textField("fraction", FigureKind, func(o advice.Option) string { _, short := c.worth(o); return short }),
 		textField("how often", FigureKind, c.howOften),
-		textField("", WordsKind, remark),
 	)
 	lowest, highest := 0.0, math.SmallestNonzeroFloat64
 	for _, o := range c.Ranking {
@@ -167,7 +166,7 @@ func rankingTable(c counsel, o Options) Table {
 	}
 	if c.Mixed {
 		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell { return Cell{Bar: o.Share.Chance} }})
-	} else if lowest == 0 { // a bar cannot show a loss
+	} else if b.add(c.Ranking, textField("", WordsKind, remark)); lowest == 0 { // a bar cannot show a loss
 		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell {
 			if o.Endless {
 				return Cell{}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/fluke/internal/lab"
+	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/roll"
 )
@@ -118,11 +119,11 @@ func (t *teller) step(depth int, s roll.Step) {
 			t.add(depth, StatementLine, step.Var.Name, entryCount(s.Size))
 			return
 		}
-		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, "")
+		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, remarked(step.Var))
 	case *plan.Until:
-		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, ", after "+counted(uint64(s.Size), "roll"))
+		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, ", after "+counted(uint64(s.Size), "roll")+remarked(step.Var))
 	case *plan.Deal:
-		t.value(depth, StatementLine, step.Hand.Name, step.Hand.Kind, s, " (dealt from "+step.Rest.Name+")")
+		t.value(depth, StatementLine, step.Hand.Name, step.Hand.Kind, s, remarked(step.Hand, "dealt from "+step.Rest.Name))
 	case *plan.Choose:
 		t.choice(depth, step, s)
 	case *plan.Branch:
@@ -139,6 +140,17 @@ func (t *teller) step(depth int, s roll.Step) {
 	default:
 		panic(fmt.Sprintf("report: unknown step %T", step))
 	}
+}
+
+// remarked puts remarks in brackets, with who saw a value unless that goes without saying.
+func remarked(v *plan.Var, remarks ...string) string {
+	if v.Marked {
+		remarks = append(remarks, "seen by "+v.SeenBy().String())
+	}
+	if remarks == nil {
+		return ""
+	}
+	return bracketed(strings.Join(remarks, ", "))
 }
 
 func entryCount(n int) string {
@@ -203,9 +215,15 @@ func (t *teller) call(depth int, term roll.Term) {
 }
 
 func (t *teller) choice(depth int, step *plan.Choose, s roll.Step) {
-	kind, who := step.Var.Kind, " (best play)"
+	kind, remarks := step.Var.Kind, []string{"best play"}
 	if step.Opponent {
-		who = " (the opponent's best play)"
+		remarks[0] = "the opponent's best play"
+	}
+	if s.Share > 0 {
+		remarks[0] += " " + advice.Share{Chance: s.Share}.Percent() + " of the time"
+	}
+	if step.Simultaneous {
+		remarks = append(remarks, "at the same time")
 	}
 	value, listed := "", true
 	if s.IsPool {
@@ -213,7 +231,7 @@ func (t *teller) choice(depth int, step *plan.Choose, s roll.Step) {
 	} else {
 		value = t.number(kind, s.Value)
 	}
-	t.add(depth, ChoiceLine, step.Var.Name, value+who)
+	t.add(depth, ChoiceLine, step.Var.Name, value+remarked(step.Var, remarks...))
 	t.terms(depth+1, s)
 	t.entries(depth+1, "chosen from", kind, s.Options, s.Offered)
 	if !listed {

@@ -32,12 +32,15 @@ type Share struct {
 	Exact  *big.Rat // Chance as a fraction, or nil if that is not known
 }
 
+// leastShown is the least share that the words for a mix mention.
+const leastShown = 0.0005
+
 // Percent returns the chance as 33%, with a decimal only where it would otherwise seem to be never or always.
 func (s Share) Percent() string {
 	switch percent := 100 * s.Chance; {
-	case 0 < percent && percent < 0.05:
+	case 0 < percent && percent < 100*leastShown:
 		return "under 0.1%"
-	case 99.95 <= percent && percent < 100:
+	case 100-100*leastShown <= percent && percent < 100:
 		return "over 99.9%"
 	case 0 < percent && percent < 1 || 99 < percent && percent < 100:
 		return fmt.Sprintf("%.1f%%", percent)
@@ -78,10 +81,14 @@ func (v Value) String() string {
 		return strings.Join(ties, " or ")
 	}
 	if v.Mix != nil {
-		shares := make([]string, len(v.Mix))
-		for i, share := range v.Mix {
-			if shares[i] = share.Take.String() + " " + share.Percent(); share.Take.IsNumber() {
-				shares[i] = share.Take.String() + " (" + share.Percent() + ")"
+		var shares []string
+		for _, share := range v.Mix {
+			switch {
+			case share.Chance < leastShown && len(v.Mix) < 1/leastShown:
+			case share.Take.IsNumber():
+				shares = append(shares, share.Take.String()+" ("+share.Percent()+")")
+			default:
+				shares = append(shares, share.Take.String()+" "+share.Percent())
 			}
 		}
 		return strings.Join(shares, ", ")

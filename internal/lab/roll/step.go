@@ -179,6 +179,9 @@ func (r *Roller) pick(step *plan.Choose, options []int64) []int64 {
 		for ticket := r.src.Uint64N(mix.Total); ticket >= mix.Weights[i]; i++ {
 			ticket -= mix.Weights[i]
 		}
+		if r.trace != nil {
+			r.trace.current().Share = float64(mix.Weights[i]) / float64(mix.Total)
+		}
 	}
 	return mix.Takes[i]
 }

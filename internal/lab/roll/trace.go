@@ -18,6 +18,7 @@ type Step struct {
 	Overflows bool    // the pool's total does not fit 64 bits, so Value means nothing
 	Options   []int64 // what a choice was made from; in a long trace, only the first ones
 	Offered   int     // how many of those there were
+	Share     float64 // how often a strategy that draws lots takes what it took; 0 if it drew none
 
 	// Inner is the branch taken, the body of a call, or the test that ended a loop.
 	Inner  []Step

@@ -60,6 +60,16 @@ func (p *Program) Counters(choice *plan.Choose) (counters []*plan.Var, factors [
 	return counters, factors
 }
 
+// unseen returns the counters that a chooser has not seen. They must stay in the state, as what they hold tells the chooser's worth.
+func (c *compiler) unseen(choice *plan.Choose, counters []*plan.Var) []*plan.Var {
+	return slices.DeleteFunc(counters, func(v *plan.Var) bool {
+		if stat := c.origins[v]; stat != nil && plan.Reads(stat.Pool) != nil {
+			v = plan.Reads(stat.Pool)
+		}
+		return !c.Choosing || choice.Look || v.HiddenFrom&choice.Side() == 0 || !c.plan.HasSecrets()
+	})
+}
+
 // A counting is one search for counters.
 type counting struct {
 	compiler *compiler
@@ -132,6 +142,7 @@ func (k *counting) block(steps []plan.Step, owed, exit coefficients) (counted []
 			maps.Copy(owed, exit)
 		case *plan.Choose:
 			k.compiler.owed[x.Index] = maps.Clone(owed)
+			k.keep(k.compiler.unseen(x, owed.vars())...)
 		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Given, *plan.Ask:
 		default:
 			panic(fmt.Sprintf("situation: unknown step %T", step))

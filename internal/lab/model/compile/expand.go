@@ -72,6 +72,9 @@ func (m *Machine) load(point *Point, in *model.Batch, state int) {
 func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	switch point.Kind {
 	case Chance:
+		if point.offer != nil {
+			return m.mix(point, f)
+		}
 		return m.Outcomes(point, f).whole
 	case Choice:
 		return m.options(point, f)

@@ -136,14 +136,16 @@ func (l *layout) repeat(x *plan.Repeat) {
 }
 
 func (l *layout) choose(x *plan.Choose) {
-	p := l.program.Plan
-	if p.Strategy != nil {
+	p, kind := l.program.Plan, Choice
+	if _, mixes := p.Strategy.(plan.Mixer); mixes && !x.Look {
+		kind = Chance
+	} else if p.Strategy != nil {
 		after := l.newBlock()
 		l.open.choice = x
 		l.jump(after, after)
 		return
 	}
-	point := l.pause(Choice, l.live.after[x].without(x.Var).with(readsOf(p, x)...))
+	point := l.pause(kind, l.live.after[x].without(x.Var).with(readsOf(p, x)...))
 	point.Choose, point.offer, point.Targets = p.Choices[x.Index], x, []*plan.Var{x.Var}
 }
 

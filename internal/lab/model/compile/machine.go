@@ -65,6 +65,7 @@ type stop struct {
 	key                []int64
 	outcomes           []*Outcomes  // by input
 	options            []*model.Fan // by input
+	mixes              map[*plan.Mix]*model.Fan
 }
 
 // A tidying makes states equal that nothing tells apart. It clamps a number, or sorts a pool whose order is never read.
@@ -185,9 +186,7 @@ func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 			run.Check(choice.CheckCount(n, int64(len(options))))
 		}
 		for i, v := range reads {
-			if situation[i] = f[v.Index:][:1]; v.Pool {
-				situation[i] = m.pools.Entries(f[v.Index])
-			}
+			situation[i] = m.entries(v, f)
 		}
 		m.steps += dist.OutcomeCost
 		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], situation, options)...)

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"errors"
+	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -26,7 +27,7 @@ type offer struct {
 
 // prepareChoice returns the Vars that decide the options.
 func (m *Machine) prepareChoice(s *stop, choice *plan.Choose) []*plan.Var {
-	s.count, s.pool = m.count(choice), m.calc.Pool(choice.From)
+	s.count, s.pool, s.mixes = m.count(choice), m.calc.Pool(choice.From), map[*plan.Mix]*model.Fan{}
 	if choice.Where != nil {
 		s.legal = m.calc.Number(choice.Where)
 		s.keyVars = slices.DeleteFunc(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v == choice.Option })
@@ -51,7 +52,7 @@ func (m *Machine) options(point *Point, f run.Frame) *model.Fan {
 	if s.options[i] != nil {
 		return s.options[i]
 	}
-	o := offer{pool: s.key[1], count: s.key[0], parts: choice.Var.Pool, kind: model.Max}
+	o := offer{pool: s.key[1], count: s.key[0], parts: choice.Var.Pool || choice.Look, kind: model.Max}
 	if choice.Opponent {
 		o.kind = model.Min
 	}
@@ -77,6 +78,39 @@ func (m *Machine) options(point *Point, f run.Frame) *model.Fan {
 	}
 	s.options[i] = fan
 	return fan
+}
+
+// mix returns the odds of a choice for which the plan's strategy draws lots.
+func (m *Machine) mix(point *Point, f run.Frame) *model.Fan {
+	p, s := m.program.Plan, &m.stops[point.Index]
+	var situation [][]int64
+	for _, v := range decides(p, point.Choose) {
+		situation = append(situation, m.entries(v, f))
+	}
+	mix := p.Strategy.(plan.Mixer).Mix(point.Choose, situation)
+	if m.meter.Spend(dist.OutcomeCost); s.mixes[mix] != nil {
+		return s.mixes[mix]
+	}
+	weights, values := make([]*big.Int, len(mix.Takes)), make([]int64, len(mix.Takes))
+	for i, take := range mix.Takes {
+		if weights[i] = new(big.Int).SetUint64(mix.Weights[i]); point.Choose.Var.Pool {
+			values[i] = m.pools.Intern(slices.Clone(take))
+		} else {
+			values[i] = take[0]
+		}
+	}
+	m.meter.Hold(200 + 80*len(weights))
+	s.mixes[mix] = model.NewOdds(weights, new(big.Int).SetUint64(mix.Total))
+	s.mixes[mix].Values = values
+	return s.mixes[mix]
+}
+
+// entries returns what v holds in a frame: a number alone, or a pool's entries.
+func (m *Machine) entries(v *plan.Var, f run.Frame) []int64 {
+	if v.Pool {
+		return m.pools.Entries(f[v.Index])
+	}
+	return f[v.Index:][:1]
 }
 
 func (m *Machine) choiceOf(kind model.Kind, options []int64) *model.Fan {

@@ -22,7 +22,7 @@ func (g *Game) Solve(m *dist.Meter, payoffs []float64, tolerance float64) (share
 		return shares
 	}
 
-	const mostSteps, patience = 200, 8
+	const mostSteps, patience = 200, 6
 	defer m.Scope()()
 	p := newPath(m, g, payoffs)
 	best, stalled := math.Inf(1), 0
@@ -32,9 +32,13 @@ func (g *Game) Solve(m *dist.Meter, payoffs []float64, tolerance float64) (share
 			continue
 		}
 		stalled++
-		for _, least := range []float64{1e-2, 1e-5, 0} { // no reach is ever quite 0, and a reader wants none of that dust
+		for _, least := range []float64{1e-2, 1e-4, 1e-6, 1e-9} { // no reach is ever quite 0, and a reader wants none of that dust
 			tried := g.shares(p.reach, least)
-			if gap := g.gap(payoffs, tried); shares == nil || gap < best && best > tolerance {
+			gap := g.gap(payoffs, tried)
+			if least < 1e-6 {
+				gap *= 100
+			}
+			if shares == nil || gap < best && best > tolerance {
 				shares, best, stalled = tried, gap, 0
 			}
 		}
@@ -211,7 +215,8 @@ func (p *path) step() {
 	// aim finds the change that would bring each product to target, allowing for the last change, and how much of it can be made.
 	aim := func(target float64) (length float64) {
 		copy(change, lack)
-		slip := min(1e-4, 100*p.weights*target*p.scale)
+		// A small game can afford the further steps that a stronger preference takes.
+		slip := min(1e-4, max(100, 1e6/float64(n))*p.weights*target*p.scale)
 		for i, r := range p.reach {
 			regret[i] = (target*p.weight[i] - reach[i]*regret[i]) / r
 			change[p.place[i]] -= p.signs[i]*regret[i] + slip*p.slips[i]

@@ -1,0 +1,171 @@
+package secret
+
+import (
+	"cmp"
+	"errors"
+	"iter"
+	"math"
+	"math/big"
+	"slices"
+	"sync"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best/decision"
+)
+
+// A solo is a solved game of one chooser.
+type solo struct {
+	*beliefs
+	graph    *model.Explorer
+	solution *decision.Solution
+
+	// The graph does not say what is heard along its edges. That is worked out again for the few beliefs that are played.
+	weighing    sync.Mutex
+	transitions sync.Map // by belief
+}
+
+// A transition is a way from one belief to another.
+type transition struct {
+	heard, belief, option int32
+	chance, gain          float64
+}
+
+// onward returns the transitions from a belief, in the order of what is heard.
+func (s *solo) onward(belief int32) (found []transition) {
+	if known, ok := s.transitions.Load(belief); ok {
+		return known.([]transition)
+	}
+	s.weighing.Lock()
+	defer s.weighing.Unlock()
+	for option := range s.leaps[s.all[belief].states[0].item] {
+		s.weigh(belief, option, math.MaxInt)
+		for edge, chance := range s.fan().Chances {
+			e := s.endings[edge]
+			if e.heard < 0 {
+				continue
+			}
+			if s.buckets[e.heard].numbered {
+				found[slices.IndexFunc(found, func(t transition) bool { return t.heard == e.heard })].chance += chance
+			} else {
+				found = append(found, transition{e.heard, s.after(belief, e.heard), int32(option), chance, float64(e.gain)})
+			}
+		}
+	}
+	slices.SortFunc(found, func(x, y transition) int { return cmp.Compare(x.heard, y.heard) })
+	s.transitions.Store(belief, found)
+	return found
+}
+
+// solve spells out the beliefs, and hands them to the solver of open games.
+func (s *solo) solve(fractions *dist.Meter) {
+	s.graph = model.NewExplorer(s.meter, s.beliefs, believing, []int64{0})
+	s.graph.Explore(nil)
+	var err error
+	s.solution, err = decision.Solve(s.meter, s.graph.Graph, 0)
+	dist.Must(err)
+
+	// The first choices have their options ranked, even those that best play passes over.
+	for _, roots := range [][]int32{{0}, s.firstOptions()} {
+		err = dist.Catch(func() { dist.Must(s.solution.Refine(fractions, roots)) })
+		if errors.Is(err, dist.ErrTooLong) || errors.Is(err, dist.ErrTooBig) {
+			break
+		}
+		dist.Must(err)
+	}
+}
+
+// firstOptions returns the start, and what follows each option of the choices that best play comes to in just one situation.
+func (s *solo) firstOptions() []int32 {
+	roots, beliefs := []int32{0}, map[int][]int32{}
+	for found := range s.situations() {
+		choice := s.point(s.all[found.knowledge].states[0].item).Choose.Index
+		beliefs[choice] = append(beliefs[choice], found.knowledge)
+	}
+	for choice := range s.Choices {
+		if only := beliefs[choice]; len(only) == 1 {
+			roots = append(roots, s.graph.Next(s.stateOf(only[0]))...)
+		}
+	}
+	return slices.DeleteFunc(roots, func(state int32) bool { return !s.solution.Playable(state) })
+}
+
+func (s *solo) stateOf(belief int32) int32 {
+	state, _ := s.graph.States.Find(believing, []int64{int64(belief)})
+	return state
+}
+
+// result implements solved.
+func (s *solo) result() (value, bound float64, exact *big.Rat) {
+	value, bound = s.solution.Value(0)
+	return value, bound, s.solution.Fraction(0)
+}
+
+// remember implements solved. A memory has a belief in its high half, and what was heard since in its low half.
+func (s *solo) remember(memory int64, signal int32) int64 {
+	heard := s.heard.follow(int32(memory), signal)
+	if !s.pauses[s.signals[signal].topic] {
+		return memory>>32<<32 | int64(heard)
+	}
+	onward := s.onward(int32(memory >> 32))
+	i, _ := slices.BinarySearchFunc(onward, heard, func(t transition, heard int32) int { return cmp.Compare(t.heard, heard) })
+	return int64(onward[i].belief) << 32
+}
+
+// knowledge implements solved.
+func (*solo) knowledge(memory int64, _ plan.Sides) int32 { return int32(memory >> 32) }
+
+// verdict implements solved.
+func (s *solo) verdict(belief int32) *verdict {
+	found, state := &verdict{}, s.stateOf(belief)
+	for _, weighted := range s.all[belief].states {
+		found.states = append(found.states, weighted.item)
+	}
+	playable, row := s.solution.Playable(state), s.graph.Row(state)
+	for i, next := range row.To {
+		o := option{endless: !playable || !s.solution.Playable(next), exactShare: new(big.Rat)}
+		if !o.endless {
+			later, _ := s.solution.Value(next)
+			o.worth, o.best = float64(row.Reward(i))+later, s.solution.Best(state, i)
+			if exact := s.solution.Fraction(next); exact != nil {
+				o.exact = new(big.Rat).Add(exact, big.NewRat(row.Reward(i), 1))
+			}
+		}
+		if i == s.pick(belief) {
+			o.share, o.exactShare = 1, certain
+		} else {
+			found.tied = found.tied || o.best
+		}
+		found.options = append(found.options, o)
+	}
+	return found
+}
+
+func (s *solo) pick(belief int32) int {
+	if state := s.stateOf(belief); s.chooses(belief) && s.solution.Playable(state) {
+		return s.solution.Pick(state)
+	}
+	return 0
+}
+
+// situations implements solved. At first it gives each history by itself. Once there are many, it gives only those that lead to a new belief.
+func (s *solo) situations() iter.Seq[situation] {
+	const mostHistories = 2000
+	return func(yield func(situation) bool) {
+		queue, found := []situation{{visits: 1}}, make([]bool, len(s.all))
+		for count := 1; len(queue) > 0; queue = queue[1:] {
+			at := queue[0]
+			if s.chooses(at.knowledge) && !yield(at) {
+				return
+			}
+			pick := int32(s.pick(at.knowledge))
+			for _, t := range s.onward(at.knowledge) {
+				if t.option == pick && (!found[t.belief] || count < mostHistories && !at.follows(t.belief)) {
+					found[t.belief], count = true, count+1
+					queue = append(queue, situation{t.belief, s.heard.path(t.heard), &at, at.visits * t.chance, at.gained + t.gain})
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,246 @@
+package secret
+
+import (
+	"math/big"
+	"slices"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/nash"
+)
+
+// A duel is a game of two choosers, cut into stages. A stage starts in a state that both
+// sides know that they are in, and lasts until they are in such a state again.
+type duel struct {
+	*world
+	stages  []*stage
+	stageAt map[int32]int32 // by the state in which it starts
+
+	// What a side has seen since the start of a stage is a node of memories. Each stage has a root, which both sides start from.
+	memories *trie
+	places   map[int32]place // by the memory of the side that chooses there
+	products map[[2]*big.Rat]*odds
+}
+
+// A place is an information set of a stage.
+type place struct{ stage, set int32 }
+
+// A stage is a finite game, in each of whose cells another stage follows.
+type stage struct {
+	nash.Game
+	start, memory int32
+	sets          []set
+	leaves        []leaf  // by cell
+	next          []int32 // the stages that can follow
+
+	solvedStage
+}
+
+// A set is what a stage knows of an information set besides its sequences.
+type set struct {
+	states []int32 // that its side may be in
+	memory int32
+	gain   int64 // since the start of the stage, which its side knows
+}
+
+type leaf struct {
+	odds *odds
+	gain int64
+	next int32
+}
+
+// The odds of something are its chance, both ways.
+type odds struct {
+	exact *big.Rat
+	float float64
+}
+
+// A history is one way through the start of a stage.
+type history struct {
+	state            int32
+	steps            int32
+	memory, sequence [2]int32 // by side
+	odds             *odds
+	gain             int64
+}
+
+func newDuel(w *world) *duel {
+	return &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}}
+}
+
+// spellOut finds all stages. The first starts the game.
+func (d *duel) spellOut() {
+	d.stageFrom(0)
+	for i := 0; i < len(d.stages); i++ {
+		s := d.stages[i]
+		start := history{state: s.start, memory: [2]int32{s.memory, s.memory}, sequence: [2]int32{nash.Player, nash.Opponent}, odds: d.product(certain, certain)}
+		if d.role(s.start) != over {
+			d.walk(int32(i), []history{start}, nil)
+		} else {
+			row := d.Row(s.start)
+			for edge := range row.To {
+				h := start
+				h.state, h.gain = d.move(row, edge, 0)
+				h.odds = &odds{new(big.Rat).SetFrac(row.Weights[edge], row.Total), row.Chances[edge]}
+				d.end(s, h)
+			}
+		}
+		slices.Sort(s.next)
+		s.next = slices.Clone(slices.Compact(s.next))
+	}
+}
+
+func (d *duel) stageFrom(state int32) int32 {
+	i, found := d.stageAt[state]
+	if !found {
+		d.meter.Hold(600)
+		i = int32(len(d.stages))
+		d.stageAt[state], d.stages = i, append(d.stages, &stage{start: state, memory: d.memories.root()})
+	}
+	return i
+}
+
+// walk takes histories in which both sides have seen the same things in common, up to the
+// next thing that both see, and goes on with each of those. It is given the states of the walks that led to it.
+func (d *duel) walk(index int32, histories []history, earlier [][]int32) {
+	const historyBytes = 80
+	s := d.stages[index]
+	var shown []history
+	for i := 0; i < len(histories); i++ {
+		h := histories[i]
+		d.meter.Spend(2 * dist.LookupCost)
+		d.meter.Hold(historyBytes)
+		if h.steps++; h.steps > d.Len() {
+			dist.Must(errEndlessTree)
+		}
+		switch d.role(h.state) {
+		case over:
+			d.end(s, h)
+		case unseen:
+			for _, a := range d.settle(h.state) {
+				next := h
+				next.state, next.gain, next.odds = a.state, d.arithmetic(plan.Add, h.gain, a.gain), d.product(h.odds.exact, a.chance)
+				histories = append(histories, next)
+			}
+		case choosing:
+			histories = d.choose(index, h, histories)
+		case looking:
+			if d.signals[d.shown[h.state]].by == plan.BothSides {
+				shown = append(shown, h)
+			} else {
+				histories = append(histories, d.see(h))
+			}
+		}
+	}
+	defer d.meter.Free(historyBytes * len(histories))
+
+	slices.SortStableFunc(shown, func(a, b history) int { return int(d.shown[a.state] - d.shown[b.state]) })
+	for len(shown) > 0 {
+		signal, n := d.shown[shown[0].state], 0
+		var states []int32
+		for ; n < len(shown) && d.shown[shown[n].state] == signal; n++ {
+			states = append(states, d.Next(shown[n].state)[0])
+		}
+		slices.Sort(states)
+		group, states := shown[:n:n], slices.Compact(states)
+		shown = shown[n:]
+		if len(states) == 1 {
+			d.startAfresh(s, group, signal)
+			continue
+		}
+		if slices.ContainsFunc(earlier, func(old []int32) bool { return slices.Equal(old, states) }) {
+			dist.Must(errEndlessTree)
+		}
+		for i, h := range group {
+			group[i] = d.see(h)
+		}
+		d.walk(index, group, append(earlier, states))
+	}
+}
+
+// see returns a history after its look.
+func (d *duel) see(h history) history {
+	signal := d.shown[h.state]
+	for side, memory := range h.memory {
+		if d.signals[signal].by&(1<<side) != 0 {
+			h.memory[side] = d.memories.extend(d.meter, memory, signal)
+		}
+	}
+	h.state, h.gain = d.move(d.Row(h.state), 0, h.gain)
+	return h
+}
+
+// choose appends what follows a history for each option of its choice.
+func (d *duel) choose(index int32, h history, histories []history) []history {
+	const sequenceBytes = 400 // with what it takes to solve them, so that a game which is too large is soon refused
+	s, side, row := d.stages[index], int(plan.OneIf(d.point(h.state).Choose.Opponent)), d.Row(h.state)
+	at, found := d.places[h.memory[side]]
+	if !found {
+		d.meter.Hold(100 + sequenceBytes*len(row.To))
+		d.found++
+		at = place{index, int32(s.AddSet(side, h.sequence[side], len(row.To)))}
+		d.places[h.memory[side]], s.sets = at, dist.Push(s.sets, set{memory: h.memory[side], gain: h.gain})
+	}
+	s.sets[at.set].states = append(s.sets[at.set].states, h.state)
+	for edge := range row.To {
+		next := h
+		next.state, next.gain = d.move(row, edge, h.gain)
+		next.sequence[side] = s.Sets[at.set].First + int32(edge)
+		histories = append(histories, next)
+	}
+	return histories
+}
+
+// startAfresh ends the histories whose look leaves both sides sure of the state. They need remember nothing before it.
+func (d *duel) startAfresh(s *stage, group []history, signal int32) {
+	for _, h := range group {
+		h.state, h.gain = d.move(d.Row(h.state), 0, h.gain)
+		next := d.end(s, h)
+		for _, memory := range h.memory {
+			d.memories.next[[2]int32{memory, signal}] = next.memory
+		}
+	}
+}
+
+// end makes a cell of a history, and returns the stage that follows.
+func (d *duel) end(s *stage, h history) *stage {
+	const leafBytes = 100
+	d.meter.Hold(leafBytes)
+	next := d.stageFrom(h.state)
+	s.Cells, s.leaves = dist.Push(s.Cells, h.sequence), dist.Push(s.leaves, leaf{h.odds, h.gain, next})
+	if len(s.next) == 0 || s.next[len(s.next)-1] != next {
+		s.next = append(s.next, next)
+	}
+	return d.stages[next]
+}
+
+// product returns the odds of two things together. The same two often come again.
+func (d *duel) product(a, b *big.Rat) *odds {
+	known := d.products[[2]*big.Rat{a, b}]
+	if known == nil {
+		d.meter.Hold(200)
+		known = &odds{exact: d.times(a, b)}
+		known.float, _ = known.exact.Float64()
+		d.products[[2]*big.Rat{a, b}] = known
+	}
+	return known
+}
+
+// remember implements solved. A memory has the player's node in its high half, and the opponent's in its low half.
+func (d *duel) remember(memory int64, signal int32) int64 {
+	nodes := [2]int32{int32(memory >> 32), int32(memory)}
+	for side, node := range nodes {
+		if d.signals[signal].by&(1<<side) != 0 {
+			nodes[side] = d.memories.follow(node, signal)
+		}
+	}
+	return int64(nodes[0])<<32 | int64(nodes[1])
+}
+
+// knowledge implements solved.
+func (d *duel) knowledge(memory int64, side plan.Sides) int32 {
+	if side == plan.Player {
+		return int32(memory >> 32)
+	}
+	return int32(memory)
+}

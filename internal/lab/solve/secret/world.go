@@ -1,0 +1,279 @@
+package secret
+
+import (
+	"encoding/binary"
+	"math/big"
+	"slices"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/model/compile"
+	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best"
+	"example.com/fluke/internal/lab/solve/nash"
+)
+
+// A world is the game as someone who sees everything would spell it out.
+type world struct {
+	*watched
+	*best.Whole
+	meter *dist.Meter
+	found int64 // situations, so far
+
+	roles   []role  // by point
+	shown   []int32 // by state: the signal of a look
+	signals []signal
+	numbers map[signalKey]int32
+
+	settled map[int32][]arrival
+}
+
+// A role says what a point is to the sides.
+type role uint8
+
+const (
+	unseen   role = iota // chance, or nothing at all
+	looking              // a side sees something
+	choosing             // a side chooses
+	over                 // nobody will see or choose anything more
+)
+
+// A signal is one thing that can be seen.
+type signal struct {
+	*look
+	entries []int64
+}
+
+type signalKey struct {
+	topic
+	by      plan.Sides
+	entries string
+}
+
+// key returns what is seen of some entries, which it may reorder, and the key of that signal.
+func (l *look) key(entries []int64) ([]int64, signalKey) {
+	if !l.ordered {
+		slices.Sort(entries)
+	}
+	seen, text := entries[:0], make([]byte, 0, 64)
+	for _, entry := range entries {
+		if earlier := int64(len(seen)) - l.copies; l.copies == 0 || earlier < 0 || seen[earlier] != entry {
+			seen, text = append(seen, entry), binary.AppendVarint(text, entry)
+		}
+	}
+	return seen, signalKey{l.topic, l.by, string(text)}
+}
+
+func (w *world) point(state int32) *compile.Point { return w.Program.Points[w.States.Point(state)] }
+
+func (w *world) role(state int32) role { return w.roles[w.States.Point(state)] }
+
+// findRoles fills in the roles and the signals, once all states are known.
+func (w *world) findRoles() {
+	points := w.Program.Points
+	w.roles = slices.Repeat([]role{over}, len(points))
+	for changed := true; changed; {
+		changed = false
+		for i, p := range slices.Backward(points) {
+			was := w.roles[i]
+			switch {
+			case p.Kind == compile.Choice && p.Choose.Look:
+				w.roles[i] = looking
+			case p.Kind == compile.Choice:
+				w.roles[i] = choosing
+			case slices.ContainsFunc(p.Next, func(next *compile.Point) bool { return w.roles[next.Index] != over }):
+				w.roles[i] = unseen
+			}
+			changed = changed || w.roles[i] != was
+		}
+	}
+
+	w.meter.Hold(4 * int(w.Len()))
+	w.shown, w.numbers, w.settled = make([]int32, w.Len()), map[signalKey]int32{}, map[int32][]arrival{}
+	frame, values, byPool := w.Program.NewFrame(), []int64(nil), map[[2]int64]int32{}
+	for state := range w.Len() {
+		if w.role(state) != looking {
+			continue
+		}
+		p := w.point(state)
+		values = w.States.Values(state, values[:0])
+		p.Load(frame, values)
+		_, pool := w.Machine.Offer(p, frame)
+		number, found := byPool[[2]int64{int64(p.Index), pool}]
+		if !found {
+			number = w.addSignal(w.looks[p.Choose.Index], slices.Clone(w.Pools.Entries(pool)))
+			byPool[[2]int64{int64(p.Index), pool}] = number
+		}
+		w.meter.Spend(2 * dist.LookupCost)
+		w.shown[state] = number
+	}
+}
+
+func (w *world) addSignal(l *look, entries []int64) int32 {
+	entries, key := l.key(entries)
+	number, found := w.numbers[key]
+	if !found {
+		w.meter.Hold(200 + 10*len(entries))
+		number = int32(len(w.signals))
+		w.numbers[key], w.signals = number, append(w.signals, signal{l, entries})
+	}
+	return number
+}
+
+// move returns where an edge leads, and the sum of what it gains and what was gained before.
+func (w *world) move(row model.Row, edge int, before int64) (next int32, gain int64) {
+	return row.To[edge], w.arithmetic(plan.Add, before, row.Reward(edge))
+}
+
+func (w *world) arithmetic(op plan.Op, a, b int64) int64 {
+	n, fits := op.Apply(a, b)
+	if !fits {
+		dist.Must(plan.Overflow(w.Goal().Span))
+	}
+	return n
+}
+
+// An arrival is one way to come to a state.
+type arrival struct {
+	state  int32
+	gain   int64
+	chance *big.Rat
+}
+
+var certain = big.NewRat(1, 1)
+
+// settle returns the first states from an unseen one on at which something is seen or chosen, or the game is over.
+func (w *world) settle(state int32) []arrival {
+	return w.skip(state, w.settled, true, func(state int32) bool { return w.role(state) == unseen })
+}
+
+// skip returns the ways out of the states that pass a test, starting from one of them. It keeps what it finds in done.
+//
+// A state that is under way stands for itself in the ways out of later ones, and is divided out when it comes back. That is Gaussian elimination.
+func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes func(int32) bool) []arrival {
+	type end struct {
+		state int32
+		gain  int64
+	}
+	ways, found := done[state]
+	waits := func(a arrival) bool { return passes(a.state) && done[a.state] != nil }
+	if found && !slices.ContainsFunc(ways, waits) {
+		return ways
+	}
+	if !found {
+		row := w.Row(state)
+		for edge := range row.To {
+			next, gain := w.move(row, edge, 0)
+			ways = append(ways, arrival{next, gain * plan.OneIf(gains), new(big.Rat).SetFrac(row.Weights[edge], row.Total)})
+		}
+	}
+	done[state] = nil
+	var joined []arrival
+	places, leaves := map[end]int{}, certain
+	for _, way := range ways {
+		onward := []arrival{{way.state, 0, certain}}
+		if later, started := done[way.state]; passes(way.state) && (!started || later != nil) {
+			onward = w.skip(way.state, done, gains, passes)
+		}
+		for _, a := range onward {
+			a.gain, a.chance = w.arithmetic(plan.Add, way.gain, a.gain), w.times(way.chance, a.chance)
+			switch place, known := places[end{a.state, a.gain}]; {
+			case a.state == state && a.gain != 0:
+				dist.Must(errHiddenCount)
+			case a.state == state:
+				leaves = new(big.Rat).Sub(leaves, a.chance)
+			case known:
+				joined[place].chance = new(big.Rat).Add(joined[place].chance, a.chance)
+			default:
+				places[end{a.state, a.gain}], joined = len(joined), append(joined, a)
+			}
+		}
+	}
+	if joined == nil {
+		dist.Must(w.neverEnds(state))
+	}
+	for i := 0; i < len(joined) && leaves != certain; i++ {
+		joined[i].chance = new(big.Rat).Quo(joined[i].chance, leaves)
+	}
+	w.meter.Hold(64 + 120*len(joined))
+	done[state] = joined
+	return joined
+}
+
+func (w *world) times(a, b *big.Rat) *big.Rat {
+	switch certain {
+	case a:
+		return b
+	case b:
+		return a
+	}
+	product := new(big.Rat).Mul(a, b)
+	w.meter.Spend(nash.Cost(product))
+	return product
+}
+
+// kept returns the chance of passing the givens above the goal, or nil if there are none. They stand above all choices too.
+func (w *world) kept() *big.Rat {
+	var last *plan.Given
+	for _, p := range w.Program.Points {
+		if p.Kind == compile.Dropped {
+			last = p.Given
+		}
+	}
+	if last == nil {
+		return nil
+	}
+	share := new(big.Rat)
+	for _, a := range w.skip(0, map[int32][]arrival{}, false, func(state int32) bool { return w.role(state) != choosing && len(w.Next(state)) > 0 }) {
+		if w.point(a.state).Kind != compile.Dropped {
+			share.Add(share, a.chance)
+		}
+	}
+	if share.Sign() == 0 {
+		dist.Must(last.NeverHolds())
+	}
+	return share
+}
+
+// A trie numbers the sequences of signals, or with other roots what follows those.
+type trie struct {
+	next  map[[2]int32]int32 // by a node and a signal
+	steps [][2]int32         // the same for each node; -1 for a root
+}
+
+func newTrie() *trie { return &trie{next: map[[2]int32]int32{}} }
+
+func (t *trie) root() int32 {
+	t.steps = dist.Push(t.steps, [2]int32{-1, -1})
+	return int32(len(t.steps) - 1)
+}
+
+// extend returns the node that follows one with a signal, which it adds if need be.
+func (t *trie) extend(m *dist.Meter, node, signal int32) int32 {
+	step := [2]int32{node, signal}
+	next, found := t.next[step]
+	if !found {
+		m.Hold(40)
+		next = int32(len(t.steps))
+		t.next[step], t.steps = next, dist.Push(t.steps, step)
+	}
+	return next
+}
+
+// follow is extend for a node that must be there.
+func (t *trie) follow(node, signal int32) int32 {
+	next, found := t.next[[2]int32{node, signal}]
+	if !found {
+		panic("secret: a trial has seen what no way of playing shows")
+	}
+	return next
+}
+
+// path returns the signals from a root up to a node.
+func (t *trie) path(node int32) (signals []int32) {
+	for step := t.steps[node]; step[0] >= 0; step = t.steps[step[0]] {
+		signals = append(signals, step[1])
+	}
+	slices.Reverse(signals)
+	return signals
+}
