@@ -244,6 +244,9 @@ func (a axis) around(v int64, b bin) bin {
 		if doubtful && !g.spike && g.missing()/4 < uint64(a.width) {
 			continue
 		}
+		if b.tail && !exact && (g.above > a.high && a.isNegligible(g.above) || g.below < a.low && a.isNegligible(g.below)) {
+			continue
+		}
 		if g.above <= v {
 			b.low = max(b.low, g.above)
 		} else {
@@ -253,6 +256,28 @@ func (a axis) around(v int64, b bin) bin {
 	apart := b != uncut && b.low == b.high
 	b.open = b.tail && !exact && !apart && (b.low == a.min || b.high == a.max)
 	return b
+}
+
+// isNegligible reports whether an outcome is everywhere too rare for a bounded answer to show its chance.
+func (a axis) isNegligible(v int64) bool {
+	const leastShown = 1e-14
+	return !slices.ContainsFunc(a.series, func(s series) bool {
+		i, found := slices.BinarySearch(s.Values, v)
+		return found && s.Roughly(i) >= leastShown
+	})
+}
+
+// stride returns the distance between a bin's outcomes, if there are three or more at even distances, and otherwise 0.
+func (a axis) stride(first, last int64) uint64 {
+	var stride uint64
+	for v := first; v < last; {
+		next, _ := a.outcomeFrom(v + 1)
+		if stride != 0 && distance(v, next) != stride || distance(v, next) == 1 || v == first && next == last {
+			return 0
+		}
+		stride, v = distance(v, next), next
+	}
+	return stride
 }
 
 func (a axis) any(m answer.Method) bool {
@@ -344,6 +369,7 @@ func (a axis) tallest() float64 {
 
 // name shows a bin's values, from its first outcome to its last if those are known.
 func (a axis) name(b bin) string {
+	const roomy = 30 // characters, within which a name can also say what it steps over
 	first, _ := a.outcomeFrom(b.low)
 	last := a.outcomeTo(b.high)
 	if known := b.low < b.high && !a.any(answer.Simulated); known && (!isFine(a.kind) || first == last) {
@@ -356,6 +382,13 @@ func (a axis) name(b bin) string {
 		return "< " + edge(a.kind, b.high+1)
 	case b.open:
 		return "≤ " + edge(a.kind, b.high)
+	case b.low == first && b.high == last && !a.any(answer.Simulated) && !isFine(a.kind) && len(a.span(b)) <= roomy:
+		switch stride := int64(a.stride(first, last)); {
+		case stride > 0:
+			return a.span(b) + " by " + number(a.kind, stride)
+		case first+1 < last && a.outcomeTo(last-1) == first:
+			return number(a.kind, first) + " or " + number(a.kind, last)
+		}
 	}
 	return a.span(b)
 }

@@ -181,7 +181,7 @@ func (c *canvas) strip(counsel counsel) {
 		colours.legend(c)
 	}
 	low, high := ends[0], ends[len(ends)-1]
-	f := frame{left: margin, right: c.width - margin, top: c.height + 6, first: low, span: float64(distance(low, high)) + 1}
+	f := viewport{left: margin, right: c.width - margin, top: c.height + 6, first: low, span: float64(distance(low, high)) + 1}
 	labelled := 0.0
 	for i, rule := range counsel.Rules {
 		first, last := ends[2*i], ends[2*i+1]

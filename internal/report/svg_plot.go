@@ -68,8 +68,8 @@ func (p *plot) addCurve(name string, points []point) {
 	p.curves = append(p.curves, c)
 }
 
-// A frame maps a plot's values to pixels.
-type frame struct {
+// A viewport maps a plot's values to pixels.
+type viewport struct {
 	left, right, top, bottom float64
 
 	first   int64   // the lowest value
@@ -80,18 +80,18 @@ type frame struct {
 }
 
 // x returns the place of a value's middle.
-func (f frame) x(v int64) float64 {
+func (f viewport) x(v int64) float64 {
 	return f.left + (float64(distance(f.first, v))+0.5)*f.unit()
 }
 
 // unit returns the width of one value.
-func (f frame) unit() float64 { return (f.right - f.left) / f.span }
+func (f viewport) unit() float64 { return (f.right - f.left) / f.span }
 
-func (f frame) middle(s stop) float64 { return (f.x(s.low) + f.x(s.high)) / 2 }
+func (f viewport) middle(s stop) float64 { return (f.x(s.low) + f.x(s.high)) / 2 }
 
-func (f frame) width(s stop) float64 { return (float64(distance(s.low, s.high)) + 1) * f.unit() }
+func (f viewport) width(s stop) float64 { return (float64(distance(s.low, s.high)) + 1) * f.unit() }
 
-func (f frame) y(v float64) float64 {
+func (f viewport) y(v float64) float64 {
 	return f.bottom - min(max((v-f.yLow)/(f.yHigh-f.yLow), 0), 1)*(f.bottom-f.top)
 }
 
@@ -109,7 +109,7 @@ func (c *canvas) plot(p plot) {
 		})
 	}
 	ticks := p.yTicks()
-	f := c.frame(p, ticks)
+	f := c.viewport(p, ticks)
 	c.yAxis(f, ticks)
 	c.xAxis(f, p)
 	for i, curve := range p.curves {
@@ -129,8 +129,8 @@ func (c *canvas) plot(p plot) {
 	c.hovers(f, p)
 }
 
-func (c *canvas) frame(p plot, ticks []tick) frame {
-	f := frame{
+func (c *canvas) viewport(p plot, ticks []tick) viewport {
+	f := viewport{
 		left:  margin + float64(widest(each(ticks, func(t tick) string { return t.text })))*glyphWidth + 8,
 		right: c.width - margin, top: c.height + margin,
 		first: p.stops[0].low, yLow: ticks[0].at, yHigh: ticks[len(ticks)-1].at,
@@ -147,7 +147,7 @@ func (c *canvas) frame(p plot, ticks []tick) frame {
 	return f
 }
 
-func (f frame) path(line []vertex) string {
+func (f viewport) path(line []vertex) string {
 	var path strings.Builder
 	command := 'M'
 	for _, v := range line {
@@ -162,7 +162,7 @@ func (c *canvas) stroke(path, attributes string, p pen) {
 		attributes, path, p.dashes)
 }
 
-func (c *canvas) bars(f frame, stops []stop, heights curve) {
+func (c *canvas) bars(f viewport, stops []stop, heights curve) {
 	var path strings.Builder
 	spacing := f.spacing
 	for i, s := range stops {
@@ -179,7 +179,7 @@ func (c *canvas) bars(f frame, stops []stop, heights curve) {
 	c.add(`<path class="bars" d="%s"/>`, path.String())
 }
 
-func (c *canvas) marks(f frame, line []vertex, p pen) {
+func (c *canvas) marks(f viewport, line []vertex, p pen) {
 	const markGap = 14 // crowded marks would hide the line
 	var marks strings.Builder
 	marked := math.Inf(-1)
@@ -192,7 +192,7 @@ func (c *canvas) marks(f frame, line []vertex, p pen) {
 	c.add(`<path class="marks" d="%s"/>`, marks.String())
 }
 
-func (c *canvas) intervals(f frame, stops []stop, heights curve) {
+func (c *canvas) intervals(f viewport, stops []stop, heights curve) {
 	var path strings.Builder
 	for i, at := range heights.points {
 		if f.y(at.low)-f.y(at.high) > 2 {
@@ -205,7 +205,7 @@ func (c *canvas) intervals(f frame, stops []stop, heights curve) {
 }
 
 // hovers gives each stop its strip of the plot. A thin one borrows from an empty neighbour, so that it can be hit.
-func (c *canvas) hovers(f frame, p plot) {
+func (c *canvas) hovers(f viewport, p plot) {
 	const wideEnough = 8
 	loan := func(from, to stop) float64 {
 		if !from.empty || to.empty {

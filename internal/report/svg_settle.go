@@ -47,7 +47,7 @@ func (s Settling) SVG(w io.Writer, width int) error {
 	exact := s.Exact.Yes().Float64()
 	ticks := plot{percent: true, curves: []curve{{points: []point{{y: 2.5 * exact}}}}}.yTicks()
 	c := newCanvas(width)
-	f := frame{left: 46, right: c.width - margin, top: margin, bottom: height, yHigh: ticks[len(ticks)-1].at}
+	f := viewport{left: 46, right: c.width - margin, top: margin, bottom: height, yHigh: ticks[len(ticks)-1].at}
 	offScale := s.Guess > f.yHigh
 	if offScale {
 		f.top += breakHeight
@@ -86,7 +86,7 @@ func (s Settling) SVG(w io.Writer, width int) error {
 }
 
 // settlingCurve lets a wild early share run off the top, where an inner picture cuts it.
-func (c *canvas) settlingCurve(f frame, x func(float64) float64, samples []Sample) {
+func (c *canvas) settlingCurve(f viewport, x func(float64) float64, samples []Sample) {
 	var (
 		line         strings.Builder
 		lastX, lastY float64

@@ -52,7 +52,7 @@ func tickText(at, step float64) string {
 	return decimal(answer.FromFloat(at), max(0, -magnitude(step)))
 }
 
-func (c *canvas) yAxis(f frame, ticks []tick) {
+func (c *canvas) yAxis(f viewport, ticks []tick) {
 	for _, t := range ticks {
 		y := math.Round(f.y(t.at)) + 0.5
 		c.add(`<path %s stroke="currentColor" d="M%.1f %.1fH%.1f"/>`, gridLines, f.left, y, f.right)
@@ -61,7 +61,7 @@ func (c *canvas) yAxis(f frame, ticks []tick) {
 }
 
 // xAxis labels round values, as many as have room, and moves the canvas below the plot.
-func (c *canvas) xAxis(f frame, p plot) {
+func (c *canvas) xAxis(f viewport, p plot) {
 	for _, t := range p.xTicks(f) {
 		half := float64(len(t.text)) * glyphWidth / 2
 		c.add(`<path %s stroke="currentColor" d="M%.1f %.1fv5"/>`, gridLines, t.at, f.bottom)
@@ -76,7 +76,7 @@ func (c *canvas) xAxis(f frame, p plot) {
 }
 
 // xTicks returns the labels of the axis and their places in pixels: one for each stop if there is room, and otherwise round values.
-func (p plot) xTicks(f frame) (ticks []tick) {
+func (p plot) xTicks(f viewport) (ticks []tick) {
 	times, suffix := int64(1), ""
 	if p.percentages {
 		times, suffix = 100, "%"

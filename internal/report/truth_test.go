@@ -84,7 +84,8 @@ func TestRowsBreakWhereTheValuesDo(t *testing.T) {
 		{"if d10000 == 1 then 1000000 else 10d10!", 0, " 1,000,000$"},
 		{"max(0, 12d10 - 60)", 0, "^0 1 "},
 		{"x = d100; if x > 52 then x + 1 else x", 0, " 51..52 54..55 "},
-		{"2 * d100", 0, " 12..20 22..30 "},
+		{"2 * d100", 0, " 12..20 by 2 22..30 by 2 "},
+		{"x = 1; repeat until d3 != 1 { x = x * 2 }; x", 0, " 64 ≥ \\d+$"},
 		{"d6!", 0, " ≥ \\d+$"},
 	} {
 		if got := strings.Join(rowNames(run(t, c.src, c.trials), Options{}), " "); !regexp.MustCompile(c.rows).MatchString(got) {

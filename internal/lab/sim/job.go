@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/sim/column"
@@ -77,7 +78,7 @@ func (j *job) work(ctx context.Context) {
 	var stream kernel.Stream
 	e := j.newEngine(&stream, counters)
 	defer e.Close()
-	progress := meter{job: j}
+	progress := progressReporter{job: j}
 	defer progress.report()
 
 	for {
@@ -110,4 +111,35 @@ func (j *job) fail(block uint64, fault error) {
 		j.end.Store(block)
 		j.fault = fault
 	}
+}
+
+// A progressReporter reports one worker's trials every few milliseconds, however long a batch
+// takes. It learns how many batches that is, so that it seldom reads the clock.
+type progressReporter struct {
+	job             *job
+	trials          uint64 // not yet reported
+	batches, stride int
+	since           time.Time
+}
+
+func (m *progressReporter) add(trials uint64) {
+	const interval = 2 * time.Millisecond
+	m.trials += trials
+	if m.batches++; m.batches <= m.stride {
+		return
+	}
+	if time.Since(m.since) < interval {
+		m.stride = 2*m.stride + 1
+	} else {
+		m.stride /= 2
+	}
+	m.report()
+	m.batches, m.since = 0, time.Now()
+}
+
+func (m *progressReporter) report() {
+	if done := m.job.done.Add(m.trials); m.trials > 0 && m.job.Progress != nil {
+		m.job.Progress(done)
+	}
+	m.trials = 0
 }

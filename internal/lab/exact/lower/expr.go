@@ -1,13 +1,18 @@
 // Package lower turns one question of a loop-free plan into an expression over numbers alone,
-// in which all that is not named twice is independent. It works in four stages.
+// in which all that is not named twice is independent. It takes this question through four stages:
 //
-//  1. Resolving (resolver.go) gives each name one definition, as static single assignment does.
-//  2. Lowering (lower_*.go) replaces each named pool with the few statistics that the question
-//     reads from it, all from one Query (grouper.go). Where that cannot be done, a Query gives
-//     the pool's whole hand, which is always right but may be slow (hands.go).
-//  3. Fusing (fuser.go) makes one statistic of several that are only added up.
-//  4. Placing (placer.go, hoister.go) moves each name to the smallest expression that holds all
-//     its mentions. That is the order for variable elimination.
+//		p = 6d6; bonus = d4
+//		if count(p, 6) >= 2 { bonus += 2 }
+//		best(p, 3) - count(p, 1) + bonus
+//
+//	 1. Resolving (resolver.go) gives each name one definition, as static single assignment does.
+//	    So bonus has three: the d4, that plus 2, and an `if` that picks between them.
+//	 2. Lowering (lowerer.go, pool.go, each.go) replaces each named pool with the few statistics that are read from it,
+//	    all from one Query (grouper.go). So p becomes three numbers, and the sixes have a cap of 2, as they are only compared with it.
+//	    Where that cannot be done, a Query gives the pool's whole hand, which is always right but may be slow.
+//	 3. Fusing (fuser.go) makes one statistic of several that are only added up: here best(p, 3) - count(p, 1).
+//	 4. Placing (placer.go) moves each name to the smallest expression that holds all its mentions, which is the order
+//	    for variable elimination. The query stands at the top, and the d4 just above the `if`.
 package lower
 
 import "example.com/fluke/internal/lab/plan"
@@ -81,4 +86,33 @@ func (e *Expr) Children() []*Expr {
 		children = append(children, p.Expr)
 	}
 	return append(children, e.Query.Bodies...)
+}
+
+// A Binding puts a value in slots.
+type Binding struct {
+	Slots []int
+	Value *Expr
+	Given *plan.Given // if set, only the cases in which the value is 1 go on
+	Live  []int       // in a block, the slots that are still needed after this step
+
+	// guarded says that it may fail, and that a given or a condition keeps some
+	// trials from reaching it. So it must not be worked out any earlier than it stands.
+	guarded bool
+}
+
+// A slotTable says where each slot gets its value.
+type slotTable struct {
+	owners []*Binding // nil for a slot that the evaluator fills before it runs a closure
+	depths []int      // the number of closures around the place where it is filled
+}
+
+func (t *slotTable) add(owner *Binding, depth int) int {
+	t.owners, t.depths = append(t.owners, owner), append(t.depths, depth)
+	return len(t.owners) - 1
+}
+
+func (t *slotTable) bind(value *Expr, depth int) *Binding {
+	b := &Binding{Value: value}
+	b.Slots = []int{t.add(b, depth)}
+	return b
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"fmt"
+	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -184,4 +186,148 @@ func (l *lowerer) isSoundAnywhere(node plan.Node) bool {
 		return sound
 	})
 	return sound
+}
+
+func (l *lowerer) number(node plan.Number) *Expr { return l.windowed(node, plan.Everything) }
+
+// windowed lowers a number of which only values within the window need be told apart.
+func (l *lowerer) windowed(node plan.Number, window plan.Range) *Expr {
+	l.meter.Spend(2 * dist.OutcomeCost)
+	switch node := node.(type) {
+	case *plan.Const:
+		return constant(node.N)
+	case *plan.Ref:
+		return l.namedNumber(l.program.reads[node], window)
+	case *plan.Unary:
+		return l.operator(UnaryExpr, node, l.number(node.X))
+	case *plan.Binary:
+		if test := lastPasses(node); test != nil {
+			return l.stat(test, plan.Everything)
+		}
+		x, y := windowsWithin(node, window)
+		return l.operator(BinaryExpr, node, l.windowed(node.X, x), l.windowed(node.Y, y))
+	case *plan.If:
+		return l.operator(IfExpr, node, l.number(node.Cond), l.windowed(node.Then, window), l.windowed(node.Else, window))
+	case *plan.Stat:
+		return l.stat(node, window)
+	case *plan.Let:
+		return l.after(node, l.windowed(node.Value, window))
+	case *plan.Fail:
+		return newExpr(FailExpr, node)
+	default:
+		panic(fmt.Sprintf("lower: unknown number %T", node))
+	}
+}
+
+func (l *lowerer) operator(kind ExprKind, node plan.Number, args ...*Expr) *Expr {
+	e := newExpr(kind, node, args...)
+	e.safe = !node.About().MayFail && !l.inBranch() // outside its branch, the facts do not hold
+	return e
+}
+
+func (l *lowerer) namedNumber(def *definition, window plan.Range) *Expr {
+	numbers := l.scope.frames[def.depth].numbers
+	known, seen := l.known.windows[def]
+	if seen {
+		window = window.Union(known)
+	}
+	l.known.windows[def] = window
+	if seen && window != known && def.value != nil && numbers[def] != nil {
+		l.known.grew = true
+	}
+	if numbers[def] == nil {
+		defer l.enter(def)()
+		node := def.value.(plan.Number)
+		numbers[def] = l.shared(l.guard(l.windowed(node, window), 0), node.About().MayFail)
+	}
+	return numbers[def].mention()
+}
+
+// lastPasses returns a comparison such as last(t) == 6 as one statistic, or nil for any other node.
+func lastPasses(node *plan.Binary) *plan.Stat {
+	last, _ := node.X.(*plan.Stat)
+	if _, fixed := node.Y.(*plan.Const); !fixed || !node.Op.Compares() || last == nil || last.Kind != plan.Last {
+		return nil
+	}
+	if last.Pool.AboutPool().Size.Min == 0 {
+		return nil // the last of no rolls is 0, which may pass the test
+	}
+	return &plan.Stat{Facts: node.Facts, Kind: LastPasses, Pool: last.Pool, Test: node.Op, Arg: node.Y}
+}
+
+func (l *lowerer) stat(node *plan.Stat, window plan.Range) *Expr {
+	facts := node.Pool.AboutPool()
+	if node.Kind == plan.Size && facts.Size.Min == facts.Size.Max && !node.MayFail {
+		return constant(facts.Size.Min)
+	}
+	defer l.unnamed()()
+	if entry, ok := node.Pool.(*plan.Entry); ok && node.Kind == plan.Sum {
+		return l.windowed(entry.X, window)
+	}
+	node = l.summedByTurn(node)
+	stat := &Stat{Kind: node.Kind, View: l.pool(node.Pool), Node: node, Cap: NoCap, Window: window}
+	if node.Kind.Is(plan.NeverFalls) || node.Kind == plan.Sum && node.Pool.AboutPool().Face.Min >= 0 && !node.MayFail {
+		stat.Cap = window.Max
+	}
+	return l.read(stat, node.MayFail)
+}
+
+// read returns an expr for a statistic's number.
+func (l *lowerer) read(stat *Stat, mayFail bool) *Expr {
+	l.meter.Spend(dist.OutcomeCost)
+	v := stat.View
+	if choice := l.nextChoice(v); choice != nil {
+		return l.readArms(*stat, choice, mayFail)
+	}
+	if stat.inBranch = l.inBranch(); stat.Node.Arg != nil {
+		stat.Arg = newParam(l.param(stat.Node.Arg, stat.Node))
+	}
+	switch {
+	case v.isEmpty() && (!mayFail || stat.Arg == nil || stat.Kind.Is(plan.NeedsOrder)):
+		return constant(0)
+	case v.canRead(stat.Kind):
+	case v.inOrder().canRead(stat.Kind):
+		stat.View = v.inOrder()
+	default:
+		stat.View = handView(l.read(NewStat(WholeHand, v, NoCap), mayFail))
+	}
+	return l.groups.read(stat, mayFail, l.depth())
+}
+
+// A question that only compares a count, as matches(p) >= 2 does, cannot tell its
+// larger values apart. The value from which it cannot is that count's cap, and a
+// walk stops counting there. More widely, a number has a window: the values beyond either
+// end are as good as that end. Windows pass down an expression from each comparison.
+
+// NoCap is the cap of a number whose every value matters. Its window is plan.Everything.
+const NoCap = math.MaxInt64
+
+// windowsWithin returns the windows for both sides of a node that has the given one.
+// A side that reaches the cap of a sum or product of counts takes the whole there too.
+func windowsWithin(node *plan.Binary, window plan.Range) (x, y plan.Range) {
+	if node.Op == plan.Min || node.Op == plan.Max {
+		return window, window
+	}
+	counts := node.X.About().Value.Min >= 0 && node.Y.About().Value.Min >= 0 && !node.MayFail
+	if counts && (node.Op == plan.Add || node.Op == plan.Mul) {
+		window.Min = plan.Everything.Min
+		return window, window
+	}
+	return windowAgainst(node.Op, node.Y, plan.Ge, plan.Lt), windowAgainst(node.Op, node.X, plan.Le, plan.Gt)
+}
+
+// windowAgainst returns the window of a number that is compared with other.
+// Under the two given operators, equal is as good as greater.
+func windowAgainst(op plan.Op, other plan.Number, atLeast, below plan.Op) plan.Range {
+	// A cap that is seldom reached would hide from a loop that its state has no end.
+	const narrow = 100_000
+	r := other.About().Value
+	switch {
+	case !op.Compares() || r.Max == math.MaxInt64 || r.Min == math.MinInt64 || uint64(r.Max-r.Min) > narrow:
+		return plan.Everything
+	case op == atLeast || op == below:
+		return plan.Range{Min: r.Min - 1, Max: max(r.Max, 1)}
+	default:
+		return plan.Range{Min: r.Min - 1, Max: max(r.Max+1, 1)}
+	}
 }

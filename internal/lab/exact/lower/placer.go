@@ -22,8 +22,8 @@ func newPlacer(m *dist.Meter, slots *slotTable, depth int) *placer {
 	return &placer{m, slots, depth, map[*Binding]int{}}
 }
 
-// A tally is the mentions, within some expression, of bindings not yet placed.
-type tally struct {
+// An unplaced counts the mentions, within some expression, of bindings not yet placed.
+type unplaced struct {
 	mentions map[*Binding]int
 	complete []*Binding // those that are mentioned nowhere else
 }
@@ -38,7 +38,7 @@ func (p *placer) block(goals []*Binding, columns []int) *Expr {
 	for _, goal := range goals {
 		p.count(goal.Value, nil)
 	}
-	var all tally
+	var all unplaced
 	for _, goal := range goals {
 		all = p.join(all, p.visit(goal.Value, nil, true))
 	}
@@ -74,10 +74,10 @@ func (p *placer) count(e *Expr, inside *Binding) {
 }
 
 // visit places what belongs within e, describes e, and returns what is left to place.
-func (p *placer) visit(e *Expr, inside *Binding, movable bool) tally {
+func (p *placer) visit(e *Expr, inside *Binding, movable bool) unplaced {
 	p.meter.Spend(2 * dist.OutcomeCost)
 	movable = movable && e.Kind != ClosureExpr
-	var t tally
+	var t unplaced
 	b := p.mentioned(e, inside)
 	if b != nil {
 		t.mentions = map[*Binding]int{}
@@ -105,7 +105,7 @@ func (p *placer) visit(e *Expr, inside *Binding, movable bool) tally {
 	return t
 }
 
-func (p *placer) add(t *tally, b *Binding, mentions int) {
+func (p *placer) add(t *unplaced, b *Binding, mentions int) {
 	p.meter.Spend(dist.LookupCost)
 	if t.mentions[b] += mentions; t.mentions[b] == p.mentions[b] {
 		delete(t.mentions, b)
@@ -113,8 +113,8 @@ func (p *placer) add(t *tally, b *Binding, mentions int) {
 	}
 }
 
-// join adds the smaller tally to the larger, which keeps a long sum from taking quadratic time.
-func (p *placer) join(a, b tally) tally {
+// join adds the smaller count to the larger, which keeps a long sum from taking quadratic time.
+func (p *placer) join(a, b unplaced) unplaced {
 	if len(a.mentions) < len(b.mentions) {
 		a, b = b, a
 	}
@@ -126,7 +126,7 @@ func (p *placer) join(a, b tally) tally {
 }
 
 // settle takes the complete bindings out of t, and then those that they complete in turn.
-func (p *placer) settle(t *tally) (placed []*Binding) {
+func (p *placer) settle(t *unplaced) (placed []*Binding) {
 	for len(t.complete) > 0 {
 		b := t.complete[0]
 		t.complete = t.complete[1:]
@@ -235,4 +235,66 @@ func without(a, b []int) []int {
 		_, found := slices.BinarySearch(b, slot)
 		return found
 	})
+}
+
+// A hoister works out the parts of a block's steps as soon as their names are bound, so
+// that those names can be forgotten sooner. For max(a, b, c) - min(a, b, c), the block
+// then carries the highest and lowest so far, rather than every name until the end.
+type hoister struct {
+	placer  *placer
+	boundAt map[int]int  // by slot, the step that binds it, from 1; 0 for an outer slot
+	after   [][]*Binding // by step, the parts that follow it
+}
+
+// hoisted returns the steps with their early parts among them.
+func (p *placer) hoisted(steps []*Binding) []*Binding {
+	h := &hoister{p, map[int]int{}, make([][]*Binding, len(steps)+1)}
+	lastRoll := 0
+	for i, step := range steps {
+		h.visit(step.Value, lastRoll)
+		for _, slot := range step.Slots {
+			h.boundAt[slot] = i + 1
+		}
+		if step.Value.Rolls {
+			lastRoll = i + 1
+		}
+	}
+	var all []*Binding
+	for i, step := range steps {
+		all = append(append(all, step), h.after[i+1]...)
+	}
+	return all
+}
+
+// visit hoists the largest parts of e that are ready before the given step.
+func (h *hoister) visit(e *Expr, before int) {
+	// A part of fewer than two names saves nothing, and neither does one after the last roll.
+	if len(e.Free) < 2 || before < 3 || e.Kind == ClosureExpr || len(e.Args) == 0 {
+		return
+	}
+	h.placer.meter.Spend(dist.LookupCost + 8*len(e.Free))
+	ready := 0
+	for _, slot := range e.Free {
+		ready = max(ready, h.boundAt[slot])
+	}
+	early := ready > 1 && ready < before && h.isSafe(e)
+	if early {
+		before = ready
+	}
+	for _, arg := range e.Args {
+		h.visit(arg, before)
+	}
+	if h.placer.describe(e); early {
+		part := *e
+		b := h.placer.slots.bind(&part, h.placer.depth)
+		h.after[ready], h.boundAt[b.Slots[0]] = append(h.after[ready], b), ready
+		*e = *name(b.Slots[0])
+		h.placer.describe(e)
+	}
+}
+
+// isSafe reports whether e can be worked out even where a branch or a given would skip it.
+func (h *hoister) isSafe(e *Expr) bool {
+	h.placer.meter.Spend(8)
+	return e.safe && e.Kind != SumExpr && !slices.ContainsFunc(e.Args, func(arg *Expr) bool { return !h.isSafe(arg) })
 }

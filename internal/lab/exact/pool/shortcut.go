@@ -1,6 +1,7 @@
 package pool
 
 import (
+	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -112,4 +113,59 @@ func additive(m *dist.Meter, readers []*reader, dice Spec) *dist.Dist {
 		}
 		return dist.SumWithin(m, first.stat.Node.Span, terms, first.stat.Window)
 	})
+}
+
+// lumped merges like faces where the statistics only test them.
+func lumped(f *Fold, dice Spec) Spec {
+	if !f.every(func(r *reader) bool { return len(r.input.stages) == 0 && r.is(plan.TestOnly) }) {
+		return dice
+	}
+	var stats []*lower.Stat
+	for _, r := range f.readers {
+		stats = append(stats, r.stat)
+	}
+	m := f.env.Meter
+	example := ExampleOfEachKind(m, stats)
+	dice.groups = slices.Clone(dice.groups)
+	for i, g := range dice.groups {
+		dice.groups[i].faces = g.faces.Relabel(m, example)
+	}
+	return dice.tidied(m)
+}
+
+// ExampleOfEachKind returns a function that gives one face for all that are worth the same to each statistic.
+func ExampleOfEachKind(m *dist.Meter, stats []*lower.Stat) func(face int64) int64 {
+	kinds, worths := dist.NewTupleIndex(m, len(stats)), make([]int64, len(stats))
+	var examples []int64
+	return func(face int64) int64 {
+		for i, stat := range stats {
+			worths[i] = stat.Worth(face)
+		}
+		kind, added := kinds.Put(worths)
+		if added {
+			kinds.Free() // there are only a few, and nothing says when the last has come
+			examples = append(examples, face)
+		}
+		return examples[kind]
+	}
+}
+
+// ranked returns the distribution of the highest of n dice after passing over skip.
+// That is at most a face when no more than skip dice are above it.
+func ranked(m *dist.Meter, die *dist.Dist, n, skip int64) *dist.Dist {
+	d := &dist.Dist{Width: 1, Total: m.Power(die.Total, n), Truncated: die.Truncated}
+	faces, before := dist.NewSweep(m, die), new(big.Int)
+	for _, face := range die.Values {
+		faces.MoveTo(face)
+		rest := new(big.Int).Add(&faces.Below, &faces.At)
+		atMost, above := new(big.Int), dist.One
+		for k := range skip + 1 {
+			atMost = new(big.Int).Add(m.Times(atMost, rest), m.Times(m.Binomial(n, k), above))
+			above = m.Times(above, &faces.Above)
+		}
+		atMost = m.Times(atMost, m.Power(rest, n-skip))
+		d.Push(face, new(big.Int).Sub(atMost, before))
+		before = atMost
+	}
+	return d.Rounded(m)
 }

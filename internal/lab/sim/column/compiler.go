@@ -6,6 +6,7 @@ import (
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/sim/graph"
+	"example.com/fluke/internal/lab/sim/pool"
 	"example.com/fluke/internal/lab/syntax"
 )
 
@@ -140,4 +141,118 @@ func let[N plan.Node, T any](c *compiler, steps []plan.Step, value N, compile fu
 		delete(c.names, v)
 	}
 	return result
+}
+
+// A binding is the value of a name: a number, or else a pool.
+type binding struct {
+	number *graph.Value
+	pool   *pool.Pool
+
+	// running has statistics that an Until kept as it rolled the pool. If nothing
+	// else is ever read from the name, it is all there is.
+	running []runningValue
+}
+
+func (b binding) isSet() bool { return b.number != nil || b.pool != nil || b.running != nil }
+
+// kept returns s if it is one of the running values, and otherwise nil.
+func (b binding) kept(s *plan.Stat) *graph.Value {
+	for _, r := range b.running {
+		if r.reading == readingOf(s) {
+			return r.value
+		}
+	}
+	return nil
+}
+
+// A runningValue is a reading of the rolls so far.
+type runningValue struct {
+	reading
+	value *graph.Value
+}
+
+// A reading is what some Stats ask of a pool. Those that ask the same have equal readings.
+type reading struct {
+	kind *plan.Statistic
+	test plan.Op
+	arg  any // nil, a constant, or else the argument's own node
+}
+
+func readingOf(s *plan.Stat) reading {
+	r := reading{s.Kind, s.Test, s.Arg}
+	if constant, ok := s.Arg.(*plan.Const); ok {
+		r.arg = constant.N
+	}
+	return r
+}
+
+// A path is some lanes, and what certain names hold in them.
+type path struct {
+	live     *graph.Value
+	bindings []binding
+}
+
+func (c *compiler) path(vars []*plan.Var) path {
+	c.g.Spend(int64(len(vars)))
+	p := path{c.live, make([]binding, len(vars))}
+	for i, v := range vars {
+		p.bindings[i] = c.names[v]
+	}
+	return p
+}
+
+func (c *compiler) follow(p path, vars []*plan.Var) {
+	c.live = p.live
+	for i, v := range vars {
+		if c.names[v] = p.bindings[i]; !p.bindings[i].isSet() {
+			delete(c.names, v)
+		}
+	}
+}
+
+// join returns the bindings of yes where cond holds, and elsewhere those of no. A name that either lacks is left out.
+func (c *compiler) join(cond *graph.Value, yes, no []binding) []binding {
+	joined := make([]binding, len(yes))
+	for i := range joined {
+		switch a, b := yes[i], no[i]; {
+		case a.number != nil && b.number != nil:
+			joined[i].number = c.g.Choose(cond, a.number, b.number)
+		case a.pool != nil && b.pool != nil:
+			joined[i].pool = pool.Choose(cond, a.pool, b.pool)
+		}
+	}
+	return joined
+}
+
+// branch compiles both arms, and then picks each name that they set from one or the other.
+func (c *compiler) branch(b *plan.Branch) (goesOn bool) {
+	g, cond := c.g, c.number(b.Cond)
+	if cond.Is(1) {
+		return c.steps(b.Then)
+	} else if cond.Is(0) {
+		return c.steps(b.Else)
+	}
+
+	vars := setBy(b.Then, b.Else)
+	before, stopped := c.path(vars), false
+	arm := func(live *graph.Value, steps []plan.Step) (path, bool) {
+		c.follow(path{live, before.bindings}, vars)
+		goesOn := c.steps(steps)
+		stopped = stopped || c.live != live
+		return c.path(vars), goesOn
+	}
+	yes, yesGoesOn := arm(g.And(before.live, cond), b.Then)
+	no, noGoesOn := arm(g.AndNot(before.live, cond), b.Else)
+
+	switch {
+	case !yesGoesOn:
+		c.follow(no, vars)
+	case !noGoesOn:
+		c.follow(yes, vars)
+	case stopped:
+		c.follow(path{g.Max(yes.live, no.live), c.join(cond, yes.bindings, no.bindings)}, vars)
+	default:
+		c.follow(path{before.live, c.join(cond, yes.bindings, no.bindings)}, vars)
+	}
+	return yesGoesOn || noGoesOn
 }

@@ -1,8 +1,11 @@
 package column
 
 import (
+	"slices"
+
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/sim/graph"
+	"example.com/fluke/internal/lab/sim/pool"
 	"example.com/fluke/internal/lab/syntax"
 )
 
@@ -98,4 +101,186 @@ func (l *loop) carry(of any, entry *graph.Value) *graph.Carried {
 // update gives c a new value in the running lanes.
 func (l *loop) update(c *graph.Carried, next *graph.Value) {
 	c.Next = l.inner.Body.Choose(l.inner.Running.Head, next, c.Head)
+}
+
+// repeat tests the condition once before the loop, and then at the end of each pass.
+func (c *compiler) repeat(r *plan.Repeat) {
+	running := c.live
+	var count *graph.Value
+	if r.Count != nil {
+		count = c.count(r.Count)
+		running = c.g.And(running, c.g.Above(count, 0))
+	} else if r.Until != nil {
+		running = c.g.AndNot(running, c.number(r.Until))
+	}
+
+	_, fixed := r.Count.(*plan.Const) // under any assumptions
+	fixed = fixed && !slices.ContainsFunc(r.Body, plan.MayStop)
+	l := c.enter(r, r.Span, running, !fixed)
+	numbers, pools := l.carryNames(r.Body)
+	goOn := c.g.Constant(0)
+	if c.steps(r.Body) {
+		goOn = c.live
+	}
+	l.updateNames(numbers, pools)
+	switch {
+	case goOn.Is(0):
+	case r.Until != nil:
+		goOn = c.g.AndNot(goOn, c.number(r.Until))
+	case fixed:
+		l.inner.Passes = count.Max
+	case count != nil:
+		left := l.inner.Carry(count, graph.Between(0, count.Max), nil)
+		left.Next = c.g.Max(c.g.Sub(left.Head, c.g.Constant(1)), c.g.Constant(0))
+		goOn = c.g.And(goOn, c.g.Above(left.Next, 0))
+	}
+	l.countPass()
+	l.leave(goOn)
+
+	for i, v := range l.changes {
+		if v.Pool {
+			c.names[v] = binding{pool: pools[i].exit()}
+		} else {
+			c.names[v] = binding{number: numbers[i].Exit}
+		}
+	}
+}
+
+// carryNames carries the names from outside that body changes. Each is in one of the two lists, at its place in l.changes.
+func (l *loop) carryNames(body []plan.Step) (numbers []*graph.Carried, pools []*carriedPool) {
+	l.changes = slices.DeleteFunc(setBy(body), func(v *plan.Var) bool { return !l.outside.names[v].isSet() })
+	numbers, pools = make([]*graph.Carried, len(l.changes)), make([]*carriedPool, len(l.changes))
+	for i, v := range l.changes {
+		if entry := l.outside.names[v]; v.Pool {
+			pools[i] = l.carryPool(v, entry.pool)
+			l.c.names[v] = binding{pool: pools[i].head()}
+		} else {
+			numbers[i] = l.carry(v, entry.number)
+			l.c.names[v] = binding{number: numbers[i].Head}
+		}
+	}
+	return numbers, pools
+}
+
+// updateNames carries on what each name holds at the end of the pass, or held when its lane stopped.
+func (l *loop) updateNames(numbers []*graph.Carried, pools []*carriedPool) {
+	c := l.c
+	end := c.path(l.changes).bindings
+	for _, stop := range slices.Backward(l.stops) {
+		end = c.join(stop.live, stop.bindings, end)
+	}
+	for i, v := range l.changes {
+		if v.Pool {
+			pools[i].update(end[i].pool)
+		} else {
+			l.update(numbers[i], end[i].number)
+			c.names[v] = binding{number: numbers[i].Next} // the same in the live lanes, and needed anyway
+		}
+	}
+}
+
+// stop sets the live lanes aside until the end of the pass, with their names as they stand.
+func (c *compiler) stop() {
+	c.loop.stops = append(c.loop.stops, c.path(c.loop.changes))
+	c.live = c.g.Constant(0)
+}
+
+// mostSlots is the largest pool that a loop carries entry by entry. Each pass sorts
+// them all, so beyond this the plain evaluator's running statistics are faster.
+const mostSlots = 200
+
+// A carriedPool is a pool that a loop changes, as its size and a fixed number of columns:
+// the copies of each face, or else the entries in descending order. The order of rolling is lost.
+type carriedPool struct {
+	l        *loop
+	size     *graph.Carried
+	columns  []*graph.Carried
+	byFace   bool
+	face     plan.Range
+	faceMiss graph.Miss
+}
+
+// carryPool carries entry, a pool from outside.
+func (l *loop) carryPool(name *plan.Var, entry *pool.Pool) *carriedPool {
+	outside := l.outside.g
+	size, sizeMiss := l.guess(name, poolSize, entry.Size().Range)
+	p := &carriedPool{l: l, size: l.inner.Carry(entry.Size(), size, sizeMiss)}
+	p.face, p.faceMiss = l.guess(name, poolFace, entry.Face)
+	pool.Vet(p.face)
+
+	if p.byFace = entry.SuitsFaces(p.face, size.Max); p.byFace {
+		for face := p.face.Min; face <= p.face.Max; face++ {
+			copies := entry.Count(plan.Eq, outside.Constant(face))
+			p.columns = append(p.columns, l.inner.Carry(copies, graph.Between(0, size.Max), sizeMiss))
+		}
+		return p
+	}
+	if size.Max > mostSlots {
+		panic(graph.Refusal{})
+	}
+	for _, v := range p.slots(outside, entry, size.Max) {
+		p.columns = append(p.columns, l.inner.Carry(v, p.face, p.faceMiss))
+	}
+	return p
+}
+
+// slots returns the n highest entries of from, with the lowest face where there is none.
+func (p *carriedPool) slots(g *graph.Graph, from *pool.Pool, n int64) []*graph.Value {
+	lowest := g.Constant(p.face.Min)
+	var slots []*graph.Value
+	for rank, v := range from.Ranks(0, n) {
+		if from.Face.Min >= p.face.Min && from.Absent() <= p.face.Min {
+			slots = append(slots, g.Known(g.Max(v, lowest), graph.Between(p.face.Min, max(from.Face.Max, p.face.Min))))
+		} else {
+			slots = append(slots, g.Choose(g.Above(from.Size(), int64(rank)), v, lowest))
+		}
+	}
+	for int64(len(slots)) < n {
+		slots = append(slots, lowest)
+	}
+	return slots
+}
+
+// head returns the pool in the body, at the start of a pass.
+func (p *carriedPool) head() *pool.Pool {
+	return p.assemble(p.l.inner.Body, func(c *graph.Carried) *graph.Value { return c.Head })
+}
+
+// exit returns the pool outside, after the loop.
+func (p *carriedPool) exit() *pool.Pool {
+	return p.assemble(p.l.outside.g, func(c *graph.Carried) *graph.Value { return c.Exit })
+}
+
+func (p *carriedPool) assemble(g *graph.Graph, part func(*graph.Carried) *graph.Value) (whole *pool.Pool) {
+	values := make([]*graph.Value, len(p.columns))
+	for i, c := range p.columns {
+		values[i] = part(c)
+	}
+	if p.byFace {
+		whole = pool.Counted(g, p.face.Min, values).Sized(part(p.size))
+	} else {
+		whole = pool.Descending(g, p.face, values, part(p.size))
+	}
+	whole.Shuffled = true
+	return whole
+}
+
+// update makes next the pool in the running lanes.
+func (p *carriedPool) update(next *pool.Pool) {
+	l, g := p.l, p.l.inner.Body
+	l.update(p.size, next.Size())
+	if !p.byFace {
+		for i, v := range p.slots(g, next, int64(len(p.columns))) {
+			l.update(p.columns[i], v)
+		}
+		return
+	}
+	for i, c := range p.columns {
+		l.update(c, next.Count(plan.Eq, g.Constant(p.face.Min+int64(i))))
+	}
+	if next.Face.Union(p.face) != p.face { // no column would count a face outside
+		faces, usual := next.Filled(p.face.Min), g.Constant(p.face.Min)
+		l.inner.Guard(g.Choose(l.inner.Running.Head, g.Min(faces...), usual), p.face, p.faceMiss)
+		l.inner.Guard(g.Choose(l.inner.Running.Head, g.Max(faces...), usual), p.face, p.faceMiss)
+	}
 }

@@ -7,10 +7,15 @@
 //
 // Build orders the operations, drops those that nothing reads and gives each value a column.
 // A Machine then runs the Program on package kernel.
+//
+// For `if d20 >= 11 then 2d6 else 0`, Roll gives a Value in 1..20, and Compare one in 0..1. Two more rolls and their Sum
+// give 2..12, and Choose gives 0..12, all in bytes. The sum can take the column of a die, which is finished with by then.
 package graph
 
 import (
 	"encoding/binary"
+	"math"
+	"slices"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/sim/kernel"
@@ -151,4 +156,129 @@ func (g *Graph) emitIn(lane kernel.Lane, op kernel.Op, r plan.Range, in ...*Valu
 		v.table = t
 	}
 	return v
+}
+
+// A Value is a number in every lane. Its range holds in all of them, even in
+// lanes that a condition has set aside. A yes/no is 1 or 0.
+type Value struct {
+	plan.Range
+	lane    kernel.Lane
+	id      int
+	node    *node   // what computes it; nil for a constant
+	pattern []int64 // what a constant repeats
+
+	table   *table  // if it is a function of one narrow value
+	change  *change // if it is another value plus or minus something
+	outside *Value  // if a loop has imported it
+
+	// These are set when the graph is laid out.
+	uses    int
+	lastUse *node
+	slot    int    // bytes before it: in one lane of all columns or, for a constant, in memory
+	pinned  bool   // its slot lasts from one pass of a loop to the next
+	home    *Value // a pinned value, whose slot it should take over if that is finished with
+}
+
+// IsConstant reports whether v is the same in all lanes, and known before any rolling.
+func (v *Value) IsConstant() bool { return v.node == nil }
+
+// Is reports whether v is n in every lane.
+func (v *Value) Is(n int64) bool { return v.Min == n && v.Max == n }
+
+func (g *Graph) newValue(r plan.Range, lane kernel.Lane, from *node) *Value {
+	g.values++
+	return &Value{Range: r, lane: lane, id: g.values, node: from}
+}
+
+// Constant returns n in every lane.
+func (g *Graph) Constant(n int64) *Value {
+	if n == 0 || n == 1 {
+		return g.yesNo[n]
+	}
+	return g.repeat(laneFor(plan.Only(n)), n)
+}
+
+// repeat returns the constant that repeats pattern.
+func (g *Graph) repeat(lane kernel.Lane, pattern ...int64) *Value {
+	const noOp = 0xff // keeps these keys apart from those of operations
+	key := append(make([]byte, 0, 32), noOp, byte(lane))
+	for _, n := range pattern {
+		key = binary.AppendVarint(key, n)
+	}
+	if made, ok := g.made[string(key)]; ok {
+		return made[0]
+	}
+	v := g.newValue(Between(slices.Min(pattern), slices.Max(pattern)), lane, nil)
+	v.pattern = slices.Clone(pattern)
+	g.constants, g.made[string(key)] = append(g.constants, v), []*Value{v}
+	return v
+}
+
+// as converts v to a lane that holds its range.
+func (g *Graph) as(lane kernel.Lane, v *Value) *Value {
+	switch {
+	case v.lane == lane:
+		return v
+	case v.IsConstant():
+		return g.repeat(lane, v.pattern...)
+	case v.lane < lane:
+		return g.operation(kernel.Widen, lane, v.Range, g.as(lane-1, v))[0]
+	default:
+		return g.operation(kernel.Narrow, lane, v.Range, g.as(lane+1, v))[0]
+	}
+}
+
+// stored converts v like as, but to a whole column even if it is a constant.
+func (g *Graph) stored(lane kernel.Lane, v *Value) *Value {
+	if v = g.as(lane, v); v.IsConstant() {
+		return g.copied(v)
+	}
+	return v
+}
+
+// copied returns v in a column of its own, as copyStep makes one.
+func (g *Graph) copied(v *Value) *Value { return g.operation(kernel.Max, v.lane, v.Range, v, v)[0] }
+
+// Known records that v lies within r in every lane, where its operands' ranges do not show it.
+func (g *Graph) Known(v *Value, r plan.Range) *Value {
+	v.Range = Between(max(v.Min, r.Min), min(v.Max, r.Max))
+	if v.Min == v.Max {
+		return g.Constant(v.Min)
+	}
+	return v
+}
+
+// Between returns the range from low to high.
+func Between(low, high int64) plan.Range { return plan.Range{Min: low, Max: high} }
+
+// Span returns how far r's ends are apart.
+func Span(r plan.Range) uint64 { return uint64(r.Max) - uint64(r.Min) }
+
+// bound is op.Bounds where the caller has ruled overflow out.
+func bound(op plan.Op, x, y plan.Range) plan.Range {
+	r, _ := op.Bounds(x, y)
+	return r
+}
+
+// cover returns the least range that holds all of values.
+func cover(values []*Value) plan.Range {
+	r := values[0].Range
+	for _, v := range values {
+		r = r.Union(v.Range)
+	}
+	return r
+}
+
+// laneFor returns the narrowest lane that holds r.
+func laneFor(r plan.Range) kernel.Lane {
+	switch reach := max(r.Max, ^r.Min); {
+	case reach <= math.MaxInt8:
+		return kernel.Int8
+	case reach <= math.MaxInt16:
+		return kernel.Int16
+	case reach <= math.MaxInt32:
+		return kernel.Int32
+	default:
+		return kernel.Int64
+	}
 }

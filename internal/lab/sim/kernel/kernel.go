@@ -2,7 +2,10 @@
 //
 // Every kernel has a portable twin, written in Go, that defines it. On amd64,
 // AVX2 or AVX-512 code with the same results takes the whole tiles of a column,
-// and the twin takes the ragged end.
+// and the twin takes the ragged end. Elsewhere the twin takes all, on lanes packed in 64-bit words (packed.go).
+//
+// For example, Max of the byte columns 3 5 1 … and 4 2 1 … is 4 5 1 …: one instruction for 64 lanes
+// with AVX-512, and six for 8 lanes in the twin.
 package kernel
 
 import "golang.org/x/sys/cpu"

@@ -1,7 +1,10 @@
 package lower
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
@@ -201,4 +204,120 @@ func (l *lowerer) sample(node *plan.Sample) *View {
 	}
 	src.Deck, src.Hand = src, newParam(l.guard(l.hand(node.Bag), 0))
 	return l.leaf(src, node.MayFail)
+}
+
+// An arm is one of the two parts of a ChoiceView.
+type arm struct {
+	choice *View
+	part   int
+}
+
+// An armKey is a view as it is when one arm is taken.
+type armKey struct {
+	view  *View
+	taken arm
+}
+
+// nextChoice returns a choice in the view whose arms should be read one by one, or nil.
+//
+// A choice that stays in a view must be made before the dice are rolled, but its condition often
+// reads those very dice. Each one taken out may double the statistics, so there must be few.
+func (l *lowerer) nextChoice(v *View) *View {
+	const mostChoices = 4
+	if v.Kind == ChoiceView {
+		return v
+	}
+	var choices []*View
+	var visit func(v *View)
+	visit = func(v *View) {
+		if l.meter.Spend(8); v.Kind == ChoiceView && !slices.Contains(choices, v) {
+			choices = append(choices, v)
+		}
+		for _, part := range v.Parts {
+			if part.chooses && len(choices) <= mostChoices {
+				visit(part)
+			}
+		}
+	}
+	if visit(v); len(choices) == 0 || len(choices) > mostChoices {
+		return nil
+	}
+	return choices[0]
+}
+
+// readArms reads a statistic for each arm of a choice on its own. Within its
+// argument, as in count(p, highest(p)), the choice has then been made.
+func (l *lowerer) readArms(stat Stat, choice *View, mayFail bool) *Expr {
+	if i := slices.IndexFunc(l.scope.taken, func(a arm) bool { return a.choice == choice }); i >= 0 {
+		stat.View = l.taking(stat.View, l.scope.taken[i])
+		return l.read(&stat, mayFail)
+	}
+	args := []*Expr{choice.Param.Expr.mention()}
+	for part := range choice.Parts {
+		restore := l.within(func(s *scope) { s.taken = append(slices.Clip(s.taken), arm{choice, part}) })
+		args = append(args, l.readArms(stat, choice, mayFail))
+		restore()
+	}
+	return newExpr(IfExpr, nil, args...)
+}
+
+// taking returns a view with one arm in place of its choice.
+func (l *lowerer) taking(v *View, taken arm) *View {
+	if v == taken.choice {
+		return v.Parts[taken.part]
+	}
+	key := armKey{v, taken}
+	if !v.chooses || l.armViews[key] != nil {
+		return cmp.Or(l.armViews[key], v)
+	}
+	l.meter.Spend(dist.OutcomeCost)
+	rebuilt, parts := *v, make([]*View, len(v.Parts))
+	for i, part := range v.Parts {
+		parts[i] = l.taking(part, taken)
+	}
+	if l.armViews[key] = v; !slices.Equal(parts, v.Parts) {
+		l.armViews[key] = rebuilt.setParts(parts...)
+	}
+	return l.armViews[key]
+}
+
+// ErrNoMethod ends a question that reads the order of a pool in a way that no hand can stand in for.
+var ErrNoMethod = errors.New("there is no exact method for this question")
+
+// fromHands returns the same statistic, read from the hands of the named pools in its view.
+func (g *grouper) fromHands(stat *Stat, depth int) *Stat {
+	late := *stat
+	switch {
+	case stat.Kind == plan.Streak:
+		count := *stat.Node
+		count.Kind, count.Test = plan.Count, plan.Eq
+		late.Kind, late.Node, late.View = plan.Count, &count, g.handOf(stat.View, Streaks, depth)
+	case stat.Kind.Is(plan.NeedsOrder): // one with no argument has nothing to wait for, and never comes here
+		dist.Must(ErrNoMethod)
+	case stat.Kind == WholeHand && stat.View.Kind != SourceView:
+		late.View = g.handsWithin(stat.View, depth)
+	default:
+		late.View = g.handOrHandsWithin(stat.View, depth)
+	}
+	return &late
+}
+
+func (g *grouper) handOf(v *View, kind *plan.Statistic, depth int) *View {
+	return handView(g.read(NewStat(kind, v, NoCap), false, depth))
+}
+
+func (g *grouper) handOrHandsWithin(v *View, depth int) *View {
+	if v.named {
+		return g.handOf(v, WholeHand, depth)
+	}
+	return g.handsWithin(v, depth)
+}
+
+func (g *grouper) handsWithin(v *View, depth int) *View {
+	rebuilt := &View{Kind: v.Kind, Source: v.Source, Keep: v.Keep, Param: v.Param, Mapping: v.Mapping}
+	parts := make([]*View, len(v.Parts))
+	for i, part := range v.Parts {
+		parts[i] = g.handOrHandsWithin(part, depth)
+	}
+	return rebuilt.setParts(parts...)
 }
