@@ -149,7 +149,12 @@ func (p *parser) noOperand() *Error {
 		return p.keywordAsName()
 	}
 	fault, first := p.expected("a number, dice or a name"), p.tok.start == p.lineStart
+	before, afterPercent := strings.CutSuffix(p.text[:p.lastEnd], "%")
+	name := len(strings.TrimRightFunc(before, continuesName))
 	switch {
+	case afterPercent && name < len(before) && !isDigit(before[name]):
+		return p.span(name, p.lastEnd).Errorf("a percent sign can follow only a number").
+			WithHint("Divide by 100, as in: p / 100").WithEdit(p.span(name, p.lastEnd), "(%s / 100)", p.typed(name, len(before)))
 	case p.atStatementEnd() && p.text[p.lastEnd-1] == '%':
 		return fault.WithHint("A percentage has its sign straight after a number, as in 30%%. Elsewhere %% is the remainder after dividing.")
 	case p.atStatementEnd():
@@ -197,6 +202,10 @@ func (p *parser) stray() *Error {
 	fault := p.expected("an operator or the end of the statement")
 	if p.brackets > 0 {
 		fault = p.expected("an operator, a comma or a closing bracket")
+	}
+	if places := p.skipDigits(p.tok.end) - p.tok.end; p.is(",") && p.tok.start == p.lastEnd && isDigit(p.text[p.lastEnd-1]) && places > 0 && places != 3 &&
+		p.byteAt(p.tok.end+places) != 'd' {
+		return p.here().Errorf("a decimal has a point, and not a comma").WithHint("Write it as 2.50.").WithEdit(p.here(), ".")
 	}
 	// A colon in a comment, in a list of faces or after a quote ends no bare label.
 	bare := func(r rune) bool { return !strings.ContainsRune("\n;#{", r) && !isQuote(r) }
