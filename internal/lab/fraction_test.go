@@ -266,17 +266,20 @@ func (a *author) statement(depth, passes int) action {
 	defer func() { a.rolls += spare - (before-a.rolls)*(passes-1) }()
 
 	name := []string{"x", "y"}[a.IntN(2)]
-	switch kind := a.IntN(8); {
+	switch kind := a.IntN(9); {
 	case kind == 0 && depth > 0:
 		cond, then, otherwise := a.test(a.atom(), a.atom()), a.block(depth-1, 1), a.block(depth-1, 1)
 		return do(fmt.Sprintf("if %s {\n%s\n} else {\n%s\n}", cond.text, then.text, otherwise.text), func(w *world) {
 			[...]action{otherwise, then}[cond.mean(w).Sign()].mean(w)
 		})
-	case kind == 1 && depth > 0:
-		body, limit := a.block(depth-1, 3), a.literal()
-		return do(fmt.Sprintf("repeat 3 {\n%s\nif %s == %s { stop }\n}", body.text, name, limit.text), func(w *world) {
+	case (kind == 1 || kind == 7) && depth > 0:
+		body, limit, stop := a.block(depth-1, 3), a.literal(), ""
+		if a.IntN(2) == 0 {
+			stop = fmt.Sprintf("if %s == %s { stop }", name, limit.text)
+		}
+		return do(fmt.Sprintf("repeat 3 {\n%s\n%s\n}", body.text, stop), func(w *world) {
 			for range 3 {
-				if body.mean(w); w.names[name].Cmp(limit.mean(w)) == 0 {
+				if body.mean(w); stop != "" && w.names[name].Cmp(limit.mean(w)) == 0 {
 					break
 				}
 			}
@@ -308,6 +311,11 @@ func (a *author) statement(depth, passes int) action {
 		return do(fmt.Sprintf("%s += r[1 + floor(y) %% 3]", name), func(w *world) {
 			y := floor(w.names["y"])
 			w.names[name] = add(w.names[name], w.names["r["+add(rat(1), sub(y, mul(rat(3), floor(mul(y, big.NewRat(1, 3)))))).RatString()+"]"])
+		})
+	case kind == 6 && depth < 2: // outside a block, the old value would have to be read
+		x := a.number(1)
+		return do(fmt.Sprintf("%s = round(%s, 1)", name, x.text), func(w *world) {
+			w.names[name] = mul(round(mul(x.mean(w), rat(10))), big.NewRat(1, 10))
 		})
 	case kind == 5:
 		rate := a.literal("1.5", "0.2", "(2/3)")

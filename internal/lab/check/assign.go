@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/fluke/internal/lab/plan"
@@ -55,6 +56,9 @@ func (c *checker) assign(named *slot, name *syntax.Name, v value, at syntax.Span
 		}
 		c.scope.set(named, state{value: v.holdingSame()})
 		return
+	}
+	if head := c.scope.carrier(named); head != nil && named.value.naturalKind().Scale()%v.scale() != 0 {
+		head.refines = at
 	}
 	v = c.fitted(named, name, v)
 	c.add(&plan.Bind{Var: c.store(named, name, v), Value: v.node}, at)
@@ -141,7 +145,10 @@ func (c *checker) fitted(named *slot, name *syntax.Name, v value) value {
 	if c.needsTotal(named, v) {
 		v = c.single(name.Span, v)
 	}
-	v = c.rescaled(v.node.About().Span, v, c.scaleFor(named, v))
+	natural := v.scale()
+	if v = c.rescaled(v.node.About().Span, v, c.scaleFor(named, v)); !v.isPool() {
+		v.natural = plan.GCD(natural, v.scale())
+	}
 	v.totalled = !v.isPool() && v.isNumeric() && (old.totalled || old.isPool())
 	return v
 }
@@ -175,6 +182,7 @@ func newVar(name *syntax.Name, v value) *plan.Var {
 	variable := &plan.Var{Name: name.Plain(), Span: name.Span, Pool: v.isPool(), Kind: v.storedKind()}
 	if _, place, inRow := strings.Cut(name.Key, "["); inRow {
 		variable.Row, variable.Name = variable.Name, variable.Name+"["+place
+		variable.Place, _ = strconv.ParseInt(strings.TrimSuffix(place, "]"), 10, 64)
 	}
 	return variable
 }

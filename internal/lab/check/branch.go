@@ -123,6 +123,9 @@ func (c *checker) join(name *syntax.Name, blockA, blockB *arm, a, b state) state
 		x, y = c.single(name.Span, x), c.single(name.Span, y)
 		joined = value{kind: x.with(y).kind, totalled: totalled}
 	}
+	if !x.isPool() {
+		joined.natural = commonKind(a.value.naturalKind(), b.value.naturalKind()).Scale()
+	}
 	joined.node = eitherNode(name.Span, x.node, y.node)
 	if variable == nil || variable.Kind.Scale() != joined.scale() {
 		variable = newVar(name, joined)

@@ -55,7 +55,7 @@ func (c *checker) call(x *syntax.Call) value {
 	case ranksForm, suitsForm:
 		return c.cardParts(f, x)
 	case dealForm:
-		panic(x.Errorf("deal must be the whole right side of =, because it changes its deck").WithHint("Write it as: %s", f.example))
+		panic(x.Errorf("deal must be the whole right side of =, because it changes its deck").WithHint("Write it as: hand = deal(5, deck)"))
 	case setsForm, pairsForm:
 		panic(x.Errorf("%s can stand only after the in of [… for …]", f.name).WithHint("Write it as: %s", f.example))
 	case facesForm:

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"math/big"
 	"strings"
 
 	"example.com/fluke/internal/lab/plan"
@@ -31,6 +30,9 @@ func (c *checker) chance(x *syntax.Call) value {
 		}
 		fault := at.Errorf("a chance must be from 0 to 1, but this one can be outside that").
 			WithHint("If it is a percentage, divide it by 100. To hold it in range, write max(0, min(1, p)).")
+		if may := top.value.node.About().Value; p.scale() == 1 && p.over == nil && may.Min >= 1 && may.Max > 1 && may.Max <= 100 && !c.guarded {
+			c.refuse(fault.WithEdit(at, "(%s) / 100", at.Text()))
+		}
 		sound := c.both(at, c.compare(at, plan.Ge, top.at(at), integer(at, 0)), c.compare(at, plan.Le, top.at(at), sides.at(at)))
 		return value{kind: plan.YesNo, node: c.orFail(sound, fault, func() plan.Number {
 			return c.compare(x.Span, plan.Le, c.plainDie(x.Span, sides.at(at)), top.at(at))
@@ -47,12 +49,16 @@ func (c *checker) coin(at, written syntax.Span, p plan.Fraction) plan.Number {
 	switch {
 	case p.Num < 0 || p.Num > p.Den:
 		fault := written.Errorf("a chance must be from 0 to 1, but this is %s", p).WithHint("Write it as 30%%, as 0.3 or as 3 / 10.")
-		if text := written.Text(); strings.Trim(text, "0123456789.") == "" {
+		switch text := written.Text(); {
+		case p.Num < 0 || p.Num/p.Den > 100 || strings.Contains(text, "%"):
+		case strings.Trim(text, "0123456789.") == "":
 			c.refuse(fault.WithEdit(written.After(), "%%"))
-		} else if strings.ContainsAny(text, "+-") {
-			return c.fail(fault.WithEdit(written, "(%s) / 100", text))
+		case p.Den == 1 && c.scope.call == nil && c.find(strings.ToLower(text)) != nil:
+			c.refuse(fault.WithEdit(written.After(), " / 100"))
+		case !strings.Contains(text, "/"):
+			fault = fault.WithEdit(written, "(%s) / 100", text)
 		}
-		return c.fail(fault.WithEdit(written.After(), " / 100"))
+		return c.fail(fault)
 	case p.Den == 1:
 		return plan.NewConst(at, p.Num)
 	}
@@ -76,186 +82,4 @@ func (c *checker) plainDie(at syntax.Span, sides value) value {
 	}
 	die.Derive()
 	return value{node: totalOf(die)}
-}
-
-// A weighted is one item of a list in braces.
-type weighted struct {
-	at     syntax.Span
-	list   *faceList
-	weight state // of each face
-}
-
-// weigh returns the list of items whose weights are all constant.
-func (c *checker) weigh(x *syntax.Faces, items []weighted, scale int64) *faceList {
-	var parts []*faceList
-	var sum int64
-	for _, item := range items {
-		weight, _ := item.weight.value.fixed()
-		if weight.Num < 0 {
-			return &faceList{fault: item.weight.value.node.About().Span.Errorf("a weight cannot be negative, but this one is %s", weight).
-				WithHint("A face that never comes up has a weight of 0.")}
-		}
-		copies, counted := plan.Mul.Apply(weight.Num, scale/weight.Den)
-		part := &faceList{shows: item.list.shows}
-		for _, run := range item.list.faces {
-			if c.expand(item.at); run.Wider(plan.MaxSides) {
-				c.refuse(tooManyFaces(x.Span))
-			}
-			each, fits := plan.Mul.Apply(run.Weight, copies)
-			runWeight, multiplied := plan.Mul.Apply(run.Max-run.Min+1, each)
-			more, added := plan.Add.Apply(sum, runWeight)
-			if !counted || !fits || !multiplied || !added {
-				c.refuse(plan.Overflow(x.Span))
-			}
-			if sum = more; each > 0 {
-				part.faces = append(part.faces, plan.Run{Range: run.Range, Weight: each})
-			}
-		}
-		parts = append(parts, part)
-	}
-	switch {
-	case inPercent(items) && sum != scale:
-		return &faceList{fault: unbalanced(x, plan.NewFraction(sum, scale))}
-	case sum == 0:
-		return &faceList{fault: x.Errorf("all of these weights are 0, so no face can come up").WithHint("Give at least one a positive weight.")}
-	}
-	list := joinLists(parts)
-	list.scale = scale
-	return list
-}
-
-func inPercent(items []weighted) bool {
-	for _, item := range items {
-		if item.weight.value.percent {
-			return true
-		}
-	}
-	return false
-}
-
-// unbalanced is the fault of percentages that add up to sum.
-func unbalanced(x *syntax.Faces, sum plan.Fraction) *syntax.Error {
-	percent := func(share *big.Rat) string {
-		share.Mul(share, big.NewRat(100, 1))
-		if places, exact := share.FloatPrec(); exact {
-			return share.FloatString(places) + "%"
-		}
-		return share.RatString() + "%"
-	}
-	fault := x.Errorf("these percentages add up to %s, and not to 100%%", percent(sum.Rat())).
-		WithHint("Make them add up, or leave out the %% signs to have them count only in proportion.")
-	for _, item := range x.Items {
-		if share, ok := item.Weight.(*syntax.Decimal); ok && share.Percent && item.Last != nil && sum.Num > sum.Den {
-			first, _ := item.First.(*syntax.Number)
-			if last, ok := item.Last.(*syntax.Number); ok && first != nil {
-				return fault.MayMean("A weight is for each face of its range. To share it among them:").
-					WithEdit(share.After(), " / %d", last.Value-first.Value+1)
-			}
-		}
-	}
-	if last := x.Items[len(x.Items)-1]; sum.Num < sum.Den && last.Weight != nil {
-		rest, other := percent(plan.Fraction{Num: sum.Den - sum.Num, Den: sum.Den}.Rat()), "0"
-		if _, word := last.First.(*syntax.Word); word {
-			other = `"other"`
-		}
-		fault = fault.MayMean("If the other %s is something else:", rest).WithEdit(last.Weight.Where().After(), ", %s: %s", other, rest)
-	}
-	fault = fault.MayMean("If they count only in proportion:")
-	for _, item := range x.Items {
-		if share, ok := item.Weight.(*syntax.Decimal); ok && share.Percent {
-			fault = fault.WithEdit(share.Span, "%s", strings.TrimRight(share.Text(), "%％"))
-		}
-	}
-	return fault
-}
-
-// rollVarying returns count dice whose weights are not constant. Each picks an item by a roll
-// from 1 to the total weight, and then one of that item's faces.
-func (c *checker) rollVarying(x *syntax.Dice, count plan.Number, v value) plan.Node {
-	at, items := x.Span, v.list.varying
-	return c.let(at, func() value {
-		count := c.hide(x.Count.Where(), value{node: count})
-		sum, least := state{value: integer(at, 0)}, value{}
-		var upTo []state // the weight of each item and those before it
-		for i, item := range items {
-			weight := c.rescaled(at, item.weight.at(item.at), plan.Scaled(v.list.scale))
-			weight.kind = plan.Numeric
-			each := c.hide(weight.node.About().Span, weight)
-			if all := c.timesWhole(at, each, state{value: integer(at, item.list.faces.Total())}); i == 0 {
-				sum, least = c.hide(at, all), each.at(at)
-			} else {
-				sum, least = c.hide(at, c.arithmetic(at, plan.Add, sum.at(at), all)), c.arithmetic(at, plan.Min, least, each.at(at))
-			}
-			upTo = append(upTo, sum)
-		}
-		enough := c.compare(at, plan.Gt, sum.at(at), integer(at, 0))
-		fault := x.Sides.Where().Errorf("these weights can be negative, or all 0").WithHint("Roll only where one is positive, and none is negative.")
-		if inPercent(items) {
-			enough = c.compare(at, plan.Eq, sum.at(at), integer(at, v.list.scale))
-			fault = x.Sides.Where().Errorf("these percentages can be negative, or not add up to 100%%").WithHint("Write the last as 100%% minus the others.")
-		}
-		sound := c.both(at, c.compare(at, plan.Ge, least, integer(at, 0)), enough)
-		sides := c.hide(at, value{node: c.orFail(sound, fault, func() plan.Number { return sum.at(at).node.(plan.Number) })})
-
-		face := c.let(at, func() value {
-			roll := state{value: c.plainDie(at, sides.at(at))}
-			if len(items) != 2 {
-				roll = c.hide(at, roll.value)
-			}
-			var pick func(first, end int) plan.Number
-			pick = func(first, end int) plan.Number {
-				if middle := (first + end) / 2; middle > first {
-					return plan.NewIf(at, c.compare(at, plan.Le, roll.at(at), upTo[middle-1].at(at)), pick(first, middle), pick(middle, end))
-				}
-				if faces := items[first].list.faces; faces.Range().Wider(1) {
-					return c.oneRoll(items[first].at, v.kind, faces)
-				}
-				return plan.NewConst(at, items[first].list.faces[0].Min)
-			}
-			return v.holding(pick(0, len(items)))
-		})
-		if n, _ := count.value.fixed(); n.Num == 1 {
-			return v.holding(plan.NewEntry(at, face.node.(plan.Number)))
-		}
-		return v.holding(c.timesPool(at, count.at(x.Count.Where()).node.(plan.Number), face.node.(plan.Number)))
-	}).node
-}
-
-// varyingBag returns the pool in which each face of the items stands as often as its weight says.
-func (c *checker) varyingBag(at syntax.Span, items []weighted) plan.Pool {
-	bag := &plan.Merge{}
-	for _, item := range items {
-		where := item.weight.value.node.About().Span
-		copies := c.let(where, func() value {
-			n := c.hide(where, item.weight.at(where))
-			fault := where.Errorf("a weight cannot be negative, but this one can be").WithHint("To treat a negative n as none, write max(0, n).")
-			return value{node: c.orFail(c.compare(where, plan.Ge, n.at(where), integer(where, 0)), fault,
-				func() plan.Number { return n.at(where).node.(plan.Number) })}
-		})
-		turns := c.interval(item.at, plan.NewConst(at, 1), copies.node.(plan.Number)).node.(plan.Pool)
-		bag.Parts = append(bag.Parts, mapEntries(item.at, turns, func(func() plan.Number) plan.Pool { return plan.NewList(item.at, item.list.faces) }))
-	}
-	bag.Span = at
-	bag.Derive()
-	return bag
-}
-
-// namedList returns the list v with its weights worked out, so that a name can stand for it.
-func (c *checker) namedList(name *syntax.Name, v value) value {
-	list := *v.list
-	list.varying = nil
-	for _, item := range v.list.varying {
-		weight := item.weight.at(item.weight.value.node.About().Span)
-		plan.Inspect(weight.node, func(part any) bool {
-			if read := plan.Reads(part); read != nil && read.Changes && !read.Hidden && c.scope.call == nil {
-				panic(item.at.Errorf("%s changes, so this list could keep its weights or follow them", read.Name).
-					WithHint("To follow them, make it a function, %[1]s() = {…}, and roll d{%[1]s()}. To keep them, use a name that does not change.", name.Short()))
-			}
-			return true
-		})
-		item.weight = c.copied(item.at, weight)
-		list.varying = append(list.varying, item)
-	}
-	v.list = &list
-	return v
 }

@@ -36,6 +36,7 @@ type checker struct {
 	choice, goal *syntax.Span   // the first of each so far
 	outsideReads []*syntax.Name // the mentions of the program's names in functions
 	sight        sight.Names
+	fractions    bool // some number so far need not be whole
 	usesCards    bool
 	compared     []*syntax.Word // outside functions
 }

@@ -14,6 +14,7 @@ func (c *checker) unsettled(x syntax.Expr) value {
 	c.expand(x.Where())
 	x, terms := syntax.Unparen(x), c.diceTerms
 	v := c.term(x).noted()
+	c.fractions = c.fractions || v.scale() > 1 || v.over != nil
 	if c.notes != nil {
 		c.notes.record(x, v, c.diceTerms > terms)
 	}

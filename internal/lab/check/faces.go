@@ -48,6 +48,7 @@ func itemPlaces(items []syntax.FaceItem) []syntax.Span {
 func (c *checker) faces(x *syntax.Faces) value {
 	places := itemPlaces(x.Items)
 	refuseDecimalCommas(places)
+	refuseWeightFirst(x)
 	var (
 		items   []weighted
 		kinds   []plan.Kind

@@ -46,7 +46,8 @@ func Survey(ctx context.Context, file *syntax.File, info *Info) (*plan.Program, 
 			return nil, err
 		}
 		c := newChecker(s, &notes)
-		if err := c.row(program, i); err != nil && c.valueAtFault {
+		err := c.row(program, i)
+		if program.Fractions = program.Fractions || c.fractions; err != nil && c.valueAtFault {
 			return nil, program.InRow(i, err)
 		} else if err != nil {
 			return nil, err

@@ -1,7 +1,9 @@
 package check
 
 import (
+	"cmp"
 	"math"
+	"strings"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -16,6 +18,8 @@ import (
 var tooFine = plan.Scaled(math.MaxInt64)
 
 func (v value) scale() int64 { return v.kind.Scale() }
+
+func (v value) naturalKind() plan.Kind { return plan.Scaled(cmp.Or(v.natural, v.scale())) }
 
 // commonKind returns the kind in which numbers of both kinds can be held.
 func commonKind(a, b plan.Kind) plan.Kind {
@@ -62,8 +66,14 @@ func (c *checker) refuseScale(at syntax.Span) {
 	if c.inLoop {
 		fault = at.Errorf("overflow: this fraction gets finer with each pass, until its denominator does not fit in 64 bits")
 	}
+	rounded := "round(" + at.Text() + ", 2)"
+	for _, sign := range [...]string{"+", "-"} {
+		if name, change, found := strings.Cut(at.Text(), sign+"="); found {
+			rounded = name + "= round(" + name + sign + change + ", 2)"
+		}
+	}
 	c.refuse(fault.WithHint("Nothing is rounded unless you say so. Round each step, as in round(x, 2).").
-		MayMean("Nothing is rounded unless you say so. To keep two decimal places:").WithEdit(at, "round(%s, 2)", at.Text()))
+		MayMean("Nothing is rounded unless you say so. To keep two decimal places:").WithEdit(at, "%s", rounded))
 }
 
 // numeric returns v where any number is wanted.
@@ -164,17 +174,14 @@ func (c *checker) multiple(n plan.Number, factor int64) plan.Number {
 	if factor == 1 {
 		return n
 	}
-	if product, ok := n.(*plan.Binary); ok && product.Op == plan.Mul {
-		if first, ok := product.Y.(*plan.Const); ok {
-			if both, fits := plan.Mul.Apply(first.N, factor); fits {
-				return c.binary(at, plan.Mul, product.X, plan.NewConst(at, both))
-			}
-		}
-	}
 	if picksConstant(n) {
 		return c.eachConstant(n, func(leaf *plan.Const) plan.Number {
 			return c.binary(leaf.Span, plan.Mul, leaf, plan.NewConst(at, factor))
 		})
+	}
+	rest, first := factored(n)
+	if both, fits := plan.Mul.Apply(first, factor); fits {
+		n, factor = rest, both
 	}
 	return c.binary(at, plan.Mul, n, plan.NewConst(at, factor))
 }
@@ -246,6 +253,14 @@ func (c *checker) product(at syntax.Span, v, w value) value {
 			left := plan.NewFraction(f.Num, other.scale())
 			constant.node, constant.kind, other.kind = plan.NewConst(at, left.Num), plan.Scaled(f.Den), plan.Scaled(left.Den)
 		}
+		// Its own scale cancels against a factor in the other, so that x * 105 / 100 is as coarse as x * 1.05.
+		if f, ok := constant.fixed(); ok && f.Den > 1 {
+			if rest, factor := factored(other.node); plan.GCD(factor, f.Den) > 1 {
+				left := plan.NewFraction(factor, f.Den)
+				constant.node, constant.kind = plan.NewConst(at, f.Num), plan.Scaled(left.Den)
+				other.node = c.binary(other.node.About().Span, plan.Mul, rest, plan.NewConst(at, left.Num))
+			}
+		}
 	}
 	cancel(&v, &w)
 	cancel(&w, &v)
@@ -254,6 +269,19 @@ func (c *checker) product(at syntax.Span, v, w value) value {
 		c.refuseScale(at)
 	}
 	return scaled(c.binary(at, plan.Mul, v.node.(plan.Number), w.node.(plan.Number)), scale)
+}
+
+// factored returns n as something times a constant, which is 1 if n is no such product.
+func factored(n plan.Node) (rest plan.Number, factor int64) {
+	if product, ok := n.(*plan.Binary); ok && product.Op == plan.Mul {
+		if constant, ok := product.Y.(*plan.Const); ok {
+			return product.X, constant.N
+		}
+		if constant, ok := product.X.(*plan.Const); ok {
+			return product.Y, constant.N
+		}
+	}
+	return n.(plan.Number), 1
 }
 
 // signed returns the negative or the size of v.
@@ -287,7 +315,9 @@ func (c *checker) rounding(f *function, x *syntax.Call) value {
 		return value{node: c.fail(err)}
 	}
 	unit := plan.Fraction{Num: int64(math.Pow10(int(max(0, -places)))), Den: int64(math.Pow10(int(max(0, places))))}
-	return c.product(x.Span, rounded(c.divided(x.Span, v, fraction(x.Span, unit))), fraction(x.Span, unit))
+	// The scale is that of the places even where a coarser would do, so that a loop which rounds settles at once.
+	units := rounded(c.divided(x.Span, v, fraction(x.Span, unit))).node.(plan.Number)
+	return scaled(c.multiple(units, unit.Num), unit.Den)
 }
 
 // tested returns the pool v and a bound at one scale, for testing each entry by `entry op bound`.

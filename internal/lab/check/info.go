@@ -40,6 +40,9 @@ func (info *Info) record(x syntax.Expr, v value, rolls bool) {
 	if old, ok := info.Terms[x]; ok {
 		term.Pool, term.Fixed, term.Rolls = term.Pool || old.Pool, term.Fixed && old.Fixed, term.Rolls || old.Rolls
 		term.Value, term.Size, term.Face = term.Value.Union(old.Value), term.Size.Union(old.Size), term.Face.Union(old.Face)
+		if old.Kind.Scale() > 1 {
+			term.Kind = old.Kind // the ranges then mix scales, and must not pass for whole numbers
+		}
 		if term.Exploded == nil {
 			term.Exploded = old.Exploded
 		}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/plan"
@@ -20,6 +21,7 @@ import (
 type loopHead struct {
 	assumed map[*slot]value
 	widened bool
+	refines syntax.Span // the latest value that made a name finer
 }
 
 // carrier returns the innermost loop around s that carries named from pass to pass, or nil.
@@ -117,22 +119,37 @@ func (c *checker) repeat(s *syntax.Repeat) {
 	if s.Until != nil && !s.Stops && !c.guarded && loop.Until.About().Value.Max == 0 && !loop.Until.About().MayFail {
 		c.refuse(loop.NeverEnds(""))
 	}
-	c.add(loop, s.Span)
 }
 
-// loop fills in the test and the body of a loop. Each pass begins with what start adds.
+// loop checks the test and the body of a loop, and adds it. Each pass begins with what start adds.
 func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block, start func()) {
 	head, before := &loopHead{assumed: map[*slot]value{}}, map[*slot]state{}
 	for key := range c.lastGiven[block] {
 		for _, named := range c.scope.own(key).parts() {
 			if named.variable != nil {
-				head.assumed[named], before[named] = named.value, named.state
+				head.assumed[named], before[named] = named.value.naturally(named.value), named.state
 			}
 		}
 	}
 	carried := slices.SortedFunc(maps.Keys(head.assumed), bySource)
 	inLoop, rechecks, steps := c.inLoop, c.rechecks, len(c.steps)
+	defer func() { c.inLoop, c.rechecks = inLoop, rechecks }()
 	c.inLoop = true
+	pass := func() (body []plan.Step, atEnd map[*slot]state) {
+		inner := newScope(c.scope)
+		inner.loop = head
+		c.guardedIf(true, func() { body = untilStop(c.apart(inner, func() { start(); c.statements(block) })) })
+		_, atEnd = inner.undo()
+		c.endScope(inner)
+		c.rechecks = rechecks + 1
+		return body, atEnd
+	}
+
+	var held []*slot // at the scale of the last pass
+	most, compounds := int64(math.MaxInt64), false
+	if loop.Count != nil {
+		most = loop.Count.About().Value.Max
+	}
 	for round := int64(1); round == 1 || head.widened; round++ {
 		c.steps, head.widened = c.steps[:steps], false
 		for _, named := range carried {
@@ -141,21 +158,82 @@ func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block
 		if until != nil {
 			loop.Until = c.yesNo(until, "until")
 		}
-		body := newScope(c.scope)
-		body.loop = head
-		c.guardedIf(true, func() { loop.Body = untilStop(c.apart(body, func() { start(); c.statements(block) })) })
-		body.undo()
-		c.endScope(body)
-
-		c.rechecks = rechecks + 1
+		var atEnd map[*slot]state
+		loop.Body, atEnd = pass()
+		finer := head.refine(atEnd)
+		// A scale that still grows once it could have gone from each name to each other never stops.
+		if compounds = compounds || finer && round > int64(len(carried)); compounds && most > maxDoublings {
+			c.refuseScale(head.refines)
+		}
 		for _, named := range carried {
-			if scale := head.assumed[named].scale(); loop.Count != nil && round >= loop.Count.About().Value.Max && named.finest == 0 {
-				named.finest = scale
-				defer func() { named.finest = 0 }()
+			if round >= most && named.finest == 0 {
+				named.finest, held = head.assumed[named].scale(), append(held, named)
 			}
 		}
 	}
-	c.inLoop, c.rechecks = inLoop, rechecks
+	for _, named := range held {
+		named.finest = 0
+	}
+
+	stops := slices.ContainsFunc(loop.Body, plan.MayStop)
+	_, fixed := loop.Count.(*plan.Const)
+	if compounds && fixed && !stops && !plan.Contains(loop, plan.IsChoice) {
+		c.steps = c.steps[:steps]
+		c.unroll(most, before, pass)
+		return
+	}
+	for _, named := range carried {
+		if stops {
+			named.value.natural = 0 // it may be left with any of its values
+		}
+	}
+	c.add(loop, loop.Span)
+}
+
+// maxDoublings is how often a scale can grow within 64 bits.
+const maxDoublings = 62
+
+// naturally returns v with a natural scale that also suits w.
+func (v value) naturally(w value) value {
+	if !v.isPool() {
+		v.natural = commonKind(v.naturalKind(), w.naturalKind()).Scale()
+	}
+	return v
+}
+
+// refine widens the natural scales to those that the names have at the end of a pass, and reports whether any grew.
+func (h *loopHead) refine(atEnd map[*slot]state) (finer bool) {
+	for named, assumed := range h.assumed {
+		if end, changed := atEnd[named]; changed {
+			h.assumed[named] = assumed.naturally(end.value)
+			finer = finer || h.assumed[named].naturalKind() != named.value.naturalKind()
+		}
+	}
+	h.widened = h.widened || finer
+	return finer
+}
+
+// unroll starts again from before a loop that compounds, and writes out its passes. Each then has
+// its own scale, which spares a division in every pass and leaves more of the 64 bits.
+func (c *checker) unroll(passes int64, before map[*slot]state, pass func() ([]plan.Step, map[*slot]state)) {
+	for _, named := range slices.SortedFunc(maps.Keys(before), bySource) {
+		first, at := before[named], named.name.Span
+		if first.value.isPool() && !named.value.isPool() {
+			total := c.single(at, first.at(at))
+			total.totalled = named.value.totalled
+			first = state{newVar(named.name, total), total}
+			c.add(&plan.Bind{Var: first.variable, Value: total.node, Implied: true}, at)
+		}
+		named.state = first
+	}
+	for range passes {
+		body, atEnd := pass()
+		c.steps = append(c.steps, body...)
+		for named, end := range atEnd {
+			c.scope.set(named, end)
+			c.scope.carry(named, end.value)
+		}
+	}
 }
 
 // passes checks the count of a `repeat`.

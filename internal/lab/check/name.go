@@ -18,7 +18,7 @@ func (c *checker) mention(name *syntax.Name) value {
 		if named.row != nil {
 			return c.rowPool(name.Span, named.row, named.row.places)
 		}
-		return named.at(name.Span)
+		return c.current(named, name.Span)
 	}
 	if c.functions[name.Key] == nil {
 		switch name.Key {
@@ -34,10 +34,15 @@ func (c *checker) mention(name *syntax.Name) value {
 	panic(c.unknownName(name))
 }
 
+// current returns a mention of a name, at no finer a scale than its value needs.
+func (c *checker) current(named *slot, at syntax.Span) value {
+	return c.rescaled(at, named.at(at), named.value.naturalKind())
+}
+
 // at returns a fresh mention of what the name stands for.
 func (s state) at(span syntax.Span) value {
 	v := s.value
-	if s.variable != nil {
+	if v.natural = 0; s.variable != nil {
 		v.node = plan.NewRef(span, s.variable, v.node)
 	} else if constant, ok := v.node.(*plan.Const); ok {
 		v.node = plan.NewConst(span, constant.N)

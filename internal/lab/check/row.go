@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -22,49 +23,46 @@ type row struct {
 
 func (r *row) slot(place int64) *slot { return r.slots[place-r.places.Min] }
 
-// rowNamed returns the row that name mentions with a place.
-func (c *checker) rowNamed(name *syntax.Name, at syntax.Expr) *row {
+// rowNamed returns the row that name mentions with a place, which it reads or gives a value.
+func (c *checker) rowNamed(name *syntax.Name, at syntax.Expr, gives bool) *row {
 	named := c.find(name.Key)
 	switch {
 	case named == nil:
 		panic(c.unknownName(name).WithHint("A row gets all its places first, on a line above, as in: %s[1..6] = 0", name.Short()))
 	case named.row == nil:
-		panic(noPlaces(name, at, named.value))
+		panic(noPlaces(name, at, named, gives))
 	}
 	named.reads++
 	return named.row
 }
 
-func noPlaces(name *syntax.Name, at syntax.Expr, v value) *syntax.Error {
-	whole := name.To(at.Where())
-	whole.End += len(at.Where().Source.Text[whole.End:]) - len(afterBracket(at.Where().Source.Text[whole.End:]))
-	if !v.isPool() {
-		return whole.Errorf("%s is %s, and only a row has places", name.Short(), v.describe()).
+func noPlaces(name *syntax.Name, at syntax.Expr, named *slot, gives bool) *syntax.Error {
+	whole, place := name.To(at.Where()), at.Where().Text()
+	whole.End += strings.IndexByte(whole.Source.Text[whole.End:], ']') + 1
+	pool, isPool := named.value.pool()
+	if !isPool {
+		return whole.Errorf("%s is %s, and only a row has places", name.Short(), named.value.describe()).
 			WithHint("Make a row by giving all its places, as in: at[1..6] = 0")
 	}
-	place := at.Where().Text()
+	fault := whole.Errorf("%s is a pool, whose entries have no places", name.Short()).
+		WithHint("Write highest(%[1]s), or nth(%[1]s, 2) for the second highest. For fixed places, make a row: %[1]s[1..3] = 0", name.Short())
+	first := int64(1)
 	if place == "0" {
-		place = "1"
+		first, place = 0, "1"
 	}
-	return whole.Errorf("%s is a pool, whose entries have no places", name.Short()).
-		WithHint("Write highest(%[1]s), lowest(%[1]s), or nth(%[1]s, 2) for the second highest. To tell dice apart, give each a name or a place in a row.", name.Short()).
-		MayMean("Counting from the highest:").WithEdit(whole, "nth(%s, %s)", name.Text(), place).
+	if size := pool.AboutPool().Size; size.Min == size.Max && size.Min > 1 && strings.Count(pool.About().Span.Text(), ",") == int(size.Min)-1 {
+		fault = fault.MayMean("A row has places, in the order written:").WithEdit(named.name.After(), "[%d..%d]", first, first+size.Min-1)
+	}
+	if gives {
+		return fault
+	}
+	return fault.MayMean("Counting from the highest:").WithEdit(whole, "nth(%s, %s)", name.Text(), place).
 		MayMean("Counting from the lowest:").WithEdit(whole, "highest(worst(%s, %s))", name.Text(), place)
-}
-
-// afterBracket returns what follows the first ] of text.
-func afterBracket(text string) string {
-	for i := range len(text) {
-		if text[i] == ']' {
-			return text[i+1:]
-		}
-	}
-	return text
 }
 
 // index checks `row[place]`, or `row[first..last]`, which is a pool.
 func (c *checker) index(x *syntax.Index) value {
-	r := c.rowNamed(x.Name, x.At)
+	r := c.rowNamed(x.Name, x.At, false)
 	if stretch, ok := x.At.(*syntax.Range); ok {
 		return c.rowPool(x.Span, r, c.stretch(x.Name, r, stretch))
 	}
@@ -73,7 +71,7 @@ func (c *checker) index(x *syntax.Index) value {
 		var read func(places plan.Range) value
 		read = func(places plan.Range) value {
 			if places.Min == places.Max {
-				return r.slot(places.Min).at(x.Span)
+				return c.current(r.slot(places.Min), x.Span)
 			}
 			low, high, isLow := c.halves(place, places)
 			return c.either(x.Span, isLow, func() value { return read(low) }, func() value { return read(high) })
@@ -87,7 +85,7 @@ func (c *checker) rowPool(at syntax.Span, r *row, places plan.Range) value {
 	var parts []value
 	for place := range plan.Uniform(places).All() {
 		c.expand(at)
-		v := r.slot(place).at(at)
+		v := c.current(r.slot(place), at)
 		parts = append(parts, v.holding(plan.NewEntry(at, v.node.(plan.Number))))
 	}
 	merge, v := c.merged(at, parts, slices.Repeat([]syntax.Span{at}, len(parts)))
@@ -161,7 +159,7 @@ func (c *checker) givePlaces(s *syntax.Binding) {
 		c.newRow(s, stretch)
 		return
 	}
-	r := c.rowNamed(s.Name, s.At)
+	r := c.rowNamed(s.Name, s.At, true)
 	if c.scope.own(s.Name.Key) == nil {
 		panic(changesOutsideName(s.Name).WithHint("End the function with the new value, and give it to the place at the call."))
 	}
@@ -173,7 +171,7 @@ func (c *checker) givePlaces(s *syntax.Binding) {
 		named := r.slot(place)
 		if change {
 			sum := s.X.(*syntax.Binary)
-			v = c.arithmetic(sum.Span, operator(sum.Op), c.numeric(s.Name.Span, named.at(s.Name.Span)), c.numeric(x.Where(), v))
+			v = c.arithmetic(sum.Span, operator(sum.Op), c.numeric(s.Name.Span, c.current(named, s.Name.Span)), c.numeric(x.Where(), v))
 		}
 		c.assign(named, &syntax.Name{Span: s.Name.Span, Key: named.name.Key}, v, x.Where())
 	}

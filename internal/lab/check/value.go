@@ -11,6 +11,10 @@ type value struct {
 	list *faceList // a list in braces, which becomes a node only once its use is known
 	kind plan.Kind // of the number, or of the entries; a pool of yes/nos counts as Numeric but for `choose one`
 
+	// natural is, for what a name holds, a scale that would do for it now. A block keeps a name at one
+	// scale for all its values, and without this each mention would seem as fine as the finest. 0 means its scale.
+	natural int64
+
 	over *divisor // set if the node has yet to be divided by a roll, which only unsettled allows
 
 	percent  bool         // it is written with a percent sign

@@ -9,6 +9,10 @@ import (
 func (c *checker) visit(s *syntax.Loop) {
 	checkDistinct(s.Names)
 	c.diceTerms++
+	if count, ok := s.Source.(*syntax.Number); ok {
+		panic(count.Errorf("a for goes over a range or a pool, but this is a number").
+			WithHint("Write a range, as in 1..3.").WithEdit(count.Before(), "1.."))
+	}
 	var passes plan.Number
 	var next func()
 	if stretch := writtenRange(s.Source); stretch != nil && len(s.Names) == 1 {
@@ -25,7 +29,6 @@ func (c *checker) visit(s *syntax.Loop) {
 			named.fixed, named.reads = true, 1 // a loop need not read its name
 		}
 	})
-	c.add(loop, s.Span)
 }
 
 // writtenRange returns the range that x is, in any brackets or none, or nil.
@@ -43,12 +46,6 @@ func writtenRange(x syntax.Expr) *syntax.Range {
 // upwards adds the steps before a loop over a range. It returns the number of passes, and what starts each.
 func (c *checker) upwards(name *syntax.Name, x *syntax.Range) (passes plan.Number, next func()) {
 	at := x.Span
-	_, firstWritten := x.First.(*syntax.Number)
-	if _, lastWritten := x.Last.(*syntax.Number); firstWritten && lastWritten {
-		if _, err := c.constantRange(x.First, x.Last, "a range"); err != nil {
-			c.refuse(err)
-		}
-	}
 	first := c.hide(x.First.Where(), value{node: c.number(x.First)})
 	last := c.hide(x.Last.Where(), value{node: c.number(x.Last)})
 	before := func() value { return c.arithmetic(at, plan.Sub, first.at(at), integer(at, 1)) }
@@ -115,7 +112,7 @@ func (c *checker) downwards(s *syntax.Loop) (passes plan.Number, next func()) {
 			c.add(&plan.Bind{Var: each.Second, Value: stat(end, left[1], nil)}, at)
 		}
 		for _, pool := range left {
-			c.add(&plan.Bind{Var: pool.variable, Value: c.keep(at, pool.at(at), cut, taken()).node}, at)
+			c.add(&plan.Bind{Var: pool.variable, Value: c.keep(at, pool.at(at), cut, taken()).node, Implied: true}, at)
 		}
 		c.steps = append(c.steps, ofCard...)
 	}

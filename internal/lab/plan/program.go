@@ -19,6 +19,8 @@ type Program struct {
 	Row func(i int) *Plan
 
 	Words Words // as in each Plan
+
+	Fractions bool // some number need not be whole
 }
 
 // Rows returns the number of rows, which is 1 without a `for`.
@@ -31,9 +33,14 @@ func (p *Program) Rows() int {
 }
 
 // InRow returns a fault of the program with row i named in its message.
-// It returns err itself if there is no `for`, or if err is of another kind.
+// An overflow among fractions also says how to avoid it. Any other err stays as it is.
 func (p *Program) InRow(i int, err error) error {
 	fault, ok := errors.AsType[*syntax.Error](err)
+	if ok && p.Fractions && IsOverflow(err) {
+		fault = new(*fault).WithHint("A fraction is held as a count of its smallest part, which must stay below 9.2e18. " +
+			"Round it sooner, as in round(x, 2).")
+		err = fault
+	}
 	if !ok || len(p.Axes) == 0 {
 		return err
 	}
