@@ -154,6 +154,19 @@ func TestRowsAndCombinations(t *testing.T) {
 	}
 }
 
+func TestFractions(t *testing.T) {
+	results, err := parse(t, "for p in {-25%}; bet = choose one of {0.5, 1}; maximize d2 * bet * p; (bet, p * 4)").Odds(t.Context(), fluke.OddsOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := results[0]
+	got := fmt.Sprint(r.For.Value, r.For.Fraction, r.Fractional, r.Outcomes[0].Value, r.Outcomes[0].ValueFraction, r.MedianFraction,
+		r.MeanFraction, r.VarianceFraction, r.Advice[0].Options[0].Take, r.Advice[0].Options[0].Fraction, results[1].Items)
+	if want := "-1 -1/4 true -1 -1/4 -1/4 -3/16 1/256 1/2 -3/16 [[1/2 -1]]"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestBoundedResultHasItsExactMean(t *testing.T) {
 	results, err := parse(t, "d6!").Odds(t.Context(), fluke.OddsOptions{})
 	if err != nil || results[0].Method != fluke.Bounded || results[0].MeanFraction.String() != "21/5" {

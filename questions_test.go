@@ -74,7 +74,9 @@ func find(got fluke.Result, value any) int {
 	want, _ := json.Marshal(value)
 	return slices.IndexFunc(got.Outcomes, func(o fluke.Outcome) bool {
 		var value any = o.Value
-		if got.Form == fluke.Words {
+		if got.Fractional {
+			value, _ = o.ValueFraction.Float64()
+		} else if got.Form == fluke.Words {
 			value = got.Items[o.Value][0]
 		} else if got.Items != nil {
 			value = append([]any{}, got.Items[o.Value]...)
@@ -177,7 +179,7 @@ func readQuestions(t *testing.T, path string) (questions []question) {
 }
 
 func TestQuestions(t *testing.T) {
-	for _, topic := range []string{"questions", "rolls", "games", "choices", "secrets"} {
+	for _, topic := range []string{"questions", "rolls", "games", "choices", "numbers", "secrets"} {
 		t.Run(topic, func(t *testing.T) {
 			for _, q := range readQuestions(t, "testdata/"+topic+".jsonl") {
 				t.Run(cmp.Or(q.Name, q.Program), q.run)

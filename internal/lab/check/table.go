@@ -34,6 +34,7 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 	axis, all := plan.Axis{Name: table.Name.Plain()}, value{anyKind: true}
 	refuseDecimalCommas(itemPlaces(items))
 	var listed []plan.Fraction
+	decimals := false // some fraction is not written as a percentage
 	for _, item := range items {
 		at, v := item.First.Where(), value{}
 		var values plan.Range
@@ -58,7 +59,7 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 			panic(table.Values.Where().Errorf("this passes the limit of 1,000 rows in a table").
 				WithHint("Take bigger steps: use 10 * %s in the questions, over a tenth of the range.", table.Name.Short()))
 		}
-		all, axis.Percent = all.with(v), axis.Percent || v.percent
+		all, axis.Percent, decimals = all.with(v), axis.Percent || v.percent, decimals || !v.percent && v.scale() > 1
 		for n := range plan.Uniform(values).All() {
 			if slices.Contains(listed, v.kind.Fraction(n)) {
 				panic(at.Errorf("this for lists a value twice").WithHint("List each once."))
@@ -66,7 +67,7 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 			listed = append(listed, v.kind.Fraction(n))
 		}
 	}
-	axis.Kind = all.kind
+	axis.Kind, axis.Percent = all.kind, axis.Percent && !decimals
 	for _, f := range listed {
 		n := c.rescaled(table.Values.Where(), fraction(table.Values.Where(), f), axis.Kind)
 		axis.Values = append(axis.Values, n.node.About().Value.Min)
