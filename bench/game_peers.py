@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 import icepool
-from icepool import Die, Reroll, d6, d8
+from icepool import Break, Die, Reroll, d6, d8, d12
 
 from icepool_race import Workload
 
@@ -177,7 +177,94 @@ def hold(n: int) -> Odds:
     return held.map(sum, star=False)
 
 
+PIG = """
+# Hold at 20, or at 25 when behind.
+turn(score, other) {
+  goal = if score < other then 25 else 20
+  total = 0
+  repeat until total >= goal {
+    die = d6
+    if die == 1 { total = 0; stop }
+    total += die
+  }
+  total
+}
+first = 0
+second = 0
+repeat until first >= $n or second >= $n {
+  first += turn(first, second)
+  if first < $n { second += turn(second, first) }
+}
+first >= $n
+"""
+
+
+def pig(n: int) -> Odds:
+    def turn(goal: int) -> tuple[int, int, Odds]:
+        """The weights of busting and of scoring, and the points scored."""
+        end = icepool.map(
+            lambda total, die: total if total >= goal else Break(0) if die == 1 else total + die, 0, d6, repeat=goal
+        ).simplify()
+        return end.quantity(0), end.quantity(">", 0), end.reroll([0], depth="inf").simplify()
+
+    turns = {False: turn(20), True: turn(25)}
+
+    @cache
+    def winner(points: tuple[int, int], mover: int) -> Odds:
+        """A round in which both bust is left out."""
+        other = 1 - mover
+        if points[other] >= n:
+            return other
+        bust, score, _ = turns[points[mover] < points[other]]
+        their_bust, their_score, _ = turns[points[other] < points[mover]]
+        return Die(
+            [scored(points, mover), scored(points, other)], [score * (their_bust + their_score), bust * their_score]
+        )
+
+    @cache
+    def scored(points: tuple[int, int], mover: int) -> Odds:
+        first, second = points
+        gain = turns[points[mover] < points[1 - mover]][2]
+        return Die(
+            [winner((first, second + x), 0) if mover else winner((first + x, second), 1) for x in gain],
+            gain.quantities(),
+        )
+
+    return winner((0, 0), 0).probability(0)
+
+
+RUNS = """
+# Four rolls. Hold one of each face above 2, and score the longest straight.
+hand = ${n}d12
+repeat 3 {
+  held = [face for face, copies in sets(hand) if face > 2]
+  hand = [held, ($n - size(held))d12]
+}
+straight(hand)
+"""
+
+
+def runs(n: int) -> Odds:
+    seen = [d12.pool(count).unique().expand() for count in range(n + 1)]
+
+    @cache
+    def reroll(held: tuple[int, ...]) -> Odds:
+        fresh = seen[n - len(held)]
+        return Die([tuple(sorted({*held, *faces})) for faces in fresh], fresh.quantities())
+
+    def longest(faces: tuple[int, ...]) -> int:
+        starts = [face - place for place, face in enumerate(faces)]
+        return max(map(starts.count, starts))
+
+    hand = seen[n]
+    for _ in range(3):
+        hand = hand.map(lambda faces: tuple(x for x in faces if x > 2), star=False).map(reroll, star=False)
+    return hand.map(longest, star=False)
+
+
 GAMES = {
+    "pig": Workload(PIG, pig, 160),
+    "runs": Workload(RUNS, runs, 7),
     "risk": Workload(RISK, risk, 260),
     "duel": Workload(DUEL, duel, 110),
     "mu": Workload(MU, mu, 190),

@@ -9,4 +9,4 @@ from icepool_race import race
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    sys.exit(int(not race(sys.argv[1], GAMES, wanted=30, worst=5, megabytes=500)))
+    sys.exit(int(not race(sys.argv[1], GAMES, wanted=80, worst=10, megabytes=500)))

@@ -66,6 +66,12 @@ func TestGamesAgainstEnumeration(t *testing.T) {
 		"f() { n = 0; repeat d2 { n += d2 }; n }\ntimes(2, f()); highest(times(2, f())); last(times(2, f())) + 1",
 		"f(k) { n = 0; repeat k { n += d2 }; n }\nsum([f(x) for x in 2d2]); faces([f(n) for x, n in sets(2d2)]); sum([f(a) - b for a, b in pairs(2d2, [1])])",
 		"f() { n = 0; repeat d2 { n += 1 }; n }\nt = roll f() until t >= 3; size(t); last(t); streak(t, 1)",
+		// Inner loops that are summarised, and some that cannot be for every input
+		"a = 0; b = 0; repeat 2 { t = 0; repeat until t >= (if a < b then 3 else 2) { x = d3; if x == 1 { t = 0; stop }; t += x }; a += t; b += d2 }; a * b; a > b",
+		"a = 0; n = 0; repeat 2 { k = 0; repeat 2 { a += d2; n += 1; if d2 == 1 { k = a; stop } }; a -= k % 2 }; n; a * n; (a, n)",
+		"a = d2; p = []; repeat 2 { p = [p, d2] }; q = [a]; repeat a { q = [q, d3] }; faces([p, q]); last(times(2, d2)) + a",
+		"a = 0; repeat 2 { b = d2; repeat b { repeat 2 { a += d2 * b } } }; a * a",
+		"a = 1; b = d2; repeat 2 { repeat 2 { a -= d2 - 1; c = 6 // (a + 2) } }; a * b",
 		// Counters and caps
 		"a = 0; b = 3; repeat 3 { a = if d2 == 1 then a + 1 else a; b -= d2 }; 2 * a - b + 1; a > b; a + b >= 0; a >= 2 and b < 0",
 		"a = 0; s = 0; repeat 2 { n = 0; repeat d2 { n += 2 }; s += n; if d2 == 1 { a = 0 } else { a += 1 } }; s; s + a",
@@ -165,15 +171,16 @@ func TestExactMeans(t *testing.T) {
 		"t = roll d{-1, 1} until abs(t) == 9; 2 * size(t)":  "162",
 		"t = roll d6 until highest(t) == 6; count(t, <= 2)": "2",
 
-		"hp = 8; repeat until hp <= 0 { hp -= d2!; if d2 == 1 { stop } }; hp > 0":    "11773/16384",
-		"gold = 0; repeat until d6 == 6 { gold += d6! }; gold":                       "21",
-		"n = 0; repeat until d2 == 1 { n += 1 }; n >= 3 and n <= 4":                  "3/32",
-		"a = 0; b = 0; repeat until d3 == 1 { a += 1; b += d2 }; a + b >= 3":         "5/9",
-		"n = 0; k = d4; given k > 2; repeat until d(k) == 1 { n += 1 }; n":           "5/2",
-		"x = 0; repeat until d2 == 1 { x += d{-1, 3} }; x":                           "1",
-		"p = []; repeat until distinct(p) == 4 { p = [p, d4] }; size(p)":             "25/3",
-		"wait() { n = 1; repeat until d4 == 1 { n += 1 }; n }\ntimes(30, wait())":    "120",
-		"x = 5; y = 0; repeat until x == 0 { z = d(x); y += z; x -= d2 - 1 }; y < 6": "1/3840",
+		"hp = 8; repeat until hp <= 0 { hp -= d2!; if d2 == 1 { stop } }; hp > 0":           "11773/16384",
+		"a = 0; n = 0; repeat until a >= 2 { repeat until d3 == 1 { n += 1 }; a += d2 }; n": "3",
+		"gold = 0; repeat until d6 == 6 { gold += d6! }; gold":                              "21",
+		"n = 0; repeat until d2 == 1 { n += 1 }; n >= 3 and n <= 4":                         "3/32",
+		"a = 0; b = 0; repeat until d3 == 1 { a += 1; b += d2 }; a + b >= 3":                "5/9",
+		"n = 0; k = d4; given k > 2; repeat until d(k) == 1 { n += 1 }; n":                  "5/2",
+		"x = 0; repeat until d2 == 1 { x += d{-1, 3} }; x":                                  "1",
+		"p = []; repeat until distinct(p) == 4 { p = [p, d4] }; size(p)":                    "25/3",
+		"wait() { n = 1; repeat until d4 == 1 { n += 1 }; n }\ntimes(30, wait())":           "120",
+		"x = 5; y = 0; repeat until x == 0 { z = d(x); y += z; x -= d2 - 1 }; y < 6":        "1/3840",
 	} {
 		answer := mustSolve(t, src, true)[0]
 		got := answer.Mean
@@ -253,6 +260,7 @@ func TestGamesAreCheap(t *testing.T) {
 		"deck = cards; h = []; repeat until distinct(suits(h)) == 3 { c = deal(1, deck); h = [h, c] }; size(h)",
 		"n = 0; repeat until n == 3 { p = 6d10; q = 6d10; if sum([a > b for a, b in pairs(p, q)]) > 4 { stop }; n += 1 }; n",
 		"x = 0; repeat 9 { x = (x + d6 + d8 - d10 + d12 + d20 + d4 + d6) % 7 }; x",
+		"a = 0; b = 0; repeat until max(a, b) >= 100 { t = 0; repeat until t >= 20 or a + t >= 100 { x = d6; if x == 1 { t = 0; stop }; t += x }; a += t; b += d6 + 5 }; a > b",
 		"a = 0; b = 0; repeat 30 { a += d6; b += d6 }; a > b",
 		"s = 0; repeat 3 { deck = cards; h = deal(5, deck); s += matches(ranks(h)) }; s",
 	} {

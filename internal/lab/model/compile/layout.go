@@ -90,7 +90,7 @@ func (l *layout) statement(steps []plan.Step) int {
 		l.block(x.Else)
 		l.jump(after, after)
 	case *plan.Repeat:
-		l.repeat(x)
+		l.summarise(x)
 	case *plan.Stop:
 		l.jump(l.exit, l.newBlock())
 	case *plan.Given:

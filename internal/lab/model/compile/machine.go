@@ -63,6 +63,7 @@ type stop struct {
 	keyVars            []*plan.Var           // with the count and the pool, they make the input
 	inputs             *dist.TupleIndex
 	key                []int64
+	summariser         *summariser
 	outcomes           []*Outcomes  // by input
 	options            []*model.Fan // by input
 	mixes              map[*plan.Mix]*model.Fan

@@ -12,13 +12,14 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// dice is what a Chance rolls: either the steps of a chunk, or one step that takes entries from a pool.
+// dice is what a Chance rolls: the steps of a chunk, one step that takes entries from a pool, or the summary of a loop.
 type dice struct {
 	inputs  []*plan.Var
 	steps   []plan.Step
 	outputs []plan.Node // one for each of the point's Targets
 
 	taking plan.Step
+	loop   *Program // its Start has the inputs, and its End the outputs
 }
 
 // Outcomes are the ways that a Chance can go. They never change.
@@ -33,6 +34,9 @@ type Outcomes struct {
 
 // prepareDice returns the Vars that decide the outcomes.
 func (m *Machine) prepareDice(s *stop, d *dice) []*plan.Var {
+	if d.loop != nil {
+		s.summariser = m.newSummariser(d.loop)
+	}
 	if d.taking == nil {
 		s.keyVars, s.inputs = d.inputs, dist.NewTupleIndex(m.meter, len(d.inputs))
 		return d.inputs
@@ -48,12 +52,17 @@ func (m *Machine) Outcomes(point *Point, f run.Frame) *Outcomes {
 	i, added := s.input(f)
 	if added {
 		s.outcomes = append(s.outcomes, nil)
+	} else if d.loop != nil {
+		s.summariser.credit += s.summariser.saves[i]
 	}
 	if s.outcomes[i] == nil {
 		var found *dist.Dist
-		if d.taking != nil {
+		switch {
+		case d.taking != nil:
 			found = m.take(d.taking, s.key[0], m.pools.Entries(s.key[1]))
-		} else {
+		case d.loop != nil:
+			found = s.summariser.outcomes(point, s.key)
+		default:
 			found = m.roll(d, s.key)
 		}
 		found = found.Reduced(m.meter)
