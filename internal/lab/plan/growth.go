@@ -34,10 +34,16 @@ func (p *Plan) GrowsFast() bool {
 // sizes has, by the index of a Var, about how far from 0 it has come.
 type sizes []float64
 
-func (s sizes) of(x Node) (size float64) {
-	if r := x.About().Value; !r.saturated() {
-		return max(-float64(r.Min), float64(r.Max))
+func (s sizes) of(x Node) float64 {
+	r := x.About().Value
+	bound := max(-float64(r.Min), float64(r.Max))
+	if _, fixed := x.(*Const); fixed || bound < 1<<32 { // a wider range may only be what is left of having none
+		return bound
 	}
+	return min(bound, s.derive(x))
+}
+
+func (s sizes) derive(x Node) (size float64) {
 	if v := Reads(x); v != nil {
 		return s[v.Index]
 	}
@@ -46,10 +52,13 @@ func (s sizes) of(x Node) (size float64) {
 		case b.Op == Add || b.Op == Sub:
 			return s.of(b.X) + s.of(b.Y)
 		case b.Op == Mul:
-			return min(s.of(b.X)*s.of(b.Y), math.MaxInt64)
+			return s.of(b.X) * s.of(b.Y)
 		case b.Op.Divides() && fixed:
 			return s.of(b.X) / max(1, math.Abs(float64(divisor.N)))
 		}
+	}
+	if pool, ok := x.(Pool); ok && !pool.AboutPool().Face.saturated() {
+		return max(-float64(pool.AboutPool().Face.Min), float64(pool.AboutPool().Face.Max))
 	}
 	parts(x, func(part any) {
 		if node, ok := part.(Node); ok {

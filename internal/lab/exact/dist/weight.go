@@ -79,3 +79,13 @@ func SumOf(weights []*big.Int) *big.Int {
 	}
 	return sum
 }
+
+// NewWeights returns so many zeros, which need no more memory while they are at most limit.
+func NewWeights(n int, limit *big.Int) []*big.Int {
+	size := Words(limit) + 1 // math/big wants room for a carry
+	ints, words, weights := make([]big.Int, n), make([]big.Word, n*size), make([]*big.Int, n)
+	for i := range weights {
+		weights[i] = ints[i].SetBits(words[i*size : i*size : (i+1)*size])
+	}
+	return weights
+}

@@ -36,23 +36,26 @@ func (m *Machine) throw(x *plan.Dice, count int64) *dist.Dist {
 	for i := range min(count, int64(die.Len()-1)) {
 		hands = min(hands*float64(count+int64(die.Len())-1-i)/float64(i+1), 1<<31-1)
 	}
-	m.meter.Reserve(int(hands), 32+int(count))
+	m.meter.Reserve(int(hands), 32+int(count)+int(count)*die.Total.BitLen()/64)
 	found := &dist.Dist{Width: 1, Total: m.meter.Power(die.Total, count)}
-	hand := make([]int64, 0, count)
+	hand, weights := make([]int64, 0, count), dist.NewWeights(int(hands*1.000001+1), found.Total)
 	var walk func(faces int, ways *big.Int)
 	walk = func(faces int, ways *big.Int) {
 		held := len(hand)
 		left := count - int64(held)
 		if left == 0 {
 			m.meter.Spend(dist.OutcomeCost + 8*held)
-			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, ways)
+			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, weights[len(found.Weights)].Set(ways))
 			return
 		}
 		// Each turn gives some dice one face, having passed over all the higher ones. The lowest takes all that are left.
+		var more big.Int
 		for face := faces - 1; face >= 0; face-- {
 			for n := int64(1); n <= left; n++ {
 				if hand = append(hand, die.Values[face]); face > 0 || n == left {
-					walk(face, m.meter.Times(ways, m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[face], n))))
+					factor := m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[face], n))
+					m.meter.Spend(dist.LookupCost + dist.Words(ways)*dist.Words(factor))
+					walk(face, more.Mul(ways, factor))
 				}
 			}
 			hand = hand[:held]

@@ -37,7 +37,6 @@ type Chain struct {
 
 	order  []int32 // the states of a component stand together, before all that they lead to
 	place  []int32 // by state, its index in order
-	start  int32   // the place of state 0; a prefix of a graph may have states that it does not reach, which are left out
 	cycles []span  // the components that have a cycle, in order
 }
 
@@ -53,17 +52,22 @@ func New(m *dist.Meter, g *model.Graph) *Chain {
 	m.Spend(2*int(g.Len())+g.Edges(), edgeCost)
 	m.Hold(stateBytes * int(g.Len()))
 	c, free := &Chain{Graph: g, meter: m, order: make([]int32, g.Len()), place: make([]int32, g.Len())}, g.Len()
-	model.Components(g.Len(), []int32{0}, g.Next, func(states []int32) {
+	// Starting from the last state keeps the order near that of the numbers, in which the rows lie in memory.
+	roots := make([]int32, g.Len())
+	for i := range roots {
+		roots[i] = g.Len() - 1 - int32(i)
+	}
+	model.Components(g.Len(), roots, g.Next, func(states []int32) {
 		if g.Cyclic(states) {
-			c.cycles = append(c.cycles, span{free - int32(len(states)), free})
+			c.cycles = dist.Push(c.cycles, span{free - int32(len(states)), free})
+			slices.Sort(states)
 		}
-		for _, state := range states {
+		for _, state := range slices.Backward(states) {
 			free--
 			c.order[free], c.place[state] = state, free
 		}
 	})
 	slices.Reverse(c.cycles)
-	c.start = free
 	return c
 }
 
@@ -99,7 +103,7 @@ func (c *Chain) cycle(s span) component { return component{c.order[s.first:s.end
 // components yields the components, each before all that it leads to.
 func (c *Chain) components() iter.Seq[component] {
 	return func(yield func(component) bool) {
-		for first, cycles := c.start, c.cycles; int(first) < len(c.order); {
+		for first, cycles := int32(0), c.cycles; int(first) < len(c.order); {
 			k := component{states: c.order[first : first+1], first: first}
 			if len(cycles) > 0 && cycles[0].first == first {
 				k, cycles = c.cycle(cycles[0]), cycles[1:]
