@@ -1,12 +1,3 @@
-// Package exact answers a plan's questions with whole-number weights over one denominator.
-//
-// The package lower turns each question into an expression whose parts are independent, and eval
-// works that out. Statistics of dice come from pool or, where order matters, from sequence.
-// A plan with a loop goes to game, which solves it as a Markov chain.
-// All of them do their arithmetic in dist. docs/exact.md follows one question through every stage.
-//
-// Endless rolls are followed until what is left is negligible. Weights are then
-// rounded down, never up, so whatever is missing from the denominator bounds the error.
 package exact
 
 import (

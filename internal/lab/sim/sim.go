@@ -1,8 +1,3 @@
-// Package sim answers a plan's questions by rolling many trials.
-//
-// Trials are dealt out in blocks. A block's dice depend only on the seed and the
-// block's number, and counts can be added in any order, so neither the number of
-// threads nor the processor changes an answer.
 package sim
 
 import (

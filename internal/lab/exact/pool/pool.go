@@ -1,9 +1,3 @@
-// Package pool finds the joint distribution of statistics of dice that have no order.
-//
-// The sources of a query become a Spec: groups of like dice, and how many there are of each. Its
-// statistics become a Fold: a small state that is told, face by face, how many dice show that face.
-// The walk (walker.go) takes the fold over every way in which the dice can fall, and never lists the
-// hands. Common shapes have shortcuts (shortcut.go), which are tested against the walk.
 package pool
 
 import (
