@@ -49,7 +49,7 @@ type Result struct {
 
 	// The answer to any other question.
 	Outcomes     []Outcome // in order, without those that are impossible or were not seen
-	Mean         float64   // NaN if what a Bounded result cuts off could change it; so is SD
+	Mean         float64   // NaN if what a Bounded result cuts off could change it; so are SD and Variance
 	MeanFraction *big.Rat
 	SD           float64
 	Median       int64 // the lowest outcome at or below which lies half of the probability
@@ -189,7 +189,7 @@ func summarise(r *answer.Result) Result {
 		result.Mean = math.NaN()
 	}
 	if r.UnknownSD {
-		result.SD = math.NaN()
+		result.SD, result.Variance = math.NaN(), math.NaN()
 	}
 	if r.ExactMean {
 		result.MeanFraction = r.Mean.Rat()
