@@ -26,7 +26,7 @@ func (r *Roller) Follow(src Source, f Follower) error {
 // in the order of rolling. The caller must neither keep nor change them.
 func (r *Roller) Value(v *plan.Var) []int64 {
 	if v.Pool {
-		return r.entries(r.store.named[v.Index])
+		return r.store.named[v.Index].faces
 	}
 	return r.numbers[v.Index : v.Index+1]
 }

@@ -20,12 +20,10 @@ var long = []string{
 	"t = roll d6 until count(t, >= 5) == 100000; last(t) >= 5",
 	"t = roll d1000000 until best(t, 3) < nth(t, 4) or size(t) == 100000; size(t) == 100000",
 	"t = roll d1000 until matches(t) == 300 and straight(t) == 1000; distinct(t) == 1000",
-	"t = roll d1000000 until distinct([t, 1]) == 50000; size(t) >= 49999",
-	"t = roll d1000 until straight([t, t, last(t) + 1]dl1) < 0 or size(t) == 30000; size(t) == 30000",
-	"t = roll d6 until matches(best(t, size(t) - 1)) == 10000; size(t) > 50000",
+	"t = []; repeat until distinct(t) == 100000 { t = [t, d1000000] }; size(t) >= 100000",
+	"t = []; repeat until matches(t) == 20000 { t = [d6, t] }; size(t) > 100000",
 	"p = 500000d6; times(100000, highest(p)) == 600000",
 	"p = 200000d6; times(100000, nth(p, d6) + count(p, > d6 + 5)) == 600000",
-	"p = 200000d6; times(100000, matches([p, p]dl1)) > 0",
 	"times(1000, draw(5, {1..1000000})) > 0",
 	"draw(200000, {1..200000}) == 20000100000",
 	"matches(300000d1000000) < 20",
@@ -57,6 +55,7 @@ func TestLimitsWhileRolling(t *testing.T) {
 		{"p = (500000 // d2)d6; [p, p]", "p = (500000 // d2)d6; [p, p, 1]", "1,000,000 entries"},
 		{"d(1000000 // d2)", "d(1000001 // d2)", "1,000,000 sides"},
 		{"x = d2; repeat until x > 999999 { x += 1 }; x", "x = d2; repeat until x > 1000000 { x += 1 }; x", "1,000,000 dice"},
+		{"p = 4000d6; repeat 1000 { p = [p]dl0 }; 1", "p = 4000d6; repeat 30000 { p = [p]dl0 }; 1", "too many times"},
 		{copies(10), copies(11), "10,000,000 dice"},
 	} {
 		if _, err := roll.New(plantest.Plan(t, test.within)).Trial(plantest.Showing(0), make([]int64, 1)); err != nil {
@@ -66,6 +65,14 @@ func TestLimitsWhileRolling(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), test.limit) {
 			t.Errorf("%s: got %v, want the limit of %s", test.past, err, test.limit)
 		}
+	}
+}
+
+func TestAppendingLeavesOtherNamesAlone(t *testing.T) {
+	src := "p = 100d1; q = p; p = [p, 1]; r = p; p = [p, p, p]; p = [p, size(p)]; size(q) == 100 and size(r) == 101 and p == 606"
+	answer := make([]int64, 1)
+	if _, err := roll.New(plantest.Plan(t, src)).Trial(plantest.Showing(0), answer); err != nil || answer[0] != 1 {
+		t.Errorf("got %d (%v), want yes", answer[0], err)
 	}
 }
 

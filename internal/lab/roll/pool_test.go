@@ -37,7 +37,7 @@ func plainly(x *plan.Stat, faces []int64, arg int64) (n int64, defined bool) {
 	return n, defined
 }
 
-// TestEveryWayToReadAPool holds the fold, the running forms and the multiset against the plain definitions.
+// TestEveryWayToReadAPool holds the fold and the running forms against the plain definitions.
 func TestEveryWayToReadAPool(t *testing.T) {
 	random, r := rand.New(rand.NewPCG(1, 2)), New(&plan.Plan{})
 	for _, test := range []struct{ rounds, size, sides, stride int }{
@@ -59,9 +59,6 @@ func TestEveryWayToReadAPool(t *testing.T) {
 						arg = 1 + int64(random.IntN(len(p.faces)+1))
 					}
 					ways := map[string]*pool{"growing": p, "fresh": {faces: p.faces}}
-					if !kind.Is(plan.NeedsOrder) {
-						ways["shared"] = &pool{set: r.multiset(p)}
-					}
 					want, defined := plainly(stat, p.faces, arg)
 					for way, form := range ways {
 						if got := r.read(stat, form, arg); got != want || !defined {

@@ -2,7 +2,8 @@
 //
 // It is the reference that the engines are tested against, and the simulator's
 // way to run what does not fit in columns. So it does as the language says, step
-// by step, and takes no shortcut from a node's value ranges.
+// by step, and takes no shortcut from a node's value ranges. A pool is a plain list.
+// A loop that remakes a large one on every pass is quadratic, and a limit on that work refuses it.
 package roll
 
 import (
@@ -26,6 +27,7 @@ type Roller struct {
 
 	src     Source
 	rolls   int
+	handled int64   // entries of pools of more than a few that have been copied or sorted
 	loops   int     // how many a trial is inside
 	numbers []int64 // by Var.Index
 	store   store
@@ -33,10 +35,6 @@ type Roller struct {
 	tuples  [][]int64 // by question
 	trace   *tracer   // nil in a plain trial
 
-	views     map[plan.Pool]*view
-	often     int // the constant of that name, but in tests
-	growths   map[*plan.Merge]*growth
-	growing   *pool // that of the `roll … until` whose condition is being worked out
 	lists     map[*plan.List][]int64
 	samplers  map[plan.Node]*sampler
 	oneRun    sampler // serves any die of one run, whose sides may change from roll to roll
@@ -53,9 +51,6 @@ func New(p *plan.Plan) *Roller {
 		numbers:  make([]int64, len(p.Vars)),
 		store:    store{named: make([]*pool, len(p.Vars))},
 		tuples:   make([][]int64, len(p.Questions())),
-		views:    map[plan.Pool]*view{},
-		growths:  map[*plan.Merge]*growth{},
-		often:    often,
 		lists:    map[*plan.List][]int64{},
 		samplers: map[plan.Node]*sampler{},
 	}
@@ -87,12 +82,8 @@ func (r *Roller) Trial(src Source, answers []int64) (asked int, err error) {
 		}
 		asked = len(r.answers)
 	}()
-	r.src, r.rolls, r.loops, r.answers = src, 0, 0, answers[:0]
+	r.src, r.rolls, r.handled, r.loops, r.answers = src, 0, 0, 0, answers[:0]
 	r.store.reset()
-	if r.growing = nil; len(r.views)+len(r.growths) > 0 {
-		clear(r.views)
-		clear(r.growths)
-	}
 	r.steps(r.plan.Steps)
 	return len(r.answers), nil
 }

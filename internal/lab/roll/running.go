@@ -2,8 +2,9 @@ package roll
 
 import (
 	"math"
-
-	"example.com/fluke/internal/lab/roll/multiset"
+	"math/bits"
+	"slices"
+	"sort"
 )
 
 // Each of these keeps a statistic of a pool that may grow. Its seen is how many
@@ -13,7 +14,10 @@ import (
 type extent struct {
 	seen            int
 	highest, lowest int64
-	total           multiset.Total
+
+	// The total has 128 bits, so that the order of its terms cannot make it overflow.
+	totalHigh int64
+	totalLow  uint64
 }
 
 // of brings e up to date with faces, of which there is at least one.
@@ -22,7 +26,9 @@ func (e *extent) of(faces []int64) *extent {
 		*e = extent{highest: faces[0], lowest: faces[0]}
 	}
 	for _, face := range faces[e.seen:] {
-		e.total, e.highest, e.lowest = e.total.Add(face), max(e.highest, face), min(e.lowest, face)
+		low, carry := bits.Add64(e.totalLow, uint64(face), 0)
+		e.totalHigh, e.totalLow = e.totalHigh+face>>63+int64(carry), low
+		e.highest, e.lowest = max(e.highest, face), min(e.lowest, face)
 	}
 	e.seen = len(faces)
 	return e
@@ -111,4 +117,72 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 	}
 	clear(m)
 	return m
+}
+
+// A ranking is a pool's faces in ascending order. It is held as two sorted lists, so that
+// a growing pool files each new face among a few recent ones and seldom moves the rest.
+type ranking struct {
+	seen           int
+	settled, fresh []int64
+}
+
+// of brings k up to date with faces.
+func (k *ranking) of(faces []int64) *ranking {
+	const mostFresh = 2048
+	if k.seen == 0 {
+		k.settled, k.fresh = append(k.settled[:0], faces...), k.fresh[:0]
+		slices.Sort(k.settled)
+		k.seen = len(faces)
+	}
+	for _, face := range faces[k.seen:] {
+		k.fresh = slices.Insert(k.fresh, atMost(k.fresh, face), face)
+		if len(k.fresh) == mostFresh {
+			k.settle()
+		}
+	}
+	k.seen = len(faces)
+	return k
+}
+
+// all returns the faces as one list.
+func (k *ranking) all() []int64 {
+	k.settle()
+	return k.settled
+}
+
+// settle merges the fresh faces into the settled ones, from the top down.
+func (k *ranking) settle() {
+	end := len(k.settled)
+	k.settled = append(k.settled, k.fresh...)
+	for i, face := range slices.Backward(k.fresh) {
+		start := atMost(k.settled[:end], face)
+		copy(k.settled[start+i+1:], k.settled[start:end])
+		k.settled[start+i], end = face, start
+	}
+	k.fresh = k.fresh[:0]
+}
+
+// appendRanks appends, in no particular order, what would be faces[low:high] of the sorted pool.
+func (k *ranking) appendRanks(to []int64, low, high int) []int64 {
+	freshLow, freshHigh := k.freshAmong(low), k.freshAmong(high)
+	return append(append(to, k.settled[low-freshLow:high-freshHigh]...), k.fresh[freshLow:freshHigh]...)
+}
+
+// freshAmong returns how many of the n lowest faces are fresh ones.
+func (k *ranking) freshAmong(n int) int {
+	// The fresh face i is not among them if n-i settled ones come before it.
+	return sort.Search(len(k.fresh), func(i int) bool { return i >= n || n-i <= len(k.settled) && k.settled[n-i-1] <= k.fresh[i] })
+}
+
+// around returns how many faces are below face, and how many equal it.
+func (k *ranking) around(face int64) (below, equal int) {
+	for _, list := range [...][]int64{k.settled, k.fresh} {
+		start, _ := slices.BinarySearch(list, face)
+		below, equal = below+start, equal+atMost(list, face)-start
+	}
+	return below, equal
+}
+
+func atMost(sorted []int64, face int64) int {
+	return sort.Search(len(sorted), func(i int) bool { return sorted[i] > face })
 }

@@ -33,10 +33,6 @@ func (r *Roller) read(x *plan.Stat, p *pool, arg int64) int64 {
 			check(plan.Overflow(x.Span))
 		}
 		return total
-	case p.unlisted():
-		if n, ok := p.readSet(x, arg); ok {
-			return n
-		}
 	case p.grows || p.named && len(p.faces) > few:
 		before := p.arranged()
 		if n, ok := p.readRunning(x, arg); ok {
@@ -44,35 +40,11 @@ func (r *Roller) read(x *plan.Stat, p *pool, arg int64) int64 {
 			return n
 		}
 	}
-	faces := r.entries(p)
+	faces := p.faces
 	if !x.Kind.Is(plan.Unsorted) {
 		r.arrange(len(faces), len(faces))
 	}
 	return r.measurer.Measure(x, faces, arg)
-}
-
-// readSet reads a statistic from the pool's multiset, if it can.
-func (p *pool) readSet(x *plan.Stat, arg int64) (n int64, ok bool) {
-	if x.Kind.Rank != nil {
-		if i := place(x, arg, p.size()); i >= 0 {
-			n = p.set.At(i)
-		}
-		return n, true
-	}
-	switch x.Kind {
-	case plan.Count:
-		below, equal := p.set.Around(arg)
-		return passing(x.Test, below, equal, p.size()), true
-	case plan.Distinct:
-		return int64(p.set.Distinct()), true
-	case plan.Matches:
-		return int64(p.set.Largest()), true
-	case plan.Straight:
-		return int64(p.set.Run()), true
-	case plan.Shape:
-		return 0, !mayHaveShape(x, p.size())
-	}
-	return 0, false
 }
 
 // readRunning reads a statistic by its running form, if it has one.

@@ -69,7 +69,11 @@ func (r *Roller) bind(step *plan.Bind) {
 		r.numbers[step.Var.Index] = r.outcome(x)
 		return
 	}
-	r.trace.pool(r.pool(step.Value.(plan.Pool)))
+	if x, ok := step.Value.(*plan.Merge); ok {
+		r.trace.pool(r.merge(x, step.Var))
+	} else {
+		r.trace.pool(r.pool(step.Value.(plan.Pool)))
+	}
 	r.store.name(step.Var)
 }
 
@@ -80,9 +84,9 @@ func (r *Roller) until(step *plan.Until) {
 	for stopped := false; !stopped; {
 		rolls.faces = append(rolls.faces, r.turn(step.Body, step.Span))
 		trace := r.trace
-		r.trace, r.growing = nil, rolls // the condition rolls nothing, so it has no story and no such loop inside
+		r.trace = nil // the condition rolls nothing, so it has no story
 		stopped = r.number(step.Cond) != 0
-		r.trace, r.growing = trace, nil
+		r.trace = trace
 	}
 	r.trace.pool(rolls)
 }
@@ -141,7 +145,7 @@ func (r *Roller) choose(step *plan.Choose) {
 	if step.Count != nil {
 		n = r.number(step.Count)
 	}
-	options := r.entries(r.pool(step.From))
+	options := r.pool(step.From).faces
 	check(step.CheckCount(n, int64(len(options))))
 
 	taken := r.pick(step, options)
@@ -197,7 +201,7 @@ func (r *Roller) ask(step *plan.Ask) {
 		tuple = append(tuple, r.number(part))
 	}
 	if step.Hand != nil {
-		tuple = append(tuple, r.ascending(r.pool(step.Hand))...)
+		tuple = append(tuple, r.ranked(r.pool(step.Hand)).all()...)
 		slices.Reverse(tuple)
 		r.store.pop()
 	}

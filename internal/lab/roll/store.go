@@ -66,7 +66,6 @@ func (s *store) name(v *plan.Var) {
 
 func (s *store) release(p *pool) {
 	if p.holders--; p.holders == 0 && cap(p.faces) <= large {
-		p.set = nil
 		s.free = append(s.free, p)
 	}
 }
@@ -98,8 +97,14 @@ func (s *store) listed() int {
 // copied accounts for n entries that x took from another pool. That takes no rolls, so the
 // limit on rolls does not bound its time or memory.
 func (r *Roller) copied(x plan.Pool, n int) {
-	const maxHeld = 10 * plan.MaxRolls
-	r.spend(n)
+	const maxHeld, maxHandled = 10 * plan.MaxRolls, 1000 * plan.MaxRolls
+	if r.spend(n); n > few {
+		r.handled += int64(n)
+	}
+	if r.handled > maxHandled {
+		check(x.About().Span.Errorf("one trial remakes this large pool too many times").
+			WithHint("Keep a running total or count in its place. Adding to a pool, as in p = [p, d6], copies nothing."))
+	}
 	if n > large && r.store.listed() > maxHeld {
 		check(x.About().Span.Errorf("this passes the limit of 10,000,000 dice held at once, in copies of large pools"))
 	}

@@ -119,7 +119,7 @@ func (t *tracer) pool(p *pool) {
 	total, fits := p.total()
 	step := t.current()
 	step.Value, step.IsPool, step.Overflows = total, true, !fits
-	step.Faces, step.Size = t.entries(p, t.room(p.size())), p.size()
+	step.Faces, step.Size = slices.Clone(p.faces[:t.room(p.size())]), p.size()
 }
 
 func (t *tracer) tuple(values []int64) {
@@ -140,14 +140,6 @@ func (t *tracer) room(n int) int {
 		return min(n, firstEntries)
 	}
 	return n
-}
-
-// entries copies p's first n entries. It leaves p as it is, so that tracing changes no later roll.
-func (t *tracer) entries(p *pool, n int) []int64 {
-	if p.unlisted() {
-		return p.set.Slice(0, n).AppendTo(nil)
-	}
-	return slices.Clone(p.faces[:n])
 }
 
 func (t *tracer) rolled(x plan.Pool, faces []int64) *liveTerm {
@@ -171,7 +163,7 @@ func (t *tracer) gathered(x plan.Pool, p *pool) *liveTerm {
 		t.last = nil
 		return nil
 	}
-	return t.rolled(x, t.entries(p, p.size()))
+	return t.rolled(x, p.faces)
 }
 
 // symbolDice returns the term in which to show the words of x's dice, if their faces show several.
