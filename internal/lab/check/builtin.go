@@ -136,11 +136,18 @@ func wrongArity(f *function, x *syntax.Call) *syntax.Error {
 	case f.op == plan.Min:
 		return fault.WithHint("For the lowest die of a pool, write lowest(%s).", args).WithEdit(x.Func.Span, "lowest")
 	case f.stat == plan.Highest && endsInLiteral:
-		return fault.WithHint("Write best(%[1]s) to keep several dice, or max(%[1]s) for the larger of two numbers.", args)
+		return fault.WithHint("Write best(%[1]s) to keep several dice, or max(%[1]s) for the larger of two numbers.", args).
+			MayMean("To keep that many of the highest:").WithEdit(x.Func.Span, "best").MayMean("For the larger number:").WithEdit(x.Func.Span, "max")
 	case f.stat == plan.Lowest && endsInLiteral:
-		return fault.WithHint("Write worst(%[1]s) to keep several dice, or min(%[1]s) for the smaller of two numbers.", args)
+		return fault.WithHint("Write worst(%[1]s) to keep several dice, or min(%[1]s) for the smaller of two numbers.", args).
+			MayMean("To keep that many of the lowest:").WithEdit(x.Func.Span, "worst").MayMean("For the smaller number:").WithEdit(x.Func.Span, "min")
+	case f.stat == plan.Last:
+		return fault.WithHint("It gives only the latest entry. To test the latest few for one face, use streak; otherwise keep each in a name.")
+	case (f.form == statForm || f.form == setsForm || f.form == facesForm) && endsInLiteral && f.stat != plan.Sum:
+		return fault.WithHint("Write, for example: %s", f.example)
 	case f.form == statForm || f.form == setsForm || f.form == facesForm:
-		return fault.WithHint("To pool several things, list them in square brackets: %s([%s])", f.name, args)
+		all := x.Args[0].Where().To(x.Args[len(x.Args)-1].Where())
+		return fault.WithHint("To pool several things, list them in square brackets: %s([%s])", f.name, args).WithEdit(all, "[%s]", all.Text())
 	case f.stat == plan.Count && len(x.Args) == 1 && test != nil && isComparison(test):
 		return fault.WithHint("Write count(%s, %s %s).", test.X.Where().Short(), test.Op, test.Y.Where().Short()).
 			WithEdit(test.Span, "%s, %s %s", test.X.Where().Text(), test.Op, test.Y.Where().Text())

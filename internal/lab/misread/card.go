@@ -8,34 +8,35 @@ import (
 )
 
 // drawnTwice refuses a question that depends on two draws from one named bag, outside any loop.
-func (p *program) drawnTwice(question *syntax.Question) {
-	if len(p.calls["draw"]) < 2 {
+func (p *program) drawnTwice(node syntax.Node) {
+	question, ok := node.(*syntax.Question)
+	if !ok || len(p.calls["draw"]) < 2 {
 		return
 	}
-	sources := p.sources(question)
-	for _, statement := range p.file.Body.Statements {
-		if given, ok := statement.(*syntax.Given); ok && given.End < question.X.Where().Start {
-			for node := range p.sources(given) {
-				sources[node] = true
-			}
+	roots := []syntax.Node{question}
+	for _, given := range p.givens[:min(len(p.givens), mostAlike)] {
+		if given.End < question.X.Where().Start {
+			roots = append(roots, given)
 		}
 	}
-	bags := map[string][]*syntax.Call{}
-	for _, draw := range p.calls["draw"] {
-		if bag := p.namedBag(draw); bag != nil && sources[draw] {
-			bags[bag.Key] = append(bags[bag.Key], draw)
+	var draws []*syntax.Call
+	for node := range p.sources(roots...) {
+		if draw := builtIn(node, "draw"); draw != nil && p.namedBag(draw) != nil {
+			draws = append(draws, draw)
 		}
 	}
-	for _, draw := range p.calls["draw"] {
-		if bag := p.namedBag(draw); bag != nil && sources[draw] {
-			draws := bags[bag.Key]
-			together := func(earlier *syntax.Call) bool {
-				_, exclusive := p.fork(earlier, draw)
-				return earlier.Start < draw.Start && !exclusive && p.symbols[p.namedBag(earlier)].sameAs(p.symbols[bag])
-			}
-			if slices.ContainsFunc(draws[:min(len(draws), mostTests)], together) {
-				panic(p.secondDraw(draw, draws))
-			}
+	slices.SortFunc(draws, func(a, b *syntax.Call) int { return a.Start - b.Start })
+	draws = draws[:min(len(draws), mostAlike)]
+	for _, draw := range draws {
+		sameBag := slices.DeleteFunc(slices.Clone(draws), func(other *syntax.Call) bool {
+			return !p.symbols[p.namedBag(other)].sameAs(p.symbols[p.namedBag(draw)])
+		})
+		together := func(earlier *syntax.Call) bool {
+			_, exclusive := p.fork(earlier, draw)
+			return earlier.Start < draw.Start && !exclusive
+		}
+		if slices.ContainsFunc(sameBag, together) {
+			panic(p.secondDraw(draw, sameBag))
 		}
 	}
 }
@@ -160,4 +161,27 @@ func (p *program) isRank(x syntax.Expr) bool {
 	}
 	name, ok := x.(*syntax.Name)
 	return ok && slices.ContainsFunc(p.arguments(name), func(arg syntax.Expr) bool { return p.ranksIn(arg) != nil })
+}
+
+// sameDraw refuses a test of equality that adds up a draw: ticket == winning, and ranks(hand) == 14.
+func (p *program) sameDraw(x *syntax.Binary) {
+	if operation(x, "==", "!=") == nil || p.term(x.X).Size.Min < 2 {
+		return
+	}
+	left, right, size := x.X.Where().Text(), x.Y.Where().Text(), p.term(x.X).Size
+	fault := x.Errorf("this would compare the total of %s", x.X.Where().Short())
+	switch rank, constant := p.constant(x.Y); {
+	case builtIn(p.resolve(x.X), "draw") != nil && builtIn(p.resolve(x.Y), "draw") != nil && size == p.term(x.Y).Size:
+		fault.MayMean("For the same entries, in any order:")
+		if size.Min == size.Max {
+			fault.WithEdit(x.Span, "size(common(%s, %s)) %s %d", left, right, x.Op, size.Min)
+		} else {
+			fault.WithEdit(x.Span, "size(without(%s, %s)) %s 0", left, right, x.Op)
+		}
+	case p.ranksIn(x.X) != nil && constant && rank <= 14:
+		fault.MayMean("For a card of that rank:").WithEdit(x.Span, "%s %s %s", right, membership[x.Op], left)
+	default:
+		return
+	}
+	panic(fault.MayMean("For the total:").WithEdit(x.X.Where(), "sum(%s)", left))
 }

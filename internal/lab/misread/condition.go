@@ -117,12 +117,9 @@ func (t test) excludes(u test) bool {
 	return pair == "<>" || pair == "><" || pair == "==" && spelling(t.against.Where()) != spelling(u.against.Where())
 }
 
-// mostTests bounds the tests of one subject that are compared with each other.
-const mostTests = 40
-
 // everyPair reports whether holds is true of each test and each one before it.
 func everyPair(tests []test, holds func(earlier, later test) bool) bool {
-	for i, later := range tests[:min(len(tests), mostTests)] {
+	for i, later := range tests[:min(len(tests), mostAlike)] {
 		if slices.ContainsFunc(tests[:i], func(earlier test) bool { return !holds(earlier, later) }) {
 			return false
 		}

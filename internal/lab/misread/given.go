@@ -10,6 +10,9 @@ import (
 func (p *program) idleGiven(given *syntax.Given) {
 	var questions []*syntax.Question
 	own, inline := p.parents[given].(*syntax.Question)
+	if !inline && len(p.givens) > mostAlike {
+		return
+	}
 	if inline {
 		questions = append(questions, own)
 	} else if questions = p.questionsBelow(given); len(questions) == 0 {
@@ -89,17 +92,15 @@ func isRoll(node syntax.Node) bool {
 
 // bearsOn reports whether a given shares a roll with one of its questions, or with another given.
 func (p *program) bearsOn(given *syntax.Given, tested []syntax.Expr, questions []*syntax.Question) bool {
-	var readers []syntax.Expr
+	var readers []syntax.Node
 	for _, question := range questions {
 		if readers = append(readers, question.X); question.Given != nil && question.Given != given {
 			readers = append(readers, question.Given.Cond)
 		}
 	}
-	for _, statement := range p.file.Body.Statements {
-		if other, ok := statement.(*syntax.Given); ok && other != given {
+	for _, other := range p.givens[:min(len(p.givens), mostAlike)] {
+		if other != given {
 			readers = append(readers, other.Cond)
-		} else if is[*syntax.Choice](statement) {
-			return true
 		}
 	}
 	// Dice in a function are rolled anew by each call, so only the names of the program carry a roll.
@@ -107,10 +108,9 @@ func (p *program) bearsOn(given *syntax.Given, tested []syntax.Expr, questions [
 	for _, call := range all[*syntax.Call](given) {
 		named = named || call.Own && slices.ContainsFunc(tested, func(x syntax.Expr) bool { return !p.inFunction(x) && !within(x.Where(), given.Span) })
 	}
-	return named && slices.ContainsFunc(readers, func(reader syntax.Expr) bool {
-		sources := p.sources(reader)
-		return slices.ContainsFunc(tested, func(x syntax.Expr) bool { return sources[x] })
-	})
+	// Best play may go by any name, so with a choice every named roll bears on the answer.
+	sources := p.sources(readers...)
+	return named && (p.chooses || slices.ContainsFunc(tested, func(x syntax.Expr) bool { return sources[x] }))
 }
 
 func (p *program) inFunction(node syntax.Node) bool {

@@ -3,11 +3,14 @@ package misread
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // These rules are for a written list that stands where a number is wanted, and so would be added up.
+
+var membership = map[string]string{"==": "in", "!=": "not in"}
 
 // writtenList returns the plain list of several values that x is, itself or by a name, or nil.
 func (p *program) writtenList(x syntax.Expr) *syntax.List {
@@ -84,7 +87,7 @@ func (p *program) compareLists(fault *syntax.Error, test *syntax.Binary, list, o
 		}
 		if pool.Value.Min <= values.Face.Max && values.Face.Min <= pool.Value.Max && (!asDice || values.Face.Min >= pool.Value.Min) {
 			fault.MayMean("For any one of these values:").
-				WithEdit(test.Span, "%s %s %s", otherText, map[string]string{"==": "in", "!=": "not in"}[test.Op], listText)
+				WithEdit(test.Span, "%s %s %s", otherText, membership[test.Op], listText)
 		}
 	default:
 		if pool.Pool && pool.Size.Min >= size {
@@ -142,16 +145,71 @@ func lastItem(x syntax.Expr) syntax.Span {
 	return parts[len(parts)-1].(syntax.Expr).Where()
 }
 
+// equalsWords mends draw(2, bag) == ["red", "red"], and coin == "heads" where coin only lists the words.
+func (p *program) equalsWords(x *syntax.Binary) {
+	words := func(x syntax.Expr) *syntax.List {
+		if list, ok := p.resolve(x).(*syntax.List); ok && len(list.Items) > 1 && is[*syntax.Word](list.Items[0]) {
+			return list
+		}
+		return nil
+	}
+	if operation(x, "==", "!=") == nil {
+		return
+	}
+	left, right := x.X.Where().Text(), x.Y.Where().Text()
+	if list := words(x.X); list != nil && is[*syntax.Word](x.Y) {
+		panic(x.X.Where().Errorf("a list stands here where one word is wanted").
+			MayMean("For one of them at random:").WithEdit(list.Span, "d{%s}", itemsOf(list).Text()).
+			MayMean("To ask whether it is among them:").WithEdit(x.Span, "%s %s %s", right, membership[x.Op], left))
+	}
+	if list := words(x.Y); list != nil {
+		fault := x.Y.Where().Errorf("a list stands here where one word is wanted")
+		if parts := syntax.Parts(p.resolve(x.X)); len(parts) == 2 && p.place(parts[0]).Text() == fmt.Sprint(len(list.Items)) {
+			fault.MayMean("For just these, in any order:").WithEdit(x.Span, "size(common(%s, %s)) %s %d", left, right, x.Op, len(list.Items))
+		}
+		panic(fault.MayMean("For any one of these:").WithEdit(x.Span, "%s %s %s", left, membership[x.Op], right))
+	}
+}
+
+// bareCounts mends count(p, 5 or 6), count(p, 5, 6) and sum(p >= 5).
+func (p *program) bareCounts(x *syntax.Call) {
+	if builtIn(x, "sum") != nil && len(x.Args) == 1 {
+		if test := operation(x.Args[0], comparisons[:6]...); test != nil && is[*syntax.Dice](p.resolve(test.X)) {
+			panic(test.Errorf("this tests a total, which gives one yes or no to add up").
+				MayMean("To count the dice that pass:").WithEdit(x.Span, "count(%s, %s %s)", test.X.Where().Text(), test.Op, test.Y.Where().Text()))
+		}
+	}
+	if builtIn(x, "count") == nil || len(x.Args) < 2 {
+		return
+	}
+	values := x.Args[1:]
+	if either := operation(values[0], "or"); either != nil && len(values) == 1 {
+		values = operands(either)
+	}
+	var texts []string
+	for _, value := range values {
+		if !isLiteral(value) || len(value.Where().Text()) == 3 && is[*syntax.Number](value) {
+			return
+		}
+		texts = append(texts, value.Where().Text())
+	}
+	if at := values[0].Where().To(values[len(values)-1].Where()); len(values) > 1 {
+		panic(at.Errorf("count takes several values in braces").WithEdit(at, "{%s}", strings.Join(texts, ", ")))
+	}
+}
+
+func isLiteral(x syntax.Expr) bool { return is[*syntax.Number](x) || is[*syntax.Word](x) }
+
 // bareAlternatives mends 2d6 == 7 or 11, as it is said.
 func (p *program) bareAlternatives(x *syntax.Binary) {
 	if x.Op != "or" && x.Op != "and" || operation(p.parents[x], x.Op) != nil {
 		return
 	}
-	isValue := func(x syntax.Expr) bool { return is[*syntax.Number](x) || is[*syntax.Word](x) }
 	parts := operands(x)
+	p.bareSubjects(x, parts)
 	for i, part := range parts {
 		test, end := operation(part, "==", "!="), len(parts)
-		if n := slices.IndexFunc(parts[i+1:], func(x syntax.Expr) bool { return !isValue(x) }); n >= 0 {
+		if n := slices.IndexFunc(parts[i+1:], func(x syntax.Expr) bool { return !isLiteral(x) }); n >= 0 {
 			end = i + 1 + n
 		}
 		if test == nil || end == i+1 || test.Op == "==" && x.Op == "and" {
@@ -162,8 +220,22 @@ func (p *program) bareAlternatives(x *syntax.Binary) {
 			values += ", " + value.Where().Text()
 		}
 		panic(parts[i+1].Where().Errorf("%q joins whole tests, but this is only a value", x.Op).WithEdit(test.To(parts[end-1].Where()),
-			"%s %s {%s}", test.X.Where().Text(), map[string]string{"==": "in", "!=": "not in"}[test.Op], values))
+			"%s %s {%s}", test.X.Where().Text(), membership[test.Op], values))
 	}
+}
+
+// bareSubjects mends a or b == 6, and 1 and 2 in p.
+func (p *program) bareSubjects(x *syntax.Binary, parts []syntax.Expr) {
+	subjects, test := parts[:len(parts)-1], operation(parts[len(parts)-1], comparisons...)
+	isTest := func(x syntax.Expr) bool { return !isLiteral(x) && !is[*syntax.Dice](p.resolve(x)) }
+	if test == nil || slices.ContainsFunc(subjects, isTest) || is[*syntax.Binding](p.parents[x]) && p.isRegiven(p.parents[x].(*syntax.Binding)) {
+		return
+	}
+	fault := subjects[0].Where().Errorf("%q joins whole tests, but this is only a value", x.Op)
+	for _, subject := range subjects {
+		fault.WithEdit(subject.Where().After(), "%s", test.X.Where().After().To(test.Span).Text())
+	}
+	panic(fault)
 }
 
 // operands returns what a chain of x's operator joins, without round brackets around shorter chains.

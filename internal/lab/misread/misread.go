@@ -25,6 +25,10 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
+// mostAlike bounds how many tests, draws or givens a rule holds against each other, so that the work stays
+// in step with the length of the text. Nobody writes more by hand.
+const mostAlike = 40
+
 // Check is check.File, but it also refuses what may have been meant otherwise.
 func Check(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 	p := newProgram(file)
@@ -35,8 +39,11 @@ func Check(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.apply(p.afterChecking); err != nil {
-		return nil, err
+	// Draws come last, since the same draw written twice may be one hand.
+	for _, rules := range []func(syntax.Node){p.afterChecking, p.drawnTwice} {
+		if err := p.apply(rules); err != nil {
+			return nil, err
+		}
 	}
 	return checked, nil
 }
@@ -59,8 +66,13 @@ func (p *program) beforeChecking(node syntax.Node) {
 	case *syntax.Binary:
 		p.bareAlternatives(n)
 		p.equalsBraces(n)
+		p.equalsWords(n)
 	case *syntax.Binding:
 		p.comparisonAsBinding(n)
+	case *syntax.If:
+		p.swallowedTail(n)
+	case *syntax.Call:
+		p.bareCounts(n)
 	}
 }
 
@@ -71,6 +83,7 @@ func (p *program) afterChecking(node syntax.Node) {
 		}
 		p.totalledList(x)
 		p.readTwoWays(x)
+		p.namedTwice(x)
 	}
 	p.unreadName(node)
 	p.rolledOnce(node)
@@ -82,21 +95,27 @@ func (p *program) afterChecking(node syntax.Node) {
 		p.neighbouringIfs(n)
 	case *syntax.Question:
 		p.repeatSign(n)
-		p.drawnTwice(n)
 	case *syntax.Given:
 		p.idleGiven(n)
 	case *syntax.Function:
 		p.comparisonAsFunction(n)
 	case *syntax.Binding:
 		p.reversedSign(n)
+		p.copiedTwice(n)
+	case *syntax.Repeat:
+		p.overwritten(n)
+	case *syntax.Branch:
+		p.testedThenUsed(n)
 	case *syntax.Binary:
 		p.joinedTests(n)
 		p.repeatedList(n)
 		p.dashedRange(n)
 		p.criticalMark(n)
 		p.successes(n)
+		p.impossibleTest(n)
+		p.sameDraw(n)
 	case *syntax.If:
-		p.swallowedTail(n)
+		p.testedThenUsed(n)
 	case *syntax.Call:
 		p.doubleRounding(n)
 		p.countedPool(n)
@@ -114,8 +133,6 @@ func (p *program) afterChecking(node syntax.Node) {
 		p.backwardRange(n)
 	case *syntax.Number:
 		p.aceAsOne(n)
-	case *syntax.Name:
-		p.namedTwice(n)
 	}
 }
 

@@ -4,10 +4,16 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // These rules are for a die that is named once, and expected to roll again each time the name is read.
+
+const (
+	afresh   = "For a fresh roll each time:"
+	sameRoll = "For the same roll each time, copy it to another name:"
+)
 
 // rolledOnce refuses a loop that rolls nothing, and reads a roll from above it.
 func (p *program) rolledOnce(loop syntax.Node) {
@@ -36,7 +42,7 @@ func (p *program) rolledOnce(loop syntax.Node) {
 		WithHint("A name keeps its value. To roll afresh each time, write the dice here.")
 	p.rollEachPass(fault, loop, passes[len(passes)-1], stale)
 	same := p.newName("same_" + die.Text())
-	fault.MayMean("For the same roll each time, copy it to another name:")
+	fault.MayMean(sameRoll)
 	if within(die.Span, p.place(loop)) {
 		p.above(fault, loop, same+" = "+die.Text())
 	} else {
@@ -160,7 +166,6 @@ func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stal
 			}
 		}
 	}
-	const afresh = "For a fresh roll each time:"
 	block, isBlock := body.(*syntax.Block)
 	switch args := p.arguments(stale[0]); {
 	case len(steps) == 0:
@@ -197,38 +202,78 @@ func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stal
 	}
 }
 
-// namedTwice refuses die + die and max(die, die). A single letter is left alone: x + x is 2x to anyone.
-func (p *program) namedTwice(name *syntax.Name) {
-	whole, binding := p.parents[name], p.definition(name)
-	if binding == nil || !is[*syntax.Dice](binding.X) || utf8.RuneCountInString(name.Key) == 1 {
-		return
-	}
+// namedTwice refuses die + die, [stat, stat] and hit and hit: the same thing twice in a row, which reads one roll.
+func (p *program) namedTwice(x syntax.Expr) {
 	var parts []syntax.Node
-	switch sum := operation(whole, "+"); {
-	case sum != nil && sum.Y == name && operation(sum.X, "+") != nil:
-		parts = []syntax.Node{sum.X.(*syntax.Binary).Y, name}
-	case sum != nil || operation(whole, comparisons...) != nil || is[*syntax.List](whole) || is[*syntax.Tuple](whole) || builtIn(whole, "min", "max") != nil:
-		parts = syntax.Parts(whole)
-	}
-	i := slices.Index(parts, syntax.Node(name))
-	if i < 1 || !is[*syntax.Name](parts[i-1]) || parts[i-1].(*syntax.Name).Key != name.Key {
-		return
-	}
-	same := p.newName("same_" + name.Text())
-	fault := name.Errorf("%s is rolled once, above, so this is the same roll again", name.Short()).MayMean("For a fresh roll each time:")
-	for _, read := range p.symbols[binding.Name].mentions {
-		if read.Start >= name.Start && within(read.Span, p.sumAround(whole)) {
-			fault.WithEdit(read.Span, "%s", binding.X.Where().Text())
+	logic := operation(x, "and", "or") != nil
+	switch {
+	case logic || operation(x, "+") != nil:
+		if chain := x.(*syntax.Binary); operation(p.parent(x), chain.Op) == nil {
+			for _, part := range operands(chain) {
+				parts = append(parts, part)
+			}
 		}
+	case operation(x, comparisons...) != nil || is[*syntax.List](x) || is[*syntax.Tuple](x) || builtIn(x, "min", "max") != nil:
+		parts = syntax.Parts(x)
 	}
-	p.above(fault.MayMean("For the same roll each time, copy it to another name:"), name, same+" = "+name.Text())
-	panic(fault.WithEdit(name.Span, "%s", same))
+	for i := 1; i < len(parts); i++ {
+		part, text := parts[i].(syntax.Expr), p.place(parts[i]).Text()
+		// A single letter is left alone: x + x is 2x to anyone.
+		if text != p.place(parts[i-1]).Text() || p.term(part).Rolls || !logic && utf8.RuneCountInString(text) == 1 {
+			continue
+		}
+		names := all[*syntax.Name](part)
+		die := slices.IndexFunc(names, func(name *syntax.Name) bool { return len(p.rolledBy(name, 0)) == 1 })
+		if die < 0 || !logic && !is[*syntax.Name](part) && !p.isYesNo(part) {
+			continue
+		}
+		var again []*syntax.Name
+		for _, later := range parts[i:min(len(parts), i+mostAlike)] {
+			if p.place(later).Text() == text {
+				again = append(again, all[*syntax.Name](later)[die])
+			}
+		}
+		panic(p.readAgain(again))
+	}
 }
 
-// sumAround returns the text of the whole sum that node starts, or else of node.
-func (p *program) sumAround(node syntax.Node) syntax.Span {
-	for operation(node, "+") != nil && operation(p.parents[node], "+") != nil {
-		node = p.parents[node]
+func (p *program) isYesNo(x syntax.Expr) bool { return p.term(x).Kind == plan.YesNo }
+
+// readAgain is the fault of further mentions of a roll.
+func (p *program) readAgain(again []*syntax.Name) *syntax.Error {
+	die := again[0]
+	fault := die.Errorf("%s is rolled once, above, so this is the same roll again", die.Short()).MayMean(afresh)
+	for _, name := range again {
+		fault.WithEdit(name.Span, "%s", operand(p.definition(die).X))
 	}
-	return p.place(node)
+	fault.MayMean(sameRoll)
+	for _, name := range again {
+		same := p.newName("same_" + die.Text())
+		p.above(fault, die, same+" = "+die.Text())
+		fault.WithEdit(name.Span, "%s", same)
+	}
+	return fault
+}
+
+// copiedTwice refuses first = die; second = die, where nothing else reads die.
+func (p *program) copiedTwice(s *syntax.Binding) {
+	die, ok := s.X.(*syntax.Name)
+	if !ok || len(p.rolledBy(die, 0)) != 1 || p.symbols[die].mentions[0] == die {
+		return
+	}
+	isCopy := func(name *syntax.Name) bool {
+		copied, ok := p.parents[name].(*syntax.Binding)
+		return ok && p.parents[copied] == p.parents[s] && len(p.symbols[copied.Name].givers) == 1
+	}
+	if mentions := p.symbols[die].mentions; mentions[1] == die && !slices.ContainsFunc(mentions, func(name *syntax.Name) bool { return !isCopy(name) }) {
+		fault := die.Errorf("%s is rolled once, above, so this is the same roll again", die.Short()).MayMean(afresh)
+		for _, name := range mentions[1:] {
+			fault.WithEdit(name.Span, "%s", p.definition(die).X.Where().Text())
+		}
+		fault.MayMean(sameRoll)
+		for _, name := range mentions[1:] {
+			fault.WithEdit(name.Span, "%s", p.parents[mentions[0]].(*syntax.Binding).Name.Text())
+		}
+		panic(fault)
+	}
 }

@@ -20,7 +20,9 @@ type program struct {
 	symbols   map[*syntax.Name]*symbol
 	functions map[string]*syntax.Function
 	calls     map[string][]*syntax.Call // by the key of the function
-	spelt     map[string]bool           // the keys of all names and functions
+	chooses   bool
+	givens    []*syntax.Given // those that stand as statements
+	spelt     map[string]bool // the keys of all names and functions
 }
 
 // A symbol is a name of the program or of one function. Blocks that use the same spelling share it,
@@ -28,6 +30,7 @@ type program struct {
 type symbol struct {
 	givers   []syntax.Node
 	mentions []*syntax.Name
+	resolved syntax.Expr // what resolve found
 }
 
 func newProgram(file *syntax.File) *program {
@@ -47,6 +50,12 @@ func (p *program) index(node syntax.Node, scopes []map[string]*symbol) {
 		scopes = append(slices.Clip(scopes), map[string]*symbol{})
 	case *syntax.Each:
 		scopes = append(slices.Clip(scopes), map[string]*symbol{})
+	case *syntax.Choice:
+		p.chooses = true
+	case *syntax.Given:
+		if p.parents[n] == p.file.Body {
+			p.givens = append(p.givens, n)
+		}
 	case *syntax.Call:
 		p.calls[n.Func.Key] = append(p.calls[n.Func.Key], n)
 	case *syntax.Name:
@@ -163,13 +172,15 @@ func (p *program) definition(name *syntax.Name) *syntax.Binding {
 
 // resolve returns what x is written as, following names that are given once.
 func (p *program) resolve(x syntax.Expr) syntax.Expr {
-	for {
-		name, ok := syntax.Unparen(x).(*syntax.Name)
-		if !ok || p.definition(name) == nil {
-			return syntax.Unparen(x)
-		}
-		x = p.definition(name).X
+	name, ok := syntax.Unparen(x).(*syntax.Name)
+	if !ok || p.definition(name) == nil {
+		return syntax.Unparen(x)
 	}
+	named := p.symbols[name]
+	if named.resolved == nil {
+		named.resolved = p.resolve(p.definition(name).X)
+	}
+	return named.resolved
 }
 
 // arguments returns what the calls of a function pass for name, if that is a parameter which never changes.
@@ -188,9 +199,9 @@ func (p *program) arguments(name *syntax.Name) (args []syntax.Expr) {
 	return args
 }
 
-// sources returns every node on which the value of root may depend: its own, those of the
-// statements that give its names and of the tests around them, those of its functions, and so on.
-func (p *program) sources(root syntax.Node) map[syntax.Node]bool {
+// sources returns every node on which the values of roots may depend: their own, those of the
+// statements that give their names and of the tests around those, those of their functions, and so on.
+func (p *program) sources(roots ...syntax.Node) map[syntax.Node]bool {
 	found, followed := map[syntax.Node]bool{}, map[*symbol]bool{}
 	var follow func(syntax.Node) bool
 	follow = func(node syntax.Node) bool {
@@ -218,7 +229,9 @@ func (p *program) sources(root syntax.Node) map[syntax.Node]bool {
 		}
 		return true
 	}
-	syntax.Inspect(root, follow)
+	for _, root := range roots {
+		syntax.Inspect(root, follow)
+	}
 	return found
 }
 

@@ -116,7 +116,7 @@ func (p *program) comparisonAsFunction(f *syntax.Function) {
 
 // comparisonAsBinding mends a = b and a > 3, where b is no yes/no.
 func (p *program) comparisonAsBinding(s *syntax.Binding) {
-	if operation(s.X, "and", "or") == nil || s.Sign.Plain() != "=" || p.symbols[s.Name].givers[0] == s || p.parents[s] != p.file.Body {
+	if operation(s.X, "and", "or") == nil || s.Sign.Plain() != "=" || !p.isRegiven(s) {
 		return
 	}
 	first := s.X
@@ -126,6 +126,11 @@ func (p *program) comparisonAsBinding(s *syntax.Binding) {
 	if first = p.resolve(first); is[*syntax.Dice](first) || is[*syntax.Number](first) || is[*syntax.Word](first) {
 		panic(s.Sign.Errorf("a single = gives a name a value, and does not compare").WithEdit(s.Sign, "=="))
 	}
+}
+
+// isRegiven reports whether s gives a name again, outside any block.
+func (p *program) isRegiven(s *syntax.Binding) bool {
+	return p.symbols[s.Name].givers[0] != s && p.parents[s] == p.file.Body
 }
 
 // reversedSign refuses hp =- d6, where hp has a value already.
@@ -142,6 +147,65 @@ func (p *program) reversedSign(s *syntax.Binding) {
 	if !slices.ContainsFunc(all[*syntax.Name](s.X), func(read *syntax.Name) bool { return read.Key == s.Name.Key }) {
 		panic(sign.Errorf("=- gives %s a negative value, and does not subtract", s.Name.Short()).
 			MayMean("To subtract:").WithEdit(sign, "-= ").MayMean("For the negative value:").WithEdit(sign, "= -"))
+	}
+}
+
+// overwritten refuses repeat 3 { total = d6 }, where only the last pass has any effect.
+func (p *program) overwritten(loop *syntax.Repeat) {
+	if loop.Count == nil || !p.term(loop.Count).Fixed || p.term(loop.Count).Value.Min < 1 || p.term(loop.Count).Value.Max < 2 || len(loop.Body.Statements) != 1 {
+		return
+	}
+	s, ok := loop.Body.Statements[0].(*syntax.Binding)
+	if !ok || s.At != nil || p.Unread[s.Name] || !p.term(s.X).Rolls || len(p.symbols[s.Name].givers) == 1 {
+		return
+	}
+	if !slices.ContainsFunc(p.mentions(s), func(name *syntax.Name) bool { return name.Key == s.Name.Key }) && len(all[*syntax.Call](s)) == 0 {
+		panic(s.Sign.Errorf("each pass replaces %s, so only the last one counts", s.Name.Short()).
+			MayMean("To add them up:").WithEdit(s.Sign, "+=").
+			MayMean("For the last alone:").WithEdit(p.place(loop), "%s", p.place(s).Text()))
+	}
+}
+
+// impossibleTest refuses some tests that always come out the same way, where the text shows what else was meant.
+// Others, such as d6 == 7, may be asked just to see that.
+func (p *program) impossibleTest(x *syntax.Binary) {
+	if operation(x, comparisons...) == nil {
+		p.twoFacesAsTotals(x)
+		return
+	}
+	dice, _ := p.resolve(x.X).(*syntax.Dice)
+	inner := operation(syntax.Unparen(x.X), comparisons...)
+	number, _ := x.Y.(*syntax.Number)
+	switch share, _ := x.Y.(*syntax.Decimal); {
+	case share != nil && share.Percent && dice != nil && p.term(dice).Kind == plan.Numeric && p.term(dice).Value.Max == 100:
+		panic(share.Errorf("%s is a share of 1, and not a number on the die", share.Short()).
+			MayMean("For the number:").WithEdit(share.Span, "%s", strings.TrimSuffix(share.Plain(), "%")).
+			MayMean("For the share:").WithEdit(share.Span, "%s / 100", strings.TrimSuffix(share.Plain(), "%")))
+	case number != nil && number.Value == 0 && x.Op == "==" && dice != nil && slices.Contains([]string{"d10", "d100"}, spelling(dice.Span)):
+		top := p.term(dice).Value.Max
+		panic(number.Errorf("a d%d shows 1 to %[1]d here, and never 0", top).
+			MayMean("For a die that starts at 0:").WithEdit(dice.Span, "d{0..%d}", top-1).
+			MayMean("For one that starts at 1:").WithEdit(dice.Span, "d{1..%d}", top))
+	case number != nil && number.Value > 1 && inner != nil && p.term(inner.X).Size.Max > 1:
+		panic(x.X.Where().Errorf("this tests the total of %s, which gives one yes or no, and counts no dice", inner.X.Where().Short()).
+			MayMean("To count the dice that pass:").WithEdit(x.X.Where(), "count(%s, %s %s)", inner.X.Where().Text(), inner.Op, inner.Y.Where().Text()).
+			MayMean("To test the total:").WithEdit(inner.X.Where(), "sum(%s)", inner.X.Where().Text()))
+	}
+}
+
+// twoFacesAsTotals refuses p == 6 and p == 1, where p is several dice that can show both.
+func (p *program) twoFacesAsTotals(x *syntax.Binary) {
+	a, b := operation(x.X, "=="), operation(x.Y, "==")
+	if x.Op != "and" || a == nil || b == nil || !is[*syntax.Name](a.X) || a.X.Where().Text() != b.X.Where().Text() {
+		return
+	}
+	pool := p.term(a.X)
+	first, firstKnown := p.constant(a.Y)
+	second, secondKnown := p.constant(b.Y)
+	if name := a.X.Where().Text(); pool.Size.Min > 1 && firstKnown && secondKnown && first != second && pool.Face.Contains(first) && pool.Face.Contains(second) {
+		panic(x.Errorf("this asks for two totals of %s at once", a.X.Where().Short()).
+			MayMean("For dice that show both:").WithEdit(x.Span, "%s in %s and %s in %[2]s", a.Y.Where().Text(), name, b.Y.Where().Text()).
+			MayMean("For the total:").WithEdit(a.X.Where(), "sum(%s)", name))
 	}
 }
 
@@ -199,9 +263,10 @@ func (p *program) doubleRounding(x *syntax.Call) {
 // what follows the else is pointless unless it was meant for both branches.
 func (p *program) swallowedTail(x *syntax.If) {
 	value := leftmost(x.Else)
-	if test := operation(x.Else, comparisons...); test != nil && !isZero(value) && p.term(x.Then).Kind != plan.YesNo && !is[*syntax.Number](x.Then) {
+	gives := p.resolve(x.Then)
+	if test := operation(x.Else, comparisons...); test != nil && (is[*syntax.Word](gives) || is[*syntax.Dice](gives)) {
 		value = test.X
-	} else if value == x.Else || !isZero(value) || test != nil && p.term(x.Then).Kind == plan.YesNo {
+	} else if value == x.Else || !isZero(value) || test != nil && !is[*syntax.Number](test.Y) {
 		return
 	}
 	head := x.To(value.Where())

@@ -1,11 +1,11 @@
 package misread
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
 
@@ -186,7 +186,7 @@ func (p *program) neighbouringIfs(block *syntax.Block) {
 			continue
 		}
 		for _, tests := range p.bySubject(conds) {
-			if everyPair(tests, func(t, u test) bool { return t.known && u.known && t.modifier == u.modifier && t.excludes(u) }) {
+			if everyPair(tests, func(t, u test) bool { return t.modifier == u.modifier && t.excludes(u) && !p.twoSides(t, u) }) {
 				panic(p.twice(tests[0].subject, p.testsOf(tests[0].subject, conds...), "roll", nil))
 			}
 		}
@@ -194,101 +194,76 @@ func (p *program) neighbouringIfs(block *syntax.Block) {
 	}
 }
 
-// A reading is a handful of dice, and what is asked of them.
-type reading struct {
-	roll
-	x        syntax.Expr
-	function string // the outermost that reads the pool
-	how      string // all that is asked, which for count is its test
+// twoSides reports whether two tests are against names alone, as those of two players who each have a number.
+func (p *program) twoSides(t, u test) bool {
+	return !p.term(t.against).Fixed && !p.term(u.against).Fixed
 }
 
-// readTwoWays refuses 4d6 - lowest(4d6): the same handful, written twice and asked two different things.
-func (p *program) readTwoWays(root syntax.Expr) {
-	if whole := p.parents[root]; !is[syntax.Statement](whole) && !repeats(root, whole) {
+// testedThenUsed refuses an if that tests a roll and then takes the same dice as their value. Hitting on a d6 and then
+// rolling a d6 of damage looks much the same, so the signs are narrow: the test only rules out one face, as in Pig;
+// or it holds the roll against the name that is then given it; or both branches are the dice.
+func (p *program) testedThenUsed(node syntax.Node) {
+	parts := syntax.Parts(node)
+	t, ok := p.test(parts[0].(syntax.Expr))
+	if !ok || !is[*syntax.Dice](t.subject) || t.modifier != "" {
 		return
 	}
-	readings := map[string][]reading{}
-	var keys []string
-	syntax.Inspect(root, func(node syntax.Node) bool {
-		if node != root && repeats(node, p.parents[node]) {
-			return false
-		}
-		if r, ok := p.reading(node.(syntax.Expr)); ok {
-			key := spelling(r.dice)
-			if readings[key] = append(readings[key], r); len(readings[key]) == 2 {
-				keys = append(keys, key)
-			}
-		}
-		return true
-	})
-	for _, key := range keys {
-		same := readings[key]
-		for i, later := range same[:min(len(same), mostTests)] {
-			if slices.ContainsFunc(same[:i], func(earlier reading) bool { return p.complementary(earlier, later) }) {
-				var rolls []roll
-				for _, r := range same {
-					rolls = append(rolls, r.roll)
-				}
-				panic(p.twice(root, rolls, map[bool]string{true: "dice", false: "hand"}[is[*syntax.Dice](later.x)], nil))
-			}
-		}
+	then, otherwise := p.uses(parts[1], t.subject), p.uses(parts[2], t.subject)
+	if branch, ok := node.(*syntax.Branch); ok && len(branch.Else.Statements) == 0 && len(all[*syntax.Stop](branch.Then)) > 0 {
+		otherwise = p.uses(p.next(branch), t.subject)
 	}
+	bust := func(out, in plan.Faces) bool {
+		return t.known && out.Total() == 1 && in.Total() > 1 && out.Range().Min == p.term(t.subject).Value.Min
+	}
+	var used syntax.Expr
+	switch record, _ := p.parent(then).(*syntax.Binding); {
+	case then != nil && otherwise != nil && is[*syntax.If](node):
+		used = otherwise
+		if t.op[0] == '>' || t.op == "!=" {
+			used = then
+		}
+	case then != nil && (bust(t.others, t.passing) || record != nil && spelling(record.Name.Span) == spelling(t.against.Where())):
+		used = then
+	case otherwise != nil && bust(t.passing, t.others):
+		used = otherwise
+	default:
+		return
+	}
+	name := p.newName("roll")
+	statement := []string{name + " = " + t.subject.Where().Text()}
+	fault := used.Where().Errorf(rolledAgain, used.Where().Short()).MayMean(oneRoll)
+	p.withNames(fault, node, statement, []syntax.Edit{{Span: t.subject.Where(), Text: name}, {Span: used.Where(), Text: name}})
+	p.withNames(fault.MayMean(separateRolls), node, statement, []syntax.Edit{{Span: t.subject.Where(), Text: name}})
+	panic(fault)
 }
 
-// reading returns x as a reading, if it is several dice or a draw, and something reads it.
-func (p *program) reading(x syntax.Expr) (reading, bool) {
-	r := reading{roll: rollOf(x), x: x, function: "sum"}
-	dice, isDice := x.(*syntax.Dice)
-	if cs := lastSuffix(dice); cs != nil && cs.Kind == syntax.CountMatches {
-		r.function, r.how = "count", fmt.Sprint(strings.TrimPrefix(cs.Tests[0].Op, "=="), cs.Tests[0].Face)
-		r.dice, r.read = dice.To(cs.Before()), "count(%s, "+r.how+")"
-		return r, p.term(dice.Count).Value.Max > 1
-	}
-	if isDice && p.term(dice.Count).Value.Max < 2 || !isDice && (builtIn(x, "draw") == nil || p.term(x).Size.Max < 2 && p.Totalled[x.Where()]) {
-		return r, false
-	}
-	for part, whole := range p.upFrom(x) {
-		call, isCall := whole.(*syntax.Call)
-		switch at := part.(syntax.Expr).Where(); {
-		case p.Totalled[at] || !p.term(part.(syntax.Expr)).Pool:
-			return r, true
-		case is[*syntax.Paren](whole):
-		case isCall && (call.Own && !isDice || !call.Own && part == call.Args[0]):
-			if call.Func.Key != "sum" {
-				r.function, r.how = call.Func.Key, r.how+spelling(stretch(at, call.After()))
-				r.how = strings.Trim(r.how, ",)")
+// uses returns the dice like tested that a branch or a statement gives or adds as they are, or nil.
+func (p *program) uses(node syntax.Node, tested syntax.Expr) syntax.Expr {
+	switch n := node.(type) {
+	case *syntax.Block:
+		for _, statement := range n.Statements {
+			if used := p.uses(statement, tested); used != nil {
+				return used
 			}
-		case operation(whole, "in", "not in") != nil:
-			r.function, r.how = "count", r.how+spelling(whole.(*syntax.Binary).X.Where())
-			return r, true
-		default:
-			return r, false
+		}
+	case *syntax.Binding:
+		if sum := operation(n.X, "+"); sum != nil && is[*syntax.Name](sum.X) {
+			return p.uses(sum.Y, tested)
+		}
+		return p.uses(n.X, tested)
+	case *syntax.Dice:
+		if spelling(n.Span) == spelling(tested.Where()) {
+			return n
 		}
 	}
-	return r, false
+	return nil
 }
 
-func lastSuffix(dice *syntax.Dice) *syntax.Suffix {
-	if dice == nil || len(dice.Suffixes) == 0 {
-		return nil
+// next returns the statement below s in its block, or nil.
+func (p *program) next(s syntax.Statement) syntax.Node {
+	statements := p.parents[s].(*syntax.Block).Statements
+	if i := slices.Index(statements, s); i+1 < len(statements) {
+		return statements[i+1]
 	}
-	return &dice.Suffixes[len(dice.Suffixes)-1]
-}
-
-// complementary reports whether two readings look like parts of one question about one handful.
-// Those of a contest do not: each side rolls its own dice, and the higher wins or the hits are added.
-func (p *program) complementary(a, b reading) bool {
-	counts := a.function == "count" && b.function == "count"
-	direction := func(r reading) string { return strings.Trim(cmp.Or(r.how, " ")[:1], "=-0123456789\"") }
-	switch {
-	case a.function == b.function && (a.how == b.how || a.function == "best" || a.function == "worst"):
-		return false
-	case counts && strings.ContainsAny(direction(a), "<>") && direction(a) == direction(b):
-		return false
-	}
-	fork, exclusive := p.fork(a.x, b.x)
-	if operation(fork, "<", "<=", ">", ">=") != nil {
-		return counts
-	}
-	return !exclusive && (is[*syntax.Binary](fork) || is[*syntax.Tuple](fork) || is[*syntax.If](fork))
+	return nil
 }

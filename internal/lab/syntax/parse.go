@@ -322,9 +322,28 @@ func (p *parser) noQuestion(file *File) *Error {
 	if binding, ok := last.(*Binding); ok {
 		fault = fault.WithHint("A single = only gives a name, and == compares. To ask about %[1]s, add a line that says: %[1]s",
 			binding.Name.Short())
-		if _, literal := binding.X.(*Number); literal && binding.Sign.Plain() == "=" {
+		if mayCompare(file, binding) && binding.Sign.Plain() == "=" {
 			return fault.WithEdit(binding.Sign, "==")
 		}
 	}
 	return fault
+}
+
+// mayCompare reports whether the program's last statement may be a test with too few equals signs.
+func mayCompare(file *File, last *Binding) bool {
+	switch x := last.X.(type) {
+	case *Number:
+		return true
+	case *Name:
+	case *Binary:
+		if x.Op != "and" && x.Op != "or" {
+			return false
+		}
+	default:
+		return false
+	}
+	return slices.ContainsFunc(file.Body.Statements, func(s Statement) bool {
+		earlier, ok := s.(*Binding)
+		return ok && earlier != last && earlier.Name.Key == last.Name.Key
+	})
 }

@@ -55,6 +55,12 @@ func (p *parser) checkNoQuestions(statements []Statement) {
 	x := statements[i].(*Question).X
 	fault := x.Where().Errorf("a question cannot stand in a block, so this value would be lost")
 	name, _ := x.(*Name)
+	if change, ok := x.(*Binary); ok && slices.Contains([]string{"+", "-", "=="}, change.Op) && p.function == nil {
+		if _, named := change.X.(*Name); named {
+			sign := map[string]string{"+": "+=", "-": "-=", "==": "="}[change.Op]
+			fault.MayMean("To change %s:", change.X.Where().Short()).WithEdit(change.X.Where().After().To(change.Y.Where().Before()), " %s ", sign)
+		}
+	}
 	switch {
 	case name != nil && (name.Key == "break" || name.Key == "exit"):
 		panic(fault.WithHint("To leave a loop, write stop.").WithEdit(name.Span, "stop"))

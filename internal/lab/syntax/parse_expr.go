@@ -85,17 +85,39 @@ func (p *parser) chained(first *Binary, middleRolls bool) *Error {
 	fault, op := p.here().Errorf("comparisons do not chain: join them with and"), p.tok.text
 	p.next()
 	left, middle, right := first.X.Where().Short(), first.Y.Where().Short(), p.binary(sumLevel).Where().Short()
-	if middleRolls {
+	whole := first.To(p.since(p.lastEnd - 1))
+	switch rising := first.Op[0] == '<' && op[0] == '<'; {
+	case middleRolls && rising:
+		fault.WithEdit(whole, "%s in %s..%s", middle, inclusive(left, first.Op, "+"), inclusive(right, op, "-"))
+		fallthrough
+	case middleRolls:
 		return fault.WithHint("Name the roll, so that both tests see the same dice: x = %s; %s %s x and x %s %s",
 			middle, left, first.Op, op, right)
+	case first.Op == "!=" && op == "!=":
+		return fault.WithHint("Compare each pair.").
+			MayMean("For three different values:").WithEdit(whole, "(%s != %s and %[2]s != %s and %[1]s != %[3]s)", left, middle, right).
+			MayMean("For neighbours that differ:").WithEdit(whole, "(%s != %s and %[2]s != %s)", left, middle, right)
 	}
-	whole := first.To(p.since(p.lastEnd - 1))
 	if before := p.source.Text[:first.Start]; strings.HasSuffix(strings.ToLower(strings.TrimSpace(before)), "not") {
 		return fault.WithHint("Compare twice, in brackets, as in: not (1 < x and x < 5)").
 			WithEdit(whole, "(%s %s %s and %s %s %s)", left, first.Op, middle, middle, op, right)
 	}
 	return fault.WithHint("Compare twice, as in: 1 < x and x < 5").
 		WithEdit(whole, "%s %s %s and %s %s %s", left, first.Op, middle, middle, op, right)
+}
+
+// inclusive returns the bound of a range of whole numbers, given that of a comparison and the way to step inward.
+func inclusive(bound, op, inward string) string {
+	n, err := strconv.ParseInt(bound, 10, 32)
+	switch {
+	case len(op) == 2:
+		return bound
+	case err != nil:
+		return bound + " " + inward + " 1"
+	case inward == "+":
+		return strconv.FormatInt(n+1, 10)
+	}
+	return strconv.FormatInt(n-1, 10)
 }
 
 // unary reads an operand with any - or not before it.
