@@ -19,10 +19,10 @@ import (
 
 // playFlags are the flags of fluke play.
 type playFlags struct {
-	file, log    string
-	side         choiceFlag
-	seed         seedFlag
-	hints, exact bool
+	file, log string
+	side      choiceFlag
+	seed      seedFlag
+	hints     bool
 }
 
 func newPlay(c *console) *cobra.Command {
@@ -50,7 +50,6 @@ These come ready: ` + english.WordSeries(names, "and") + ".",
 	cmd.Flags().BoolVar(&flags.hints, "hints", false, "rank the options of every choice")
 	cmd.Flags().StringVar(&flags.log, "log", "", "add a line of JSON to `FILE` for each finished game")
 	cmd.Flags().Var(&flags.seed, "seed", "the same seed and answers replay the same game")
-	addExactPlayFlag(cmd, &flags.exact)
 	c.addPlainFlag(cmd)
 	cmd.Flags().SortFlags = false
 
@@ -66,12 +65,11 @@ These come ready: ` + english.WordSeries(names, "and") + ".",
 			if !ok {
 				return usageErrorf("there is no game %q: choose %s.\nTo play a program of your own, use -f FILE.", args[0], english.WordSeries(names, "or"))
 			}
-			text, flags.exact = ready.Program, true
+			text = ready.Program
 		default:
 			if text, err = chooseGame(c.open(cmd)); text == "" {
 				return err
 			}
-			flags.exact = true
 		}
 		if err != nil {
 			return err
@@ -128,7 +126,7 @@ func (c *console) playProgram(cmd *cobra.Command, text string, flags *playFlags)
 	if !ok {
 		return err
 	}
-	limits := lab.Options{Exact: flags.exact}
+	var limits lab.Options
 	wipe := (&watcher{c.plain}).start(cmd, &limits)
 	table, err := referee.New(cmd.Context(), program, row, limits)
 	if wipe(); err != nil {

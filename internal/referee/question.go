@@ -45,7 +45,8 @@ func (r *replay) ask(choice *plan.Choose, offered []int64) question {
 	}
 	slices.Sort(q.offered)
 	for _, v := range r.named(r.sites[choice.Index].live) {
-		if r.sees(v) || r.certain[v.Index] {
+		madeAtOnce := choice.Simultaneous && v == r.plan.Choices[choice.Index-1].Var
+		if !madeAtOnce && (r.sees(v) || r.certain[v.Index]) {
 			name := r.name(v)
 			name.Offered = v == q.from
 			q.names = append(q.names, name)
@@ -71,7 +72,7 @@ func (r *replay) show(q question) *play.Choice {
 	if len(q.offered) <= maxOffered {
 		c.Offered = r.offer(q)
 	}
-	if c.Part && (q.choice.Filtered || q.choice.Count != nil) && len(q.options) <= maxOffered {
+	if c.Part && (q.choice.Filtered || q.choice.Count != nil || len(q.options) == 1) && len(q.options) <= maxOffered {
 		c.Legal = r.spelled(q)
 	}
 	ranking := r.rank(q)
@@ -88,6 +89,8 @@ func (r *replay) offer(q question) play.Pieces {
 		if value := r.values[q.from.Index]; slices.Equal(value.entries, q.offered) && len(value.whole) <= maxPieces {
 			v, whole = q.from, value.whole
 		}
+	} else if all := r.unfiltered(q.choice); all != nil {
+		whole = all // so that each option keeps its place
 	}
 	pieces := r.remaining(v, whole, q.offered)
 	var kept []int64
@@ -104,6 +107,23 @@ func (r *replay) offer(q question) play.Pieces {
 		}
 	}
 	return pieces
+}
+
+// unfiltered returns the few fixed options from which a `one of` takes those that its `where` allows, or nil.
+func (r *replay) unfiltered(choice *plan.Choose) (entries []int64) {
+	allowed, ok := r.plan.Choices[choice.Index].From.(*plan.Each)
+	if !ok || !choice.Filtered || !takesOne(choice) || allowed.Pool.AboutPool().Size.Max > maxPieces {
+		return nil
+	}
+	if v := plan.Reads(allowed.Pool); v != nil && r.constant[v.Index] {
+		return slices.Compact(slices.Sorted(slices.Values(r.values[v.Index].entries)))
+	}
+	if list, ok := allowed.Pool.(*plan.List); ok {
+		for face := range list.Faces.All() {
+			entries = append(entries, face)
+		}
+	}
+	return entries
 }
 
 // scores returns what choosing a word would add to a score, before anything more is rolled or chosen.

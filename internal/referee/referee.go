@@ -59,6 +59,9 @@ func New(ctx context.Context, program *lab.Program, row int, o lab.Options) (*Ta
 	return &Table{solved, newLayout(solved.Rules)}, nil
 }
 
+// Bytes returns about how much memory the table holds.
+func (t *Table) Bytes() int64 { return t.solved.Bytes }
+
 // Position is a [play.Referee].
 func (t *Table) Position(record play.Record) (play.Position, error) {
 	r, err := t.replay(record, false)
@@ -91,6 +94,8 @@ type replay struct {
 
 type previous struct {
 	choice *plan.Choose
+	loop   *plan.Repeat
+	pass   int64
 	turn   int
 	taken  []int64
 }
@@ -156,7 +161,10 @@ func (r *replay) Choose(choice *plan.Choose, offered []int64) (taken []int64, er
 		r.position.Choice, r.position.Names = r.show(q), q.names
 		return nil, errHalt
 	}
-	r.made, r.previous = r.made+1, previous{choice, r.turn(choice), taken}
+	r.made, r.previous = r.made+1, previous{choice: choice, loop: r.sites[choice.Index].loop, turn: r.turn(choice), taken: taken}
+	if loop := r.previous.loop; loop != nil {
+		r.previous.pass = r.passes[loop.Span.Start]
+	}
 	return taken, nil
 }
 
@@ -179,12 +187,12 @@ func (r *replay) draw(options []best.Option) (taken []int64) {
 	return taken
 }
 
-// turn returns the pass of the outermost loop around a choice, or else the number of the move.
+// turn numbers the person's turns. Their moves in one pass of an outermost loop make one turn.
 func (r *replay) turn(choice *plan.Choose) int {
-	if loop := r.sites[choice.Index].loop; loop != nil && !r.secrets {
-		return int(r.passes[loop.Span.Start])
+	if loop := r.sites[choice.Index].loop; loop != nil && loop == r.previous.loop && r.passes[loop.Span.Start] == r.previous.pass {
+		return r.previous.turn
 	}
-	return r.made + 1
+	return r.previous.turn + 1
 }
 
 type ranked struct {

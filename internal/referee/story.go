@@ -31,7 +31,7 @@ type teller struct {
 	points  map[int64]string // what each such word then added to a score
 }
 
-// A nameValue is the entries of a name, ascending.
+// A nameValue is the entries of a name. They ascend, but for cards that lie as they were dealt.
 type nameValue struct {
 	entries []int64
 	whole   []int64 // before the pool began to lose entries
@@ -51,12 +51,15 @@ func (t *teller) add(beat play.Beat) {
 	t.beats = append(t.beats, beat)
 }
 
-// mention adds to the latest beat, or starts another if that has had its say about this name.
-func (t *teller) mention(name play.Name) {
+// mention adds to the latest beat, or starts another for a further roll, or for a name that it has had already.
+func (t *teller) mention(name play.Name, rolled bool) {
 	last := len(t.beats) - 1
-	if last < 0 || slices.ContainsFunc(t.beats[last].Names, func(n play.Name) bool { return n.Label == name.Label }) {
+	if last < 0 || slices.ContainsFunc(t.beats[last].Names, func(n play.Name) bool { return rolled || n.Label == name.Label }) {
 		t.add(play.Beat{Names: []play.Name{name}})
 		return
+	}
+	if names := t.beats[last].Names; len(names) > 0 && name.Change == "+"+names[len(names)-1].Value.String() {
+		name.Change = "" // it is what was just rolled
 	}
 	t.beats[last].Names = append(t.beats[last].Names, name)
 }
@@ -125,7 +128,10 @@ func (r *replay) rolled(step *roll.Step) (dice play.Pieces, rolled bool) {
 
 // set notes the value that v has just been given, and returns the one before.
 func (r *replay) set(v *plan.Var, shrinks bool) (before []int64) {
-	now := &nameValue{entries: slices.Sorted(slices.Values(r.roller.Value(v)))}
+	now := &nameValue{entries: slices.Clone(r.roller.Value(v))}
+	if v.Kind != plan.Card || r.offered[v.Index] {
+		slices.Sort(now.entries)
+	}
 	now.whole = now.entries
 	if old := r.values[v.Index]; old != nil {
 		if before = old.entries; shrinks {
@@ -138,13 +144,13 @@ func (r *replay) set(v *plan.Var, shrinks bool) (before []int64) {
 
 func (r *replay) gave(v *plan.Var) {
 	if r.set(v, false); r.sees(v) && r.telling() {
-		r.mention(r.name(v))
+		r.mention(r.name(v), true)
 	}
 }
 
 func (r *replay) unnamed(dice play.Pieces) {
 	if len(dice) > 0 {
-		r.mention(play.Name{Dice: dice})
+		r.mention(play.Name{Dice: dice}, true)
 	}
 }
 
@@ -216,15 +222,17 @@ func (r *replay) bound(bind *plan.Bind, dice play.Pieces, rolled bool) {
 		if !v.Pool && dice.String() != name.Value.String() {
 			name.Dice = dice
 		}
-		r.mention(name)
+		r.mention(name, true)
 	case copied != nil && r.sees(copied), r.offered[v.Index], v.Pool && (grows || !r.secrets): // the person has seen it, or is about to
 	case before == nil && r.isUnset(v) && !r.secrets:
 	case constant && (!r.begun || before == nil && v.Kind != plan.Word): // setting up
 	case (constant || grows) && slices.Equal(before, now):
 	default:
 		name := r.name(v)
-		name.Change = change
-		r.mention(name)
+		if change != "" && before[0] != 0 {
+			name.Change = change
+		}
+		r.mention(name, false)
 	}
 }
 
@@ -239,9 +247,13 @@ func (r *replay) asked(ask *plan.Ask, value int64, dice play.Pieces) {
 	r.unnamed(dice)
 	r.position.End = &play.End{Result: float64(value) / r.scale(), Shown: r.plan.Words.Show(ask.Kinds[0], value)}
 
-	// The last board keeps its names, and turns the secrets face up.
+	// The last board keeps the names that last the whole game, and turns the secrets face up.
 	shown, revealed := maps.Clone(r.last), play.Beat{Lead: "The secrets are out"}
-	maps.Copy(shown, r.sites[cmp.Or(r.previous.choice, r.plan.Choices[0]).Index].live)
+	for index := range r.sites[cmp.Or(r.previous.choice, r.plan.Choices[0]).Index].live {
+		if r.certain[index] || !r.sees(r.plan.Vars[index]) {
+			shown[index] = true
+		}
+	}
 	for _, v := range r.named(shown) {
 		if r.position.Names = append(r.position.Names, r.name(v)); !r.sees(v) {
 			revealed.Names = append(revealed.Names, r.name(v))
@@ -269,7 +281,7 @@ func (r *replay) named(set varSet) (vars []*plan.Var) {
 
 // name returns v with its value, which is face down if it is a secret and the game goes on.
 func (r *replay) name(v *plan.Var) play.Name {
-	name, value := play.Name{Label: label(v.Name), Pool: v.Pool}, r.values[v.Index]
+	name, value := play.Name{Label: label(r.own(v.Name))}, r.values[v.Index]
 	switch {
 	case !r.sees(v) && r.position.End == nil:
 		name.Value = play.Pieces{{Look: play.FaceDown, Text: "?"}}
@@ -322,6 +334,16 @@ func (l *layout) piece(kind plan.Kind, isDie bool, n int64) play.Piece {
 		return play.Piece{Look: play.Die, Text: text}
 	}
 	return play.Piece{Look: play.Number, Text: text}
+}
+
+// own swaps names such as your_score and computer_score for a person who has taken the opponent's side.
+func (r *replay) own(name string) string {
+	for mine, theirs := range map[string]string{"your_": "computer_", "computer_": "your_"} {
+		if rest, ok := strings.CutPrefix(name, mine); ok && r.record.Opponent {
+			return theirs + rest
+		}
+	}
+	return name
 }
 
 // label writes a name such as your_score as "Your score".

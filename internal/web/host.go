@@ -11,7 +11,8 @@ const hostedLabTime = 10 * labTime
 
 // A Host runs the site for one visitor, inside a browser.
 type Host struct {
-	Run    worker.Func // calls [Perform] where it can be stopped
+	Run    worker.Func // calls a [Performer] where it can be stopped
+	Hire   worker.Hire
 	Store  gameStore
 	Origin string // what an address follows in a link to hand out
 }
@@ -20,7 +21,7 @@ type Host struct {
 func Handler(h Host) http.Handler {
 	templates() // now, while the visitor is still looking at the home page
 	s := newSite(worker.NewSolver(h.Run, hostedLabTime))
-	s.games.store, s.lab.scripted = h.Store, true
+	s.games.store, s.lab.scripted, s.coaches.hire = h.Store, true, h.Hire
 	s.origins = func(*http.Request) []string { return []string{h.Origin} }
 	return s.routes()
 }

@@ -32,8 +32,8 @@ const (
 	asCSV      format = "csv"
 )
 
-// Work is the life of a process that [Serve] starts, to answer one lab question.
-func Work(in io.Reader, out io.Writer) error { return worker.Work(in, out, Perform) }
+// Work is the life of a process that [Serve] starts, to answer one lab question or to coach one game.
+func Work(in io.Reader, out io.Writer) error { return worker.Work(in, out, new(Performer).Perform) }
 
 // Perform is the [worker.Func] that does the lab's work.
 // A fault of the program is a refusal for a download, and an answer for the page.

@@ -88,7 +88,7 @@ func (h gameHandler) renderStage(w http.ResponseWriter, r *http.Request, now sta
 		reply(w, http.StatusOK, "application/json", body.Bytes(), err)
 		return
 	}
-	render(w, http.StatusOK, page{Name: "game", Title: h.kind.Title, Script: script, Options: now.NewGame(), Data: now})
+	render(w, http.StatusOK, page{Name: "game", Title: h.kind.Title, Script: script, Options: now.Setup(), Data: now})
 }
 
 func wantsJSON(r *http.Request) bool {

@@ -56,6 +56,18 @@ func (r record) replay(k kind) *session {
 	return s
 }
 
+// optionsOf returns the options of a game in memory or in the store, or nil.
+func (t *table) optionsOf(kind, id string) url.Values {
+	if s := t.find(kind, id, false); s != nil {
+		return s.options
+	}
+	var stored record
+	if t.store == nil || id == "" || json.Unmarshal(t.store.Load(id), &stored) != nil || stored.Kind != kind {
+		return nil
+	}
+	return stored.Options
+}
+
 // restore returns the stored game if it is further on than the one in memory,
 // which may be nil. Another tab has its own memory, but the same store.
 func (t *table) restore(k kind, id string, inMemory *session) *session {

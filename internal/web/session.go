@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"example.com/fluke/internal/game"
+	"example.com/fluke/internal/game/play"
 	"example.com/fluke/internal/game/rps"
 )
 
@@ -77,7 +78,7 @@ func (s *session) play(moves int, answer string) stage {
 // ending returns the words that ended a game.
 func ending(events []game.Event) string {
 	for _, event := range slices.Backward(events) {
-		if event.Kind == game.Won || event.Kind == game.Lost || event.Kind == rps.Decided {
+		if event.Kind == game.Won || event.Kind == game.Lost || event.Kind == rps.Decided || event.Kind == play.Finished {
 			return event.Text
 		}
 	}

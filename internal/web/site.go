@@ -11,10 +11,12 @@ type site struct {
 	games   *table
 	origins func(*http.Request) []string // what may come before an address, in a link for other devices
 	lab     labHandler
+	coaches *coaches
 }
 
 func newSite(solver *worker.Solver) *site {
-	return &site{games: newTable(maxGames), origins: visitorsOrigin, lab: labHandler{solver: solver}}
+	coaches := newCoaches(solver.TimeLimit(worker.Task{}))
+	return &site{games: newTable(maxGames), origins: visitorsOrigin, lab: labHandler{solver: solver}, coaches: coaches}
 }
 
 func (s *site) routes() http.Handler {
@@ -31,6 +33,7 @@ func (s *site) routes() http.Handler {
 		mux.HandleFunc("GET /"+k.Name+"/{id}", games.show)
 		mux.HandleFunc("POST /"+k.Name+"/{id}", games.move)
 	}
+	s.routePrograms(mux)
 	s.lab.route(mux)
 	mux.HandleFunc("GET /", notFound)
 	return mux

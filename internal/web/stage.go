@@ -27,6 +27,14 @@ type stage struct {
 // NewGame returns the address that starts another game like this one.
 func (s stage) NewGame() string { return s.Kind.address(s.Options) }
 
+// Setup returns the address at which this game's options are changed. For a program, NewGame leads straight into a game.
+func (s stage) Setup() string {
+	if s.Kind.Name == "play" {
+		return "/play/options" + s.Kind.query(s.Options)
+	}
+	return s.NewGame()
+}
+
 // HandOut returns the address of the page that shows NewGame to a class. Yahtzee's
 // options are one visitor's guesses, which are not for handing out.
 func (s stage) HandOut() string {

@@ -22,7 +22,9 @@ func TestInABrowser(t *testing.T) {
 	}
 	t.Run("server", func(t *testing.T) {
 		base, _ := serve(t, patientSite().serve)
-		runAll(t, base, gameVisits, labVisits, programVisits)
+		runAll(t, base, gameVisits, coachVisits, labVisits, programVisits)
 	})
-	t.Run("file", func(t *testing.T) { runAll(t, fileBase(t), gameVisits, labVisits, programVisits, fileVisits) })
+	t.Run("file", func(t *testing.T) {
+		runAll(t, fileBase(t), gameVisits, coachVisits, labVisits, programVisits, fileVisits)
+	})
 }

@@ -36,6 +36,7 @@ func Serve(ctx context.Context, listener net.Listener, command []string) error {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(serverBytes)
 	s := newSite(worker.NewSolver(worker.NewLanes(command).Run, labTime)) // which sizes the lab by the real number of cores
+	s.coaches.hire = worker.Processes(command)
 	// Starting a worker holds up one of the scheduler's processors, and so does collecting. Two would leave none for moves.
 	before := runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 4))
 	defer runtime.GOMAXPROCS(before)
@@ -43,6 +44,7 @@ func Serve(ctx context.Context, listener net.Listener, command []string) error {
 }
 
 func (s *site) serve(ctx context.Context, listener net.Listener) error {
+	defer s.coaches.dismissAll()
 	s.origins = listenersOrigins(listener.Addr())
 	server := &http.Server{
 		Handler:           guard(s.routes(), isLoopback(listener.Addr().String())),

@@ -39,7 +39,11 @@ type visitor struct {
 const patience = 5 * time.Minute
 
 // patientSite returns a site on which no outcome depends on the machine's speed. Its lab works in this process.
-func patientSite() *site { return newSite(worker.NewSolver(Perform, patience)) }
+func patientSite() *site {
+	s := newSite(worker.NewSolver(new(Performer).Perform, patience))
+	s.coaches.hire = func(context.Context) (worker.Func, error) { return new(Performer).Perform, nil }
+	return s
+}
 
 func newVisitor(t *testing.T) visitor {
 	s := patientSite()

@@ -17,6 +17,32 @@ type Cover struct {
 	Settings     []Setting // one for each `for`, the outermost first
 }
 
+// Rows returns how many ways there are to pick the settings.
+func (c Cover) Rows() int {
+	rows := 1
+	for _, setting := range c.Settings {
+		rows *= len(setting.Values)
+	}
+	return rows
+}
+
+// Places returns the place of each setting's value in a row, which is counted from 0.
+func (c Cover) Places(row int) []int {
+	places := make([]int, len(c.Settings))
+	for i, setting := range slices.Backward(c.Settings) {
+		places[i], row = row%len(setting.Values), row/len(setting.Values)
+	}
+	return places
+}
+
+// OfRow returns the cover with a row's settings in its title.
+func (c Cover) OfRow(row int) Cover {
+	for i, place := range c.Places(row) {
+		c.Title += ", " + strings.ToLower(c.Settings[i].Label) + "\u00a0" + c.Settings[i].Values[place]
+	}
+	return c
+}
+
 // ErrNoOpponent is for a person who would take a side that is not there.
 var ErrNoOpponent = errors.New("this game has no opponent, so there is no other side to take")
 

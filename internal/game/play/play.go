@@ -33,6 +33,7 @@ const (
 
 // Options vary a game.
 type Options struct {
+	Cover    Cover
 	Opponent bool // the person takes the opponent's side
 	Hints    bool
 
@@ -42,13 +43,15 @@ type Options struct {
 
 // A Board is the state of a game. It has a Choice or a Review.
 type Board struct {
-	Goal     Goal    `json:"goal"`
-	Story    []Beat  `json:"story"`
-	Names    []Name  `json:"names"`
-	Choice   *Choice `json:"choice,omitempty"`
-	Review   *Review `json:"review,omitempty"`
-	Totals   string  `json:"totals,omitempty"`
-	Retrying bool    `json:"retrying,omitempty"`
+	Goal     Goal     `json:"goal"`
+	Rules    string   `json:"-"`
+	Earlier  []string `json:"-"` // the lines before Story, the latest first
+	Story    []Beat   `json:"story"`
+	Names    []Name   `json:"names"`
+	Choice   *Choice  `json:"choice,omitempty"`
+	Review   *Review  `json:"review,omitempty"`
+	Totals   string   `json:"totals,omitempty"`
+	Retrying bool     `json:"retrying,omitempty"`
 }
 
 // New starts a dialogue and returns it with its opening events.
@@ -91,6 +94,7 @@ type rules struct {
 	next    uint64 // the seed of a game that could not begin, so that a refusal uses up no draw
 	moves   []Move
 	now     Position
+	earlier []string
 	hinted  bool
 	review  *Review
 	totals  Totals
@@ -109,7 +113,7 @@ func (r *rules) Begin() ([]game.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.seed, r.next, r.moves, r.retried = r.next, 0, nil, 0
+	r.seed, r.next, r.moves, r.retried, r.earlier = r.next, 0, nil, 0, nil
 	return r.arrive(now)
 }
 
@@ -131,6 +135,10 @@ func (r *rules) Play(answer string) ([]game.Event, error) {
 		return nil, err
 	}
 	r.moves = append(r.moves, *now.Move)
+	for _, beat := range r.now.Story {
+		const remembered = 40
+		r.earlier = append([]string{beat.String()}, r.earlier[:min(len(r.earlier), remembered-1)]...)
+	}
 	var verdict []game.Event
 	if len(r.moves) == r.retried {
 		verdict = []game.Event{game.Say(game.Note, "That is the best move.")}
@@ -153,7 +161,7 @@ func (r *rules) retry(text string) ([]game.Event, error) {
 		return nil, err
 	}
 	note := game.Say(game.Note, "Here is that move again. Last time you chose %s.", r.moves[number-1].Chosen.Take)
-	r.moves, r.retried = moves, int(number)
+	r.moves, r.retried, r.earlier = moves, int(number), nil
 	events, err := r.arrive(now)
 	return append([]game.Event{note}, events...), err
 }
@@ -214,7 +222,7 @@ func (g Goal) Rate(option Option) string {
 
 func (r *rules) View() game.View {
 	board := Board{Goal: r.now.Goal, Story: r.now.Story, Names: r.now.Names, Review: r.review, Retrying: r.retried > 0}
-	board.Totals = r.totals.text(r.now.Goal)
+	board.Rules, board.Earlier, board.Totals = r.options.Cover.Rules, r.earlier, r.totals.text(r.now.Goal)
 	if r.review != nil {
 		return game.View{Over: true, Board: board}
 	}
@@ -232,7 +240,7 @@ func (r *rules) View() game.View {
 	}
 	for _, piece := range choice.Offered {
 		if !choice.Part && !piece.Gone {
-			view.Choices = append(view.Choices, game.Choice{Answer: piece.Text, Label: piece.Text})
+			view.Choices = append(view.Choices, game.Choice{Answer: piece.Answer(), Label: piece.Text})
 		}
 	}
 	return view
@@ -240,6 +248,11 @@ func (r *rules) View() game.View {
 
 // IsCard reports whether the pieces are a score card: words that are used up one by one.
 func (p Pieces) IsCard() bool { return p.Are(Box) }
+
+// Shown returns the names that a page draws on its board, which leaves out what it draws as the options.
+func (b Board) Shown() []Name {
+	return slices.DeleteFunc(slices.Clone(b.Names), func(n Name) bool { return n.Offered && !b.Choice.Typed() && !b.Choice.Forced() })
+}
 
 // menu writes the board as lines of text.
 func (b Board) menu() (lines []string) {

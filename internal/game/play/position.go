@@ -1,7 +1,10 @@
 package play
 
 import (
+	"slices"
 	"strings"
+
+	"example.com/fluke/internal/game"
 )
 
 // A Referee knows one program and its best play. It keeps nothing of any game, so one serves a whole class.
@@ -49,6 +52,14 @@ type Piece struct {
 	Kept bool   `json:"kept,omitempty"` // the person chose it a moment ago, and is likely to again
 }
 
+// Answer returns what chooses the piece. Quotes keep a word from being taken for a wish to leave.
+func (p Piece) Answer() string {
+	if game.IsQuit(game.Tidy(p.Text)) {
+		return `"` + p.Text + `"`
+	}
+	return p.Text
+}
+
 // Red reports whether the piece is a heart or a diamond.
 func (p Piece) Red() bool { return p.Look == Card && strings.ContainsAny(p.Text, "♥♦") }
 
@@ -82,7 +93,6 @@ func (p Pieces) Are(look Look) bool { return len(p) > 0 && p[0].Look == look }
 type Name struct {
 	Label  string `json:"label"` // empty for a roll that has no name
 	Value  Pieces `json:"value"`
-	Pool   bool   `json:"pool,omitempty"`
 	Dice   Pieces `json:"dice,omitempty"`   // in a story, what was rolled to get the value
 	Change string `json:"change,omitempty"` // in a story, what was added to a score
 
@@ -137,6 +147,27 @@ type Choice struct {
 	Legal []string `json:"legal,omitempty"`
 
 	Ranked []Option `json:"ranked,omitempty"` // the best options, best first; in a Board, only as a hint
+}
+
+// Typed reports whether there are too many options for buttons.
+func (c *Choice) Typed() bool { return len(c.Offered) == 0 && !c.Forced() }
+
+// Forced reports whether just one part may be taken.
+func (c *Choice) Forced() bool { return len(c.Legal) == 1 }
+
+// MayPass reports whether none is among several parts that a rule allows.
+func (c *Choice) MayPass() bool { return !c.Forced() && slices.Contains(c.Legal, None) }
+
+// Key returns the key that chooses one of Offered: its first character, if no other has the same.
+func (c *Choice) Key(place int) string {
+	first := func(p Piece) string { return strings.ToLower(string([]rune(p.Text + " ")[0])) }
+	key := first(c.Offered[place])
+	for i, other := range c.Offered {
+		if i != place && first(other) == key {
+			return ""
+		}
+	}
+	return key
 }
 
 // An Option is one answer to a choice.

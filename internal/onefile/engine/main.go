@@ -18,7 +18,7 @@ import (
 func main() {
 	debug.SetGCPercent(400) // by default so small a heap is collected every few questions
 	debug.SetMemoryLimit(worker.SoftBytes)
-	pages := web.Handler(web.Host{Run: performElsewhere, Store: store{}, Origin: origin()})
+	pages := web.Handler(web.Host{Run: elsewhere(0), Hire: hire, Store: store{}, Origin: origin()})
 	export("serve", func(ctx context.Context, r request, w io.Writer) (response, error) { return serve(ctx, pages, r, w) })
 	export("perform", performHere)
 	select {}
@@ -30,13 +30,30 @@ type outcome struct {
 	Outgrown bool           `json:"outgrown"` // the shell ended its worker, for want of memory
 }
 
+var residents int // so far
+
+// hire is a [worker.Hire]. The shell starts a resident's Web Worker at its first task.
+func hire(ctx context.Context) (worker.Func, error) {
+	residents++
+	id := residents
+	context.AfterFunc(ctx, func() { _, _ = call[any](context.Background(), "dismiss", id, io.Discard) }) // it cannot fail
+	return elsewhere(id), nil
+}
+
+// elsewhere returns what gives tasks to a resident or, for 0, to any worker.
+func elsewhere(resident int) worker.Func {
+	return func(ctx context.Context, t worker.Task, w io.Writer) error {
+		return performElsewhere(ctx, resident, t, w)
+	}
+}
+
 // A task travels as text, because JavaScript would round its seed.
-func performElsewhere(ctx context.Context, t worker.Task, w io.Writer) error {
+func performElsewhere(ctx context.Context, resident int, t worker.Task, w io.Writer) error {
 	text, err := json.Marshal(t)
 	if err != nil {
 		return err
 	}
-	o, err := call[outcome](ctx, "perform", string(text), w)
+	o, err := call[outcome](ctx, "perform", []any{string(text), resident}, w)
 	switch {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
@@ -50,12 +67,14 @@ func performElsewhere(ctx context.Context, t worker.Task, w io.Writer) error {
 	return err
 }
 
+var performer web.Performer
+
 func performHere(ctx context.Context, text string, w io.Writer) (outcome, error) {
 	var t worker.Task
 	if err := json.Unmarshal([]byte(text), &t); err != nil {
 		return outcome{}, err
 	}
-	err := web.Perform(ctx, t, w)
+	err := performer.Perform(ctx, t, w)
 	if refusal, ok := errors.AsType[worker.Refusal](err); ok {
 		return outcome{Refusal: refusal}, nil
 	}

@@ -1,4 +1,4 @@
-// Starts the engine in Web Workers: one for the pages, and one for each lab task under way.
+// Starts the engine in Web Workers: one for the pages, and one for each lab task under way or program being played.
 
 import { connect } from "./channel.js";
 import { latest, load, save } from "./storage.js";
@@ -49,7 +49,8 @@ function startWorker(handlers) {
 /**
  * Returns what performs the lab's tasks. It keeps one worker ready, and ends any whose task is cancelled.
  * @param {WebAssembly.Module} module
- * @returns {import("./channel.js").Handler}
+ * A resident is a worker that stays, under a number, until it is dismissed.
+ * @returns {Record<"perform" | "dismiss", import("./channel.js").Handler>}
  */
 function newLab(module) {
   async function hire() {
@@ -80,17 +81,27 @@ function newLab(module) {
     spare.catch(() => {}); // the next task hires another
   }
 
-  return async (task, write, signal) => {
-    const hired = spare?.catch(hire) ?? hire();
-    spare = undefined;
-    try {
-      return await (await hired).call("perform", task, write, signal);
-    } catch (error) {
-      if (error === outgrown) return { outgrown: true };
-      throw error;
-    } finally {
-      release(hired);
-    }
+  /** @type {Map<number, ReturnType<typeof hire>>} */
+  const residents = new Map();
+
+  return {
+    async perform([task, resident], write, signal) {
+      const hired = residents.get(resident) ?? spare ?? hire();
+      if (hired === spare) spare = undefined;
+      if (resident) residents.set(resident, hired);
+      try {
+        return await (await hired).call("perform", task, write, signal);
+      } catch (error) {
+        if (error === outgrown) return { outgrown: true };
+        throw error;
+      } finally {
+        if (!resident) release(hired);
+      }
+    },
+
+    dismiss(resident) {
+      residents.get(resident)?.then((worker) => worker.end(), () => {});
+    },
   };
 }
 
@@ -100,9 +111,9 @@ function newLab(module) {
  * @returns {Promise<Call>} what calls the engine that serves the pages
  */
 export async function startEngine(packed, progress) {
-  const pages = startWorker({ latest, load, save, perform: (...parts) => perform(...parts) });
+  const pages = startWorker({ latest, load, save, perform: (...parts) => lab.perform(...parts), dismiss: (...parts) => lab.dismiss(...parts) });
   const module = await pages.call("unpack", packed);
-  const perform = newLab(module);
+  const lab = newLab(module);
   progress(0.7);
   await pages.call("start", { module, origin: `${location.href.split("#")[0]}#`, maxBytes: Infinity });
   return pages.call;

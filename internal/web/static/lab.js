@@ -2,7 +2,7 @@
 
 import { download, forgetFailure, markDownloads } from "./downloads.js";
 import { editor, goTo, longestProgram, mark, rewrite } from "./editor.js";
-import { animate, find, findAll, inFile, left, pause, replaceAddress } from "./page.js";
+import { animate, find, findAll, inFile, left, pause, replaceAddress, shareable } from "./page.js";
 import { Panel, problem } from "./panel.js";
 import { copyLink, show } from "./programs.js";
 import { takeTips } from "./tip.js";
@@ -113,6 +113,9 @@ function follow(link) {
     rewrite(params.get("q") ?? "");
   } else if (link.matches("[download]")) {
     download(link.id, `${path}?${query()}${params.has("bom") ? "&bom=1" : ""}`);
+  } else if (link.id === "play-it") {
+    replaceAddress(address());
+    location.assign(shareable(`/play?${new URLSearchParams({ q: editor.value })}`));
   } else if (link.id === "values") {
     asked.values = params.get("values") ?? "";
     ask(0);

@@ -10,7 +10,7 @@ import { hush, say } from "./voice.js";
  * @typedef {import("./send.js").GameEvent} GameEvent
  *
  * @typedef {object} Director
- * @property {(events: GameEvent[], answer: string) => Promise<void>} act on the old board; the answer is "" at the opening
+ * @property {(events: GameEvent[], answer: string, html: string) => Promise<void>} act on the old board, given the new one; the answer is "" at the opening
  * @property {(events: GameEvent[]) => void} [arrive] on the new board, with no events if nothing happened
  */
 
@@ -105,7 +105,7 @@ async function move(director, form, answer) {
   await whileBusy(async () => {
     reply = await send(body);
     if (!reply) return;
-    if (reply.moved) await director.act(reply.events, answer);
+    if (reply.moved) await director.act(reply.events, answer, reply.html);
     replaceBoard(reply.html);
     news.textContent = reply.refusal ?? reply.events.map((event) => event.text).join("\n");
   });
@@ -145,7 +145,7 @@ function press(event) {
     hush();
   }
   if (event.repeat && event.key === "Enter") event.preventDefault();
-  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target instanceof HTMLInputElement) return;
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey || event.target === typingField()) return;
   const key = event.key.toLowerCase();
   findAll("#stage [data-keys]").find((button) => button.offsetParent && button.dataset.keys?.split(" ").includes(key))?.click();
 }
@@ -167,7 +167,7 @@ export async function play(director) {
   const opening = JSON.parse(stage.dataset.opening ?? "[]");
   const html = stage.innerHTML;
   await whileBusy(async () => {
-    if (opening.length > 0) await director.act(opening, "");
+    if (opening.length > 0) await director.act(opening, "", html);
     replaceBoard(html);
   });
   director.arrive?.(opening);

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
-	"os/exec"
 	"runtime"
 	"time"
 )
@@ -56,14 +53,10 @@ func (l Lanes) Run(ctx context.Context, t Task, w io.Writer) error {
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	worker := exec.CommandContext(ctx, l.command[0], l.command[1:]...)
-	setApart(worker)
-	in, inErr := worker.StdinPipe()
-	out, outErr := worker.StdoutPipe()
-	if err := errors.Join(inErr, outErr, worker.Start()); err != nil {
-		return cmp.Or(context.Cause(ctx), fmt.Errorf("the lab could not start work; try restarting fluke serve: %w", err))
+	in, out, worker, err := start(ctx, l.command)
+	if err != nil {
+		return err
 	}
-	setPriority(worker.Process.Pid, belowGames)
 	defer func() {
 		stop(nil)
 		_ = worker.Wait() // it has replied or failed to, so how it ended adds nothing
@@ -73,8 +66,8 @@ func (l Lanes) Run(ctx context.Context, t Task, w io.Writer) error {
 	defer outgrow()
 	replied := make(chan error, 1)
 	go func() {
-		_ = json.NewEncoder(in).Encode(order{t, l.quickBytes}) // a worker that missed it sends no reply
-		replied <- receive(out, w, outgrow)
+		_ = json.NewEncoder(in).Encode(order{Task: t, QuickBytes: l.quickBytes}) // a worker that missed it sends no reply
+		replied <- receive(json.NewDecoder(out), w, outgrow)
 	}()
 	for slowing := quick.Done(); ; {
 		select {
@@ -97,8 +90,8 @@ func (l Lanes) Run(ctx context.Context, t Task, w io.Writer) error {
 }
 
 // receive copies a worker's answer to w.
-func receive(from io.Reader, w io.Writer, grown func()) error {
-	for replies := json.NewDecoder(from); ; {
+func receive(replies *json.Decoder, w io.Writer, grown func()) error {
+	for {
 		var m message
 		switch err := replies.Decode(&m); {
 		case err != nil:

@@ -3,6 +3,7 @@
 //
 // A [Solver] shares each task among those who ask for it, and hands it to a
 // [Func]. On a server that is [Lanes.Run], which starts a process that calls [Work].
+// A game needs a worker that outlasts a task, which a [Hire] gives.
 package worker
 
 import (
@@ -17,8 +18,10 @@ type Task struct {
 	Seed     uint64
 	Format   string
 	Chart    string
-	All      bool // the answer lists every value
-	Download bool // the answer may be of any length, and has more time
+	All      bool   // the answer lists every value
+	Row      int    // of a game
+	Record   string // of a game
+	Download bool   // the answer may be of any length, and has more time
 }
 
 // A Func writes the answer to a task, and returns at once when ctx ends.

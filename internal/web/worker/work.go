@@ -24,6 +24,7 @@ const chunkBytes = 64 << 10
 type order struct {
 	Task
 	QuickBytes uint64 // past which the worker says that it has grown
+	Stay       bool   // another order may follow
 }
 
 // A message is part of a worker's reply. The last has Done or Refusal set.
@@ -42,19 +43,43 @@ func (c chunks) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Work is the whole life of a worker: a process that performs one task for the
+// Work is the whole life of a worker: a process that performs tasks for the
 // server. In a process of its own, a task can be stopped at any moment and put
 // behind the games, and its garbage cannot hold their moves up.
-// The server keeps in open for as long as it wants the answer.
+// The server keeps in open for as long as it wants answers.
 func Work(in io.Reader, out io.Writer, perform Func) error {
 	runtime.GOMAXPROCS(1)
 	debug.SetMemoryLimit(SoftBytes)
-	var o order
-	if err := json.NewDecoder(in).Decode(&o); err != nil {
-		return err
+	orders, failed := make(chan order), make(chan error, 2)
+	go func() {
+		for decoder := json.NewDecoder(in); ; {
+			var o order
+			if err := decoder.Decode(&o); err != nil {
+				failed <- err
+				return
+			}
+			orders <- o
+		}
+	}()
+	for stay := true; stay; {
+		var err error
+		select {
+		case o := <-orders:
+			stay, err = o.fill(json.NewEncoder(out), perform, failed)
+		case err = <-failed:
+		}
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
 	}
+	return nil
+}
 
-	messages, failed := make(chan message), make(chan error, 2)
+// fill performs an order within the limit on memory, and reports whether the worker should wait for another.
+func (o order) fill(replies *json.Encoder, perform Func, failed chan error) (stay bool, err error) {
+	messages := make(chan message)
 	go func() {
 		w := bufio.NewWriterSize(chunks(messages), chunkBytes)
 		err := perform(context.Background(), o.Task, w)
@@ -66,17 +91,12 @@ func Work(in io.Reader, out io.Writer, perform Func) error {
 			messages <- message{Done: true}
 		}
 	}()
-	go func() {
-		_, err := io.Copy(io.Discard, in)
-		failed <- err
-	}()
-	replies := json.NewEncoder(out)
 	for watch, grown := time.Tick(10*time.Millisecond), false; ; {
 		var m message
 		select {
 		case m = <-messages:
 		case err := <-failed:
-			return err
+			return false, err
 		case <-watch:
 			switch held := heldBytes(); {
 			case held > HardBytes:
@@ -88,7 +108,7 @@ func Work(in io.Reader, out io.Writer, perform Func) error {
 			}
 		}
 		if err := replies.Encode(m); err != nil || m.Done || m.Refusal != "" {
-			return err
+			return o.Stay && m.Refusal != ErrTooBig, err
 		}
 	}
 }

@@ -1,0 +1,81 @@
+//go:build !race
+
+package web
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"example.com/fluke/internal/examples"
+)
+
+var coachVisits = []visit{
+	{"a program", playAProgram},
+	{"cards", playBlackjack},
+}
+
+// playAProgram goes from the lab to a game, keeps dice by tap and by key, and tries its mistake again.
+func playAProgram(b *tab) {
+	const program = "hand = [d6, 7, 8]\nkept = choose any of hand where size(kept) != 1\n" +
+		"last = choose one of {\"low\", \"high\"}\nmaximize \"Total\": kept + (last == \"high\")"
+	b.visit(string(linkTo(program).Address()))
+	b.click("#play-it")
+	b.ready(0)
+	b.audit()
+	b.click(".hold:last-child input")
+	b.await("#take:disabled")
+	b.press("2")
+	b.awaitText("#take", "7 8")
+	b.click("#take")
+	b.ready(1)
+	b.visit(eval[string](b, `location.hash.slice(1) || location.pathname + location.search`))
+	b.ready(1)
+	b.click("#hint")
+	b.ready(2)
+	b.awaitText(".ranking", "high16")
+	b.audit()
+	b.press("l")
+	b.ready(3)
+	b.awaitText(".verdict", "Total: 15")
+	b.await(".course .slip")
+	b.audit()
+	b.click(`.lessons [value="try 2"]`)
+	b.ready(4)
+	b.press("h")
+	b.ready(5)
+	b.awaitText(".beats", "That is the best move.")
+}
+
+func playBlackjack(b *tab) {
+	b.visit("/")
+	b.click(".tile-more a")
+	b.await(".shelf")
+	b.audit()
+	b.click(`.shelf [href$=blackjack]`)
+	b.ready(0)
+	b.await(`.names .is-card[aria-label*=" of "]`)
+	b.audit()
+	b.visit("/play?game=pig")
+	b.await("select")
+	b.audit()
+}
+
+// BenchmarkStartInFile times each ready game from its link to its board, once the single file has loaded.
+func BenchmarkStartInFile(b *testing.B) {
+	newTab, base := openBrowser(b), fileBase(b)
+	for _, ready := range examples.Games() {
+		b.Run(ready.Name, func(b *testing.B) {
+			var took time.Duration
+			for b.Loop() {
+				tab := newTab(b, base)
+				tab.visit("/play")
+				start := time.Now()
+				eval[string](tab, fmt.Sprintf(`location.hash = "/play?game=%s&row=1"`, ready.Name))
+				tab.await("#stage")
+				took += time.Since(start)
+			}
+			b.ReportMetric(took.Seconds()/float64(b.N), "s-to-start")
+		})
+	}
+}
