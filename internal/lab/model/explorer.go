@@ -1,6 +1,10 @@
 package model
 
-import "example.com/fluke/internal/lab/exact/dist"
+import (
+	"slices"
+
+	"example.com/fluke/internal/lab/exact/dist"
+)
 
 // An Explorer spells out a Model as a Graph, as far as it is asked to.
 type Explorer struct {
@@ -9,6 +13,8 @@ type Explorer struct {
 
 	model    Model
 	explored int32 // all states below this one are expanded
+	stacked  int32 // all below this one have been put in waiting
+	waiting  []int32
 	chosen   []int32
 	batch    Batch
 	moves    Moves
@@ -55,6 +61,33 @@ func (e *Explorer) Explore(more func() bool) (complete bool) {
 		e.expand(chosen)
 	}
 	return true
+}
+
+// Dive is Explore, but goes on from the latest states first. Those of one turn of a game then get
+// neighbouring numbers, which spares every later pass over a large graph most misses of the processor's cache.
+func (e *Explorer) Dive(more func() bool) (complete bool) {
+	const mostBatch = 128
+	for ; ; e.expand(e.chosen) {
+		for ; e.stacked < e.Len(); e.stacked++ {
+			if !e.Expanded(e.stacked) {
+				e.waiting = append(e.waiting, e.stacked)
+			}
+		}
+		for len(e.waiting) > 0 && e.Expanded(e.waiting[len(e.waiting)-1]) {
+			e.waiting = e.waiting[:len(e.waiting)-1]
+		}
+		if len(e.waiting) == 0 || !more() {
+			return len(e.waiting) == 0
+		}
+		point := e.States.Point(e.waiting[len(e.waiting)-1])
+		e.chosen = e.chosen[:0]
+		for i := len(e.waiting) - 1; i >= 0 && len(e.chosen) < mostBatch && len(e.waiting)-i < 64+8*len(e.chosen); i-- {
+			if n := e.waiting[i]; e.States.Point(n) == point && !e.Expanded(n) {
+				e.chosen = append(e.chosen, n)
+			}
+		}
+		slices.Reverse(e.chosen)
+	}
 }
 
 func (e *Explorer) expand(states []int32) {

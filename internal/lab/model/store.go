@@ -2,6 +2,7 @@ package model
 
 import (
 	"math/bits"
+	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 )
@@ -62,14 +63,11 @@ func (s *Store) Values(state int32, values []int64) []int64 {
 	return s.unpack(*s.keys.at(state), values)
 }
 
-// All returns the states of a point, in no order.
+// All returns the states of a point, in ascending order.
 func (s *Store) All(point int) []int32 {
 	states := make([]int32, 0, s.Count(point))
-	for _, slot := range s.tables[point].slots {
-		if slot != 0 {
-			states = append(states, slot-1)
-		}
-	}
+	s.each(point, s.tables[point].slots, func(state int32) { states = append(states, state) })
+	slices.Sort(states)
 	return states
 }
 
@@ -100,8 +98,9 @@ func (s *Store) Expand(model Model, point int, in *Batch, out *Moves) {
 	out.To = Resize(out.To, len(out.keys))
 	to, shift := out.To, s.shift&63
 	for i, key := range out.keys {
-		if t, place := &s.tables[key>>shift], key&(1<<shift-1); t.direct && t.slots[place] != 0 {
-			to[i] = t.slots[place] - 1
+		t := &s.tables[key>>shift]
+		if state := t.slots[t.home(key)] - 1; state >= 0 && (t.direct || *s.keys.at(state) == key) {
+			to[i] = state
 		} else {
 			to[i] = s.number(key)
 		}
@@ -241,8 +240,8 @@ func (s *Store) packAll(point int, b *Batch, pending []uint64) []uint64 {
 // widen makes the fields of a point hold some values, and packs its keys again.
 func (s *Store) widen(point int, values []int64, pending []uint64) {
 	t := &s.tables[point]
-	old, states := append([]field(nil), t.fields...), s.All(point)
-	s.meter.Spend(len(states)+len(pending)/8+8, 4+4*len(old))
+	old := slices.Clone(t.fields)
+	s.meter.Spend(t.count+len(pending)/8+8, 4+4*len(old))
 	t.bits = 0
 	for i := len(old) - 1; i >= 0; i-- {
 		f := &t.fields[i]
@@ -267,15 +266,13 @@ func (s *Store) widen(point int, values []int64, pending []uint64) {
 		}
 		*key = uint64(point)<<s.shift | packed
 	}
-	for _, n := range states {
-		repack(s.keys.at(n))
-	}
+	s.each(point, t.slots, func(state int32) { repack(s.keys.at(state)) })
 	for i, key := range pending {
 		if key>>s.shift == uint64(point) && t.slots != nil {
 			repack(&pending[i])
 		}
 	}
-	s.index(t, states)
+	s.index(point)
 }
 
 // include at least doubles a field that does not hold the value. It stays above 0 if it can, as most values do.
@@ -293,29 +290,53 @@ func (f *field) include(value int64) {
 	}
 }
 
-// index gives a table new slots for its states, with room for more.
-func (s *Store) index(t *table, states []int32) {
+// index gives a point new slots for its states, with room for more.
+func (s *Store) index(point int) {
 	const sparsest = 16 // slots for each state, up to which a key is its own slot
-	size := 2 << bits.Len(uint(len(states)+1))
-	if t.direct = 1<<t.bits <= uint64(sparsest*(len(states)+4)); t.direct {
+	t := &s.tables[point]
+	old, size := t.slots, 2<<bits.Len(uint(t.count+1))
+	if t.direct = 1<<t.bits <= uint64(sparsest*(t.count+4)); t.direct {
 		size = 1 << t.bits
 	}
-	s.hold(4 * (size - len(t.slots)))
+	s.hold(4 * (size - len(old)))
 	t.slots = make([]int32, size)
-	for _, n := range states {
-		*s.slot(t, *s.keys.at(n)) = n + 1
+	s.each(point, old, func(state int32) { *s.slot(t, *s.keys.at(state)) = state + 1 })
+}
+
+// each visits the states of a point, which are in slots. Where they are many, it is quicker to read all keys in order.
+func (s *Store) each(point int, slots []int32, visit func(state int32)) {
+	if s.Count(point) <= int(s.Len()/16) {
+		for _, slot := range slots {
+			if slot != 0 {
+				visit(slot - 1)
+			}
+		}
+		return
 	}
+	for i, chunk := range s.keys.chunks {
+		for j, key := range chunk[:min(len(chunk), int(s.Len())-i<<chunkBits)] {
+			if key>>(s.shift&63) == uint64(point) {
+				visit(int32(i<<chunkBits + j))
+			}
+		}
+	}
+}
+
+// home returns the first slot to try for a key. Keys that differ only in
+// their lowest bits stay side by side, as they are often looked up together.
+func (t *table) home(key uint64) uint64 {
+	const near = 3
+	if !t.direct {
+		key += (key>>near ^ key>>32) * 0x9e3779b97f4a7c15 >> 32
+	}
+	return key & uint64(len(t.slots)-1)
 }
 
 // slot returns where a key is, or the empty place where it belongs.
 func (s *Store) slot(t *table, key uint64) *int32 {
-	mask := uint64(len(t.slots) - 1)
-	if t.direct {
-		return &t.slots[key&mask]
-	}
-	hash := (key ^ key>>29) * 0x9e3779b97f4a7c15
-	for i := hash >> 32; ; i++ {
-		if slot := &t.slots[i&mask]; *slot == 0 || *s.keys.at(*slot - 1) == key {
+	const stride = 9 // gets clear of such neighbours at once
+	for i := t.home(key); ; i = (i + stride) & uint64(len(t.slots)-1) {
+		if slot := &t.slots[i]; *slot == 0 || t.direct || *s.keys.at(*slot - 1) == key {
 			return slot
 		}
 	}
@@ -335,7 +356,7 @@ func (s *Store) number(key uint64) int32 {
 	*slot = s.Len()
 	if t.count++; !t.direct && 2*t.count > len(t.slots) {
 		s.meter.Spend(t.count, s.lookupCost())
-		s.index(t, s.All(point))
+		s.index(point)
 	}
 	return s.Len() - 1
 }

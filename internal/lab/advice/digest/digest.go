@@ -12,7 +12,9 @@ import (
 type Table struct {
 	Columns []*Column // of two that tell the same, the later one is kept
 	Best    *Column   // the option to take
-	Visits  []float64 // about how often each row comes up in best play
+	Visits  []float32 // about how often each row comes up in best play
+
+	scratch []int32
 }
 
 // A Column is one name's value in each row.
@@ -51,6 +53,12 @@ func (t *Table) Fill(choice *advice.Choice) {
 
 // decidedBy reports whether rows that agree in some columns always have the same best option.
 func (t *Table) decidedBy(columns []*Column) bool {
+	// Most columns do matter, and a part of a large table is enough to show it.
+	if part := len(t.Best.Cells) / 16; part > 1000 {
+		if !(&Table{Best: &Column{Cells: t.Best.Cells[:part]}}).decidedBy(columns) {
+			return false
+		}
+	}
 	rows := t.sorted(columns)
 	for i := 1; i < len(rows); i++ {
 		if t.Best.Cells[rows[i-1]] != t.Best.Cells[rows[i]] && compare(columns, rows[i-1], rows[i]) == 0 {
@@ -60,15 +68,18 @@ func (t *Table) decidedBy(columns []*Column) bool {
 	return true
 }
 
-// sorted returns the rows in order of some columns, by radix sort.
+// sorted returns the rows in order of some columns, by radix sort. They are good until the next call.
 func (t *Table) sorted(columns []*Column) []int32 {
-	rows, next := make([]int32, len(t.Best.Cells)), make([]int32, len(t.Best.Cells))
+	if t.scratch == nil {
+		t.scratch = make([]int32, 2*len(t.Best.Cells))
+	}
+	rows, next := t.scratch[:len(t.Best.Cells)], t.scratch[len(t.Best.Cells):]
 	for i := range rows {
 		rows[i] = int32(i)
 	}
 	for _, column := range slices.Backward(columns) {
 		starts := make([]int32, column.Ranks+1)
-		for _, rank := range column.Cells {
+		for _, rank := range column.Cells[:len(rows)] {
 			starts[rank+1]++
 		}
 		for rank := range column.Ranks {

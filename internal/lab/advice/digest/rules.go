@@ -10,7 +10,7 @@ import (
 // A cell stands for the rows that agree in the columns that are still to be split.
 type cell struct {
 	row    int32 // one of them
-	visits float64
+	visits float32
 }
 
 // A span is a run of ranks in one column.
@@ -22,7 +22,7 @@ type span struct {
 type rule struct {
 	spans  []span
 	best   int32
-	visits float64
+	visits float32
 }
 
 // A merger makes rules by splitting on one column after another.
@@ -31,6 +31,13 @@ type merger struct {
 	columns []*Column
 	spans   []span // of the columns that are split so far
 	rules   []rule
+	levels  []level // by column
+}
+
+// A level is scratch space for splitting on one column.
+type level struct {
+	groups [][]cell // one for each value
+	unions [2][]cell
 }
 
 // rules returns the shortest table that it finds, and whether that had to be cut to those that come up most.
@@ -71,7 +78,7 @@ func (t *Table) merge(columns []*Column) *merger {
 			cells = append(cells, cell{row, t.Visits[row]})
 		}
 	}
-	m := &merger{table: t, columns: columns}
+	m := &merger{table: t, columns: columns, levels: make([]level, len(columns))}
 	m.split(cells)
 	return m
 }
@@ -82,12 +89,12 @@ func (m *merger) weighTogether() {
 	const few = 4
 	last := len(m.columns) - 1
 	for rules := m.rules; len(rules) > 0; {
-		n, visits := 0, 0.0
+		n, visits := 0, float32(0)
 		for ; n < len(rules) && slices.Equal(rules[n].spans[:last], rules[0].spans[:last]); n++ {
 			visits += rules[n].visits
 		}
 		for i := 0; i < n && n <= few; i++ {
-			rules[i].visits = visits / float64(n)
+			rules[i].visits = visits / float32(n)
 		}
 		rules = rules[n:]
 	}
@@ -101,7 +108,7 @@ func (m *merger) split(cells []cell) {
 		return
 	}
 	column, rest := m.columns[depth], m.columns[depth+1:]
-	var groups [][]cell // one for each value
+	groups, unions := m.levels[depth].groups[:0], &m.levels[depth].unions
 	for len(cells) > 0 {
 		n := 1
 		for n < len(cells) && column.Cells[cells[n].row] == column.Cells[cells[0].row] {
@@ -109,15 +116,16 @@ func (m *merger) split(cells []cell) {
 		}
 		groups, cells = append(groups, cells[:n]), cells[n:]
 	}
+	m.levels[depth].groups = groups
 	rank := func(group int) int32 { return column.Cells[groups[group][0].row] }
 	for first := 0; first < len(groups); {
 		joined, last := groups[first], first
 		for last+1 < len(groups) && (column.Numbers || first == 0) {
-			wider, agree := m.join(rest, joined, groups[last+1])
+			wider, agree := m.join(rest, unions[last%2][:0], joined, groups[last+1])
 			if !agree {
 				break
 			}
-			joined, last = wider, last+1
+			joined, unions[last%2], last = wider, wider, last+1
 		}
 		whole := last-first+1 == len(groups) && len(groups) > 1
 		if !column.Numbers && !whole {
@@ -130,11 +138,10 @@ func (m *merger) split(cells []cell) {
 	m.spans = m.spans[:depth]
 }
 
-// join returns the union of two sorted groups, and whether they overlap and take the same options where they do.
+// join appends the union of two sorted groups, and reports whether they overlap and take the same options where they do.
 // A situation that never comes up agrees with anything.
-func (m *merger) join(columns []*Column, a, b []cell) (union []cell, agree bool) {
+func (m *merger) join(columns []*Column, union, a, b []cell) (_ []cell, agree bool) {
 	best := m.table.Best.Cells
-	union = make([]cell, 0, max(len(a), len(b))) // all that it takes where one holds the other
 	for len(a) > 0 && len(b) > 0 {
 		switch order := compare(columns, a[0].row, b[0].row); {
 		case order < 0:

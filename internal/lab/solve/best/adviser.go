@@ -136,7 +136,7 @@ func (a *adviser) gathered(p *compile.Point, live []int64, best option) amount {
 
 // digest returns the whole table of a choice, by column.
 func (a *adviser) digest(p *compile.Point, names []name, rows int) *digest.Table {
-	g, table := a.game, &digest.Table{Visits: make([]float64, 0, rows)}
+	g, table := a.game, &digest.Table{Visits: make([]float32, 0, rows)}
 	rankers := make([]*ranker, len(names)+1)
 	for i := range rankers {
 		rankers[i] = &ranker{cells: make([]int32, 0, rows), numbers: model.NewStore(unlimited(), []int{1})}
@@ -164,7 +164,7 @@ func (a *adviser) digest(p *compile.Point, names []name, rows int) *digest.Table
 			}
 		}
 		takes.add([]int64{last})
-		table.Visits = append(table.Visits, float64(r.visits))
+		table.Visits = append(table.Visits, r.visits)
 	}
 	byOption := func(x, y int64) int { return g.compare(p.Choose.Var, x, y) }
 	table.Best = takes.column(func(x, y int64) int {

@@ -19,7 +19,7 @@ import (
 	"errors"
 	"math"
 	"math/big"
-	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"example.com/fluke/internal/lab/advice"
@@ -227,7 +227,10 @@ func (s *solver) list() (solved, amount) {
 	l.collect()
 	solution, err := decision.Solve(s.meter, l.Graph, 0)
 	dist.Must(err)
-	l.collect()
+	if l.collect(); !s.limits.Bare {
+		solution.Visits()
+		l.collect()
+	}
 	start := s.refine(solution, []int32{0})
 
 	// Advice ranks all the options of some states, even those that best play passes over.
@@ -235,6 +238,7 @@ func (s *solver) list() (solved, amount) {
 	if start.exact != nil && !s.limits.Bare {
 		s.refine(solution, best.ranked())
 	}
+	solution.Trim()
 	l.collect()
 	return best, start
 }
@@ -243,7 +247,7 @@ func (s *solver) list() (solved, amount) {
 // The garbage collector would wait until the heap had doubled.
 func (l *listing) collect() {
 	if l.Len() > 1<<19 {
-		runtime.GC()
+		debug.FreeOSMemory()
 	}
 }
 

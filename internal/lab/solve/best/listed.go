@@ -27,9 +27,13 @@ func newListing(g *game, m *dist.Meter) *listing {
 	return &listing{model.NewExplorer(m, machine, g.program.Start.Index, nil), g, machine}
 }
 
+// nearEdges are explored breadth first, so that the start of a game is known even if the rest never is.
+const nearEdges = 200_000
+
 // explore goes on until the graph has so many edges, and reports whether it is whole.
 func (l *listing) explore(edges int) bool {
-	whole := l.Explore(func() bool { return l.Edges() < edges && !l.machine.Truncated })
+	more := func() bool { return l.Edges() < edges && !l.machine.Truncated }
+	whole := l.Explore(func() bool { return l.Edges() < nearEdges && more() }) || l.Dive(more)
 	if l.machine.Truncated {
 		dist.Must(errEndlessRoll)
 	}
@@ -195,7 +199,6 @@ func (l *listed) ranked() (states []int32) {
 
 func (l *listed) followed() (moves int) {
 	l.visits = l.solution.Visits()
-	l.collect()
 	for n, visits := range l.visits {
 		if visits > 0 {
 			moves += 1 + len(l.Row(int32(n)).Chances)
@@ -204,7 +207,7 @@ func (l *listed) followed() (moves int) {
 	return moves
 }
 
-func (l *listed) bytes() int { return l.Bytes() + l.States.Bytes() + 17*int(l.Len()) + 4*len(l.visits) }
+func (l *listed) bytes() int { return l.Bytes() + l.States.Bytes() + 9*int(l.Len()) + 4*len(l.visits) }
 
 func (l *listed) survey(p *compile.Point) (situations int64, ties bool) {
 	states := l.playable(p)
@@ -216,8 +219,6 @@ func (l *listed) rows(p *compile.Point, ordered bool) iter.Seq[*row] {
 		states, r := l.playable(p), &row{}
 		if ordered {
 			l.game.sort(p, l.States, states)
-		} else {
-			slices.Sort(states) // neighbours in memory
 		}
 		for _, n := range states {
 			options, pick := l.Row(n).Values, l.solution.Pick(n)

@@ -26,6 +26,7 @@ type stage struct {
 	// 2 3 4 5 6 is the same as throwing a 3 again from 3 3 4 5 6, however the program says it.
 	slots     []int32   // by state
 	steps     []slotRow // how each slot that is no leaf is worked out, after all that it reads
+	options   [][]int32 // by state of a choice: the slot that each option leads to
 	slotCount int
 	edges     int // of the steps
 
@@ -45,11 +46,8 @@ type leaves struct {
 }
 
 type slotRow struct {
-	to      []int32 // slots
-	chances []float64
-	rewards []int64
-	slot    int32
-	kind    model.Kind
+	model.Row // leads to slots
+	slot      int32
 }
 
 // The sizes of graph that are worth sharing, in edges.
@@ -152,7 +150,7 @@ func (s *stage) spellOut(g *game, m *dist.Meter) (worthIt bool) {
 
 // allotSlots reports whether the graph has no cycle.
 func (s *stage) allotSlots(points []*compile.Point) (acyclic bool) {
-	s.slots, acyclic = make([]int32, s.Len()), true
+	s.slots, s.options, acyclic = make([]int32, s.Len()), make([][]int32, s.Len()), true
 	for _, p := range points {
 		if states := s.States.All(p.Index); len(states) > 0 && !s.inside[p.Index] {
 			s.leaves[p.Index] = &leaves{first: s.slotCount}
@@ -172,27 +170,29 @@ func (s *stage) allotSlots(points []*compile.Point) (acyclic bool) {
 	}
 	terms, rewards, alike := make([]int, s.Len()), make([]float64, s.Len()), map[string]int32{}
 	var key []byte
+	var to []int32
 	model.Components(s.Len(), []int32{0}, s.Next, func(states []int32) {
 		n, row := states[0], s.Row(states[0])
 		if acyclic = acyclic && !s.Cyclic(states); !acyclic || len(row.To) == 0 {
 			return
 		}
-		key = append(key[:0], byte(row.Kind))
+		key, to = append(key[:0], byte(row.Kind)), to[:0]
 		for i, next := range row.To {
+			to = append(to, s.slots[next])
 			terms[n], rewards[n] = max(terms[n], terms[next]+len(row.To)+6), max(rewards[n], rewards[next]+math.Abs(float64(row.Reward(i))))
 			if key = binary.AppendVarint(binary.AppendUvarint(key, uint64(s.slots[next])), row.Reward(i)); row.Chances != nil {
 				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(row.Chances[i]))
 			}
+		}
+		if row.Kind != model.Chance {
+			s.options[n] = slices.Clone(to)
 		}
 		slot, known := alike[string(key)]
 		if len(row.To) == 1 && row.Rewards == nil {
 			slot = s.slots[row.To[0]]
 		} else if !known {
 			slot, s.slotCount, s.edges = int32(s.slotCount), s.slotCount+1, s.edges+len(row.To)
-			alike[string(key)], s.steps = slot, append(s.steps, slotRow{nil, row.Chances, row.Rewards, slot, row.Kind})
-			for _, next := range row.To {
-				s.steps[len(s.steps)-1].to = append(s.steps[len(s.steps)-1].to, s.slots[next])
-			}
+			alike[string(key)], s.steps = slot, append(s.steps, slotRow{model.Row{To: slices.Clone(to), Shape: row.Shape}, slot})
 		}
 		s.slots[n] = slot
 	})
@@ -208,7 +208,7 @@ func (s *stage) fill(values []float64, bound float64) float64 {
 	}
 	for i := range s.steps {
 		r := &s.steps[i]
-		values[r.slot] = decision.BackUp(r.kind, r.chances, r.to, r.rewards, values)
+		values[r.slot] = decision.BackUp(r.Row, values)
 	}
 	return bound + decision.Rounding(s.terms, size+s.rewards+bound)
 }

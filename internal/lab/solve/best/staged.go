@@ -11,6 +11,7 @@ import (
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
@@ -206,9 +207,9 @@ func (s *staged) lookAhead(p *compile.Point, batch *model.Batch, values []float6
 		}
 		terms := 0
 		for _, fan := range moves.Fans {
-			values[done] = decision.BackUp(fan.Kind, fan.Chances, to[:fan.Count], rewards, s.values)
+			values[done] = decision.BackUp(model.Row{To: to[:fan.Count], Shape: &model.Shape{Fan: fan, Rewards: rewards}}, s.values)
 			if fan.Kind != model.Chance && (watch != nil || !s.ties[p.Index]) {
-				w := worths{fan, to[:fan.Count], rewards, nil, s.values, values[done]}
+				w := worths{fan, to[:fan.Count], rewards, s.values, values[done]}
 				if s.ties[p.Index] = s.ties[p.Index] || w.tied(); watch != nil {
 					watch(done, w)
 				}
@@ -226,7 +227,6 @@ type worths struct {
 	*model.Fan
 	to      []int32
 	rewards []int64 // may be nil
-	slots   []int32 // if set, values are by slot
 	values  []float64
 	best    float64
 }
@@ -234,18 +234,14 @@ type worths struct {
 // worthsAt returns those of a choice inside a stage.
 func (s *stage) worthsAt(n int32, values []float64) worths {
 	row := s.Row(n)
-	return worths{row.Fan, row.To, row.Rewards, s.slots, values, values[s.slots[n]]}
+	return worths{row.Fan, s.options[n], row.Rewards, values, values[s.slots[n]]}
 }
 
-func (w *worths) of(option int) (worth float64) {
-	next := w.to[option]
-	if w.slots != nil {
-		next = w.slots[next]
+func (w *worths) of(option int) float64 {
+	if w.rewards == nil {
+		return w.values[w.to[option]]
 	}
-	if w.rewards != nil {
-		worth = float64(w.rewards[option])
-	}
-	return worth + w.values[next]
+	return float64(w.rewards[option]) + w.values[w.to[option]]
 }
 
 // isBest reports whether an option is as good as any, but for rounding.
@@ -261,7 +257,13 @@ func (w *worths) nextBest(option int) int {
 	return option
 }
 
-func (w *worths) tied() bool { return w.nextBest(w.nextBest(0)+1) < len(w.to) }
+func (w *worths) tied() bool {
+	var best int64
+	for option := range w.to {
+		best += plan.OneIf(w.isBest(option))
+	}
+	return best > 1
+}
 
 func (s *staged) noteTies(stage *stage, values []float64) {
 	for _, p := range s.game.choices {

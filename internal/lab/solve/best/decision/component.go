@@ -18,9 +18,8 @@ type component struct {
 	slacks int // how many terms of slack the rows have
 	held   int // bytes
 
-	open    []bool  // by state; scratch for alwaysEnds
-	places  []int32 // by state, if it is in the component; nil until they are needed
-	local   graph   // see alone; nil until it is needed
+	open    []bool // by state; scratch for alwaysEnds
+	local   graph  // see alone; nil until it is needed
 	changes [2][]float64
 }
 
@@ -70,21 +69,22 @@ func (c *component) alone() graph {
 	if c.local.Graph != nil {
 		return c.local
 	}
-	if c.places == nil {
-		c.places = make([]int32, c.graph.Len())
-	}
+	places := make([]int64, len(c.rows)) // each has a state in its high half
 	for i, r := range c.rows {
-		c.places[r.state] = int32(i)
+		places[i] = int64(r.state)<<32 | int64(i)
 	}
-	c.meter.Spend(searchCost, c.edges)
+	slices.Sort(places)
+	c.meter.Spend(4*searchCost, c.edges)
 	c.local = graph{model.NewGraph(c.meter)}
 	outside, to := int32(len(c.rows)), []int32(nil)
 	c.local.Grow(outside + 1)
 	for i, r := range c.rows {
 		to = to[:0]
 		for _, next := range r.To {
-			if to = append(to, c.places[next]); c.places[next] >= outside || c.rows[c.places[next]].state != next {
-				to[len(to)-1] = outside
+			if k, _ := slices.BinarySearch(places, int64(next)<<32); k < len(places) && places[k]>>32 == int64(next) {
+				to = append(to, int32(places[k]))
+			} else {
+				to = append(to, outside)
 			}
 		}
 		c.local.CopyRow(int32(i), model.Row{To: to, Shape: r.Shape})
@@ -138,38 +138,42 @@ type problem struct {
 // How many sweeps are tried before a slower method that is sure to get there.
 const patience = 150
 
-func (p problem) kind(r *row) model.Kind {
+func (p *problem) kind(r *row) model.Kind {
 	if p.slack != nil {
 		return min(r.Kind, model.Max)
 	}
 	return r.Kind
 }
 
-func (p problem) reward(r *row, edge int) float64 {
+func (p *problem) reward(r *row, edge int) float64 {
 	if p.slack != nil {
 		return p.slack[int(r.slack)+min(edge, slackTerms(r.Row)-1)]
 	}
 	return float64(r.Reward(edge))
 }
 
-func (p problem) worth(r *row, edge int) float64 { return p.reward(r, edge) + p.values[r.To[edge]] }
+func (p *problem) worth(r *row, edge int) float64 { return p.reward(r, edge) + p.values[r.To[edge]] }
 
-func (p problem) size(r *row, edge int) float64 {
+func (p *problem) size(r *row, edge int) float64 {
 	return math.Abs(p.reward(r, edge)) + math.Abs(p.values[r.To[edge]])
 }
 
-func (p problem) backUp(r *row) float64 {
-	switch {
-	case p.slack == nil:
-		return BackUp(r.Kind, r.Chances, r.To, r.Rewards, p.values)
-	case r.Kind == model.Chance:
-		return p.slack[r.slack] + BackUp[int64](model.Chance, r.Chances, r.To, nil, p.values)
+// needs is BackUp with slack in place of rewards.
+func (r *row) needs(slack, bounds []float64) float64 {
+	if slack = slack[r.slack:]; r.Kind == model.Chance {
+		return slack[0] + mean(r.Row, bounds)
 	}
-	return BackUp(model.Max, nil, r.To, p.slack[r.slack:], p.values)
+	need := math.Inf(-1)
+	for edge, to := range r.To {
+		if worth := slack[edge] + bounds[to]; worth > need {
+			need = worth
+		}
+	}
+	return need
 }
 
 // bestEdge returns the first of a player's best.
-func (p problem) bestEdge(r *row) (best int) {
+func (p *problem) bestEdge(r *row) (best int) {
 	sign, value := p.kind(r).Sign(), math.Inf(-1)
 	for edge := range r.To {
 		if worth := sign * p.worth(r, edge); worth > value {
@@ -181,7 +185,7 @@ func (p problem) bestEdge(r *row) (best int) {
 
 // optimise finds the best values, and a policy by place that earns them, which is nil if the best edges do. They are only
 // estimates, which a proof must follow. Unless every policy ends, it may instead stop at one that seems to gain by never ending.
-func (p problem) optimise(alwaysEnds bool) (found policy, ends bool) {
+func (p *problem) optimise(alwaysEnds bool) (found policy, ends bool) {
 	if !alwaysEnds {
 		in := p.alone().inbound()
 		return p.iteratePolicies(p.alone().waysOut(in, nil, false)[:len(p.rows)], in)
@@ -198,7 +202,7 @@ func (p problem) optimise(alwaysEnds bool) (found policy, ends bool) {
 
 // settle is Gauss-Seidel iteration, under a policy or else with the best edges.
 // It reports whether the values stopped changing within so many sweeps.
-func (p problem) settle(fixed policy, sweeps int) bool {
+func (p *problem) settle(fixed policy, sweeps int) bool {
 	changes, earlier := model.Resize(p.changes[0], len(p.rows)), model.Resize(p.changes[1], len(p.rows))
 	p.changes = [2][]float64{changes, earlier}
 	clear(earlier)
@@ -208,13 +212,16 @@ func (p problem) settle(fixed policy, sweeps int) bool {
 		for i := range p.rows {
 			r := &p.rows[i]
 			var value float64
-			if fixed != nil && r.Kind != model.Chance {
+			switch {
+			case fixed != nil && r.Kind != model.Chance:
 				value = p.worth(r, int(fixed[i]))
-			} else {
-				value = p.backUp(r)
+			case p.slack != nil:
+				value = r.needs(p.slack, p.values)
+			default:
+				value = BackUp(r.Row, p.values)
 			}
 			changes[i], p.values[r.state] = value-p.values[r.state], value
-			moving = moving || p.moves(r, math.Abs(changes[i]))
+			moving = moving || math.Abs(changes[i]) > noise*math.Abs(value) && p.moves(r, math.Abs(changes[i]))
 		}
 		if !moving {
 			return true
@@ -225,12 +232,11 @@ func (p problem) settle(fixed policy, sweeps int) bool {
 	return false
 }
 
+// noise is the share of a value by which rounding alone may change it.
+const noise = 32 * unitRoundoff
+
 // moves reports whether a change to the value of a state is more than rounding.
-func (p problem) moves(r *row, change float64) bool {
-	const noise = 32 * unitRoundoff
-	if change <= noise*math.Abs(p.values[r.state]) {
-		return false
-	}
+func (p *problem) moves(r *row, change float64) bool {
 	if r.Kind != model.Chance {
 		return change > noise*p.size(r, p.bestEdge(r))
 	}
@@ -243,7 +249,7 @@ func (p problem) moves(r *row, change float64) bool {
 
 // leap is Aitken's extrapolation. Where each sweep changes the values by the
 // same fraction of what the one before did, it adds all the changes that are to come.
-func (p problem) leap(changes, earlier []float64) {
+func (p *problem) leap(changes, earlier []float64) {
 	var now, cross, before float64
 	for i, change := range changes {
 		now, cross, before = now+float64(change*change), cross+float64(change*earlier[i]), before+float64(earlier[i]*earlier[i])
@@ -259,8 +265,8 @@ func (p problem) leap(changes, earlier []float64) {
 
 // iteratePolicies improves a policy that ends until nobody gains by a switch, the opponent answering
 // each move of the player in full (Hoffman and Karp). It takes the inbound edges if some policies never end.
-func (p problem) iteratePolicies(current policy, in *inbound) (found policy, ends bool) {
-	for least := 32 * unitRoundoff; ; {
+func (p *problem) iteratePolicies(current policy, in *inbound) (found policy, ends bool) {
+	for least := noise; ; {
 		p.evaluate(current)
 		next, gain, largest := p.improve(current, model.Min, least)
 		if gain == 0 {
@@ -280,7 +286,7 @@ func (p problem) iteratePolicies(current policy, in *inbound) (found policy, end
 }
 
 // improve switches the states of one kind whose relative gain is above least. It returns the largest gain, and the largest size of an edge.
-func (p problem) improve(current policy, kind model.Kind, least float64) (next policy, most, largest float64) {
+func (p *problem) improve(current policy, kind model.Kind, least float64) (next policy, most, largest float64) {
 	p.meter.Spend(searchCost, p.edges)
 	next = slices.Clone(current)
 	for i := range p.rows {
@@ -298,7 +304,7 @@ func (p problem) improve(current policy, kind model.Kind, least float64) (next p
 
 // evaluate finds the values of a policy that ends. Elimination suits a long, thin game and iteration a
 // tangled one, and neither can be told beforehand, so the two take turns with more and more effort.
-func (p problem) evaluate(fixed policy) {
+func (p *problem) evaluate(fixed policy) {
 	for effort := 32; ; effort *= 4 {
 		if p.eliminate(fixed, effort*p.edges) || p.settle(fixed, effort) {
 			return
@@ -307,7 +313,7 @@ func (p problem) evaluate(fixed policy) {
 }
 
 // eliminate reports whether it found the values within so much work.
-func (p problem) eliminate(fixed policy, work int) bool {
+func (p *problem) eliminate(fixed policy, work int) bool {
 	const mostWork, mostEdges = 1 << 28, 1 << 22
 	if p.edges > mostEdges {
 		return false

@@ -49,9 +49,9 @@ func (es *estimator) solveAlone(n int32) {
 	if len(row.To) == 0 {
 		return
 	}
-	value, bound := BackUp(row.Kind, row.Chances, row.To, row.Rewards, es.values), 0.0
+	value, bound := BackUp(row, es.values), 0.0
 	if row.Kind == model.Chance {
-		bound = BackUp[int64](row.Kind, row.Chances, row.To, nil, es.bounds)
+		bound = mean(row, es.bounds)
 		bound += Rounding(len(row.To), meanSize(row, es.values)+bound)
 	} else {
 		for i, to := range row.To {
@@ -67,11 +67,11 @@ func size(row model.Row, edge int, values []float64) float64 {
 	return math.Abs(float64(row.Reward(edge))) + math.Abs(values[row.To[edge]])
 }
 
-func meanSize(row model.Row, values []float64) (mean float64) {
+func meanSize(row model.Row, values []float64) (sum float64) {
 	for i, chance := range row.Chances {
-		mean += float64(chance * size(row, i, values))
+		sum += float64(chance * size(row, i, values))
 	}
-	return mean
+	return sum
 }
 
 // solveCycle solves states that lead to each other. All else that they lead to is solved.
@@ -105,36 +105,35 @@ func (es *estimator) solveCycle(states []int32) error {
 // least the most that can be gathered of slack: how far each edge falls short of the equation of
 // its state, with rounding, and with the error of the state beyond it where it leaves the component.
 func (es *estimator) measureSlack(chosen policy) {
-	rows, game := es.component.rows, problem{component: &es.component, values: es.values}
+	rows := es.component.rows
 	es.slack, es.margins = model.Resize(es.slack, es.component.slacks), model.Resize(es.margins, len(rows))
 	for i := range rows {
 		r := &rows[i]
 		value, slack := es.values[r.state], es.slack[r.slack:]
 		if r.Kind == model.Chance {
-			slack[0] = math.Abs(game.backUp(r)-value) + Rounding(len(r.To), meanSize(r.Row, es.values))
+			slack[0] = math.Abs(BackUp(r.Row, es.values)-value) + Rounding(len(r.To), meanSize(r.Row, es.values))
 			es.margins[i] = slack[0]
 			continue
 		}
-		var taken int
+		taken, sign := 0, r.Kind.Sign()
+		for edge, to := range r.To {
+			if slack[edge] = sign * (float64(r.Reward(edge)) + es.values[to] - value); slack[edge] > slack[taken] {
+				taken = edge
+			}
+		}
 		if chosen != nil {
 			taken = int(chosen[i])
-		} else {
-			taken = game.bestEdge(r)
 		}
-		es.margins[i] = Rounding(1, size(r.Row, taken, es.values))
+		slack[taken], es.margins[i] = math.Abs(slack[taken]), Rounding(1, size(r.Row, taken, es.values))
 		for edge := range r.To {
-			own := r.Kind.Sign() * (game.worth(r, edge) - value)
-			if edge == taken {
-				own = math.Abs(own)
-			}
-			slack[edge] = own + Rounding(1, size(r.Row, edge, es.values)+math.Abs(own))
+			slack[edge] += Rounding(1, size(r.Row, edge, es.values)+math.Abs(slack[edge]))
 		}
 	}
 }
 
 // prove looks for bounds that cover the slack, and reports whether it found them.
 func (es *estimator) prove(alwaysEnds bool) bool {
-	p := problem{&es.component, es.bounds, es.slack}
+	p := &problem{&es.component, es.bounds, es.slack}
 	if covered, hopeless := es.raiseBounds(p); covered || hopeless {
 		return covered
 	}
@@ -152,13 +151,13 @@ func (es *estimator) prove(alwaysEnds bool) bool {
 
 // raiseBounds sweeps until every bound covers what follows from the others.
 // It raises one by a margin more than it must, so that this comes to an end.
-func (es *estimator) raiseBounds(p problem) (covered, hopeless bool) {
+func (es *estimator) raiseBounds(p *problem) (covered, hopeless bool) {
 	for range patience {
 		es.meter.Spend(sweepCost, p.edges)
 		covered = true
 		for i := range p.rows {
 			r := &p.rows[i]
-			need := p.backUp(r)
+			need := r.needs(p.slack, p.values)
 			if need += Rounding(len(r.To), need); !(need < math.Inf(1)) {
 				return false, true
 			}

@@ -19,33 +19,28 @@ func (s *Solution) Refine(m *dist.Meter, roots []int32) error {
 		exact: map[int32]*big.Rat{}, switched: map[int32]int{}, worse: map[Move]bool{},
 	}
 	maps.Copy(r.exact, s.fractions)
-	var order []int32 // the components, each followed by none
-	left := 0
+	left := s.reach() - len(s.fractions) // at least
+	var err error
 	model.Components(s.graph.Len(), roots, r.candidates, func(states []int32) {
-		if s.fractions[states[0]] != nil {
+		if err != nil || s.fractions[states[0]] != nil {
 			return
 		}
-		left += len(states)
-		m.Expect(left, fractionCost(1))
-		for _, n := range states {
-			order = dist.Push(order, n)
+		m.Expect(max(left, len(states)), fractionCost(1))
+		if err = r.solveComponent(states); err == nil {
+			// Fractions only get longer toward the start, so hopeless work shows early.
+			left = max(0, left-len(states))
+			m.Expect(left, fractionCost(words(r.exact[states[0]])))
+			m.Hold(len(states) * (160 + 16*words(r.exact[states[0]])))
 		}
-		order = dist.Push(order, none)
 	})
-	for len(order) > 0 {
-		states := order[:slices.Index(order, none)]
-		if err := r.solveComponent(states); err != nil {
-			return err
-		}
-		// Fractions only get longer toward the start, so hopeless work shows early.
-		order, left = order[len(states)+1:], left-len(states)
-		m.Expect(left, fractionCost(words(r.exact[states[0]])))
-		m.Hold(len(states) * (160 + 16*words(r.exact[states[0]])))
+	if err != nil {
+		return err
 	}
 	maps.Copy(r.worse, s.beaten)
 	s.fractions, s.beaten = r.exact, r.worse
 	if len(s.beaten) > 0 {
 		s.pickAll()
+		s.visits = nil
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ const (
 	searchCost = 6
 )
 
-// A Solution is the value of each state of a graph, and the best edge out of it. Goroutines may share it, but not with Refine.
+// A Solution is the value of each state of a graph, and the best edge out of it. Goroutines may share it, but not with Refine or the first Visits.
 type Solution struct {
 	graph    graph
 	start    int32
@@ -45,10 +45,11 @@ type Solution struct {
 	bounds   []float64
 
 	fractions map[int32]*big.Rat
-	beaten    map[Move]bool // the edges that only fractions show to be worse than another
+	beaten    map[Move]bool // edges that are worse than another, although no bounds show it
 
 	picks    []uint8 // by state: the edge to take, or farPick; plus tied
 	farPicks map[int32]int
+	visits   []float32 // nil until they are needed
 }
 
 // A byte holds nearly every pick, and whether another edge is as good.
@@ -84,7 +85,7 @@ func (s *Solution) Value(n int32) (value, bound float64) {
 		value, _ = fraction.Float64()
 		return value, Rounding(1, math.Abs(value))
 	}
-	if math.IsNaN(s.bounds[n]) {
+	if s.bounds == nil || math.IsNaN(s.bounds[n]) {
 		return s.values[n], math.Inf(1)
 	}
 	return s.values[n], s.bounds[n]
@@ -108,6 +109,9 @@ func (s *Solution) Tied(n int32) bool { return s.picks[n]&tied != 0 }
 func (s *Solution) Best(n int32, edge int) bool { return s.best(n, s.graph.Row(n), edge) }
 
 func (s *Solution) best(n int32, row model.Row, edge int) bool {
+	if s.bounds == nil {
+		return row.Kind == model.Chance || edge == s.Pick(n) || s.Tied(n) && !s.beaten[Move{n, int32(edge)}]
+	}
 	to, reward := row.To[edge], float64(row.Reward(edge))
 	behind := row.Kind.Sign() * (s.values[n] - (reward + s.values[to]))
 	doubt := s.bounds[n] + s.bounds[to] + Rounding(2, math.Abs(reward)+math.Abs(s.values[to]))
@@ -147,6 +151,23 @@ func (s *Solution) pick(n int32) {
 	}
 }
 
+// Trim lets go of the bounds, where it is cheaper to remember the ties. Refine must not be called after it.
+func (s *Solution) Trim() {
+	beaten := map[Move]bool{}
+	for n := range s.graph.Len() {
+		if !s.Tied(n) {
+			continue
+		}
+		for _, move := range s.graph.moves(n, func(move Move) bool { return !s.Best(n, int(move.Edge)) }) {
+			beaten[move] = true
+		}
+		if len(beaten) > len(s.bounds)/64 {
+			return
+		}
+	}
+	s.bounds, s.beaten = nil, beaten
+}
+
 // followed returns the states that a state leads to under best play.
 func (s *Solution) followed(n int32) []int32 {
 	row := s.graph.Row(n)
@@ -158,12 +179,11 @@ func (s *Solution) followed(n int32) []int32 {
 
 // Visits returns roughly how often best play comes to each state. It leaves out the coming back round a cycle.
 func (s *Solution) Visits() []float32 {
-	var order []int32
-	model.Components(s.graph.Len(), []int32{s.start}, s.followed, func(states []int32) {
-		for _, n := range states {
-			order = dist.Push(order, n)
-		}
-	})
+	if s.visits != nil {
+		return s.visits
+	}
+	order := make([]int32, 0, s.graph.Len()) // its pages cost nothing until they are used
+	model.Components(s.graph.Len(), []int32{s.start}, s.followed, func(states []int32) { order = append(order, states...) })
 	visits := make([]float32, s.graph.Len())
 	visits[s.start] = 1
 	for _, n := range slices.Backward(order) {
@@ -177,7 +197,18 @@ func (s *Solution) Visits() []float32 {
 			}
 		}
 	}
+	s.visits = visits
 	return visits
+}
+
+// reach returns how many states best play comes to.
+func (s *Solution) reach() (states int) {
+	for _, visits := range s.Visits() {
+		if visits > 0 {
+			states++
+		}
+	}
+	return states
 }
 
 const (
@@ -193,22 +224,19 @@ func Rounding(terms int, size float64) float64 {
 }
 
 // BackUp is the Bellman backup. It returns what a state is worth, from the values of the states that it leads to.
-// Only Chance has chances, and rewards may be nil.
-func BackUp[R int64 | float64](kind model.Kind, chances []float64, to []int32, rewards []R, values []float64) (value float64) {
+func BackUp(row model.Row, values []float64) (value float64) {
+	to, rewards := row.To, row.Rewards
 	switch {
-	case kind == model.Chance && rewards == nil:
-		for i, chance := range chances[:len(to)] {
-			value += float64(chance * values[to[i]]) // The conversion forbids fusing, so all processors agree.
-		}
-		return value
-	case kind == model.Chance:
-		for i, chance := range chances[:len(to)] {
+	case row.Kind == model.Chance && rewards == nil:
+		return mean(row, values)
+	case row.Kind == model.Chance:
+		for i, chance := range row.Chances[:len(to)] {
 			value += float64(chance * (float64(rewards[i]) + values[to[i]]))
 		}
 		return value
 	}
 	// The least of the worths, turned so that the chooser wants it low, takes no branch.
-	turn := -kind.Sign()
+	turn := -row.Kind.Sign()
 	value = math.Inf(1)
 	if rewards == nil {
 		for _, next := range to {
@@ -220,4 +248,12 @@ func BackUp[R int64 | float64](kind model.Kind, chances []float64, to []int32, r
 		}
 	}
 	return turn * value
+}
+
+// mean returns that of the values which a row of Chance leads to.
+func mean(row model.Row, values []float64) (mean float64) {
+	for i, chance := range row.Chances[:len(row.To)] {
+		mean += float64(chance * values[row.To[i]]) // The conversion forbids fusing, so all processors agree.
+	}
+	return mean
 }
