@@ -22,9 +22,21 @@ type Explorer struct {
 
 // NewExplorer returns an explorer that has found only the given state, as its state 0.
 func NewExplorer(m *dist.Meter, model Model, point int, values []int64) *Explorer {
-	e := &Explorer{Graph: NewGraph(m), States: NewStore(m, model.Widths()), model: model}
-	e.Grow(e.States.Put(point, values) + 1)
+	e := NewEmptyExplorer(m, model)
+	e.Add(point, values)
 	return e
+}
+
+// NewEmptyExplorer returns an explorer that has no states until some are added.
+func NewEmptyExplorer(m *dist.Meter, model Model) *Explorer {
+	return &Explorer{Graph: NewGraph(m), States: NewStore(m, model.Widths()), model: model}
+}
+
+// Add returns the number of a state, which will be explored too if it is new.
+func (e *Explorer) Add(point int, values []int64) int32 {
+	state := e.States.Put(point, values)
+	e.Grow(state + 1)
+	return state
 }
 
 // Free tells the meter that the explorer is no longer in use.

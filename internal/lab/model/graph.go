@@ -285,7 +285,8 @@ func (g *Graph) Cyclic(component []int32) bool {
 
 // Components calls visit for each strongly connected component that the roots reach, after all that it leads
 // to. Its states come in depth-first postorder, so that most edges lead to earlier ones. They are good until visit
-// returns. The states are numbered below size, and next gives the ends of the edges to follow, as Graph.Next does for all.
+// returns. Next is called once for each state, and gives the ends of the edges to follow, as Graph.Next does for all.
+// It may find more states than the size, which must cover the roots.
 //
 // This is Tarjan's algorithm, with Pearce's single array.
 func Components(size int32, roots []int32, next func(state int32) []int32, visit func(states []int32)) {
@@ -301,7 +302,9 @@ func Components(size int32, roots []int32, next func(state int32) []int32, visit
 		clock   int32
 	)
 	enter := func(state int32) {
-		clock++
+		for clock++; int(state) >= len(low); {
+			low = dist.Push(low, 0)
+		}
 		low[state], calls = clock, dist.Push(calls, call{next(state), state, clock, int32(len(waiting))})
 	}
 	for _, root := range roots {
@@ -313,7 +316,7 @@ func Components(size int32, roots []int32, next func(state int32) []int32, visit
 			c := &calls[len(calls)-1]
 			lowest := low[c.state]
 			for i, to := range c.rest {
-				if low[to] == 0 {
+				if int(to) >= len(low) || low[to] == 0 {
 					low[c.state], c.rest = lowest, c.rest[i:]
 					enter(to)
 					continue search

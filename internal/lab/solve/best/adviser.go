@@ -24,7 +24,7 @@ type adviser struct {
 }
 
 // mostDigested is the most situations of a staged choice that are worked out again for its short table.
-const mostDigested = 300_000
+const mostDigested = 1_000_000
 
 func (a *adviser) advise() *advice.Advice {
 	all := &advice.Advice{}

@@ -5,7 +5,6 @@ import (
 	"os"
 	"testing"
 
-	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
 )
@@ -13,7 +12,7 @@ import (
 func BenchmarkSolve(b *testing.B) {
 	for _, name := range []string{"pig-solitaire", "pig", "yahtzee-card"} {
 		b.Run(name, func(b *testing.B) {
-			p := benchPlan(b, name)
+			p := plantest.Plan(b, source(b, name))
 			for b.Loop() {
 				solution, err := Solve(b.Context(), p, Limits{})
 				if err != nil {
@@ -28,7 +27,7 @@ func BenchmarkSolve(b *testing.B) {
 func BenchmarkFollow(b *testing.B) {
 	for _, name := range []string{"pig-solitaire", "yahtzee-card"} {
 		b.Run(name, func(b *testing.B) {
-			p := benchPlan(b, name)
+			p := plantest.Plan(b, source(b, name))
 			solution, err := Solve(b.Context(), p, Limits{})
 			if err != nil {
 				b.Fatal(err)
@@ -43,11 +42,11 @@ func BenchmarkFollow(b *testing.B) {
 	}
 }
 
-func benchPlan(t testing.TB, name string) *plan.Plan {
+func source(t testing.TB, name string) string {
 	t.Helper()
 	src, err := os.ReadFile("../../../../bench/choices/" + name + ".fluke")
 	if err != nil {
 		t.Fatal(err)
 	}
-	return plantest.Plan(t, string(src))
+	return string(src)
 }

@@ -4,13 +4,16 @@
 // Package compile makes the plan a model.Model, whose rewards add up to the goal, or to its negative if that is to be minimized.
 // Most games are then listed (listed.go): spelled out as one graph, which package decision solves, in fractions if it can.
 //
-// A large game with no cycle may be staged instead (stage.go). A Yahtzee card has 8,191 sets of open boxes, and each starts a
+// A large game may be staged instead (stage.go). A Yahtzee card has 8,191 sets of open boxes, and each starts a
 // turn of about 1,700 states. But the rolls of a turn never look at the card: they only carry it along. So the graph of one turn is
 // built once, and is solved again for each card, with other values at its leaves, where a box is filled. Only the 8,191 values
-// between turns are kept, and the rest are worked out again when they are asked for (staged.go). Stages are found from which
-// statements touch which names, so nothing here knows one game from another.
+// between turns are kept (staged.go), and the rest are worked out again when they are asked for (staged_answers.go).
+// Stages are found from which statements touch which names, so nothing here knows one game from another.
 //
-// A game may also have no value, or too many states. Then the program's author is told why, in its own terms (faults.go).
+// Turns may lead round to each other, as they do in Pig when both players roll a 1. They are then iterated together, and a bound
+// is proven. Stages give no fractions, so a game that proves small enough is listed after all, as is one whose stages will not do.
+//
+// A game may also have no value, or too many states. Then the program's author is told why, in its own terms (faults.go, growth.go).
 package best
 
 import (
@@ -70,10 +73,11 @@ func Solve(ctx context.Context, p *plan.Plan, limits Limits) (*Solution, error) 
 // A tuning says when one method gives way to another. Only tests change it.
 type tuning struct {
 	listedEdges   int   // the size of graph from which a game is staged if it can be
+	stageEdges    int   // the size from which a stage is worth sharing
 	fractionSteps int64 // what fractions may cost where decimals would do
 }
 
-var usual = tuning{listedEdges: 2_500_000, fractionSteps: 1_000_000_000}
+var usual = tuning{listedEdges: 2_500_000, stageEdges: 100, fractionSteps: 1_000_000_000}
 
 // A solver is one call of Solve. Its methods halt on a fault or a limit.
 type solver struct {
@@ -196,23 +200,36 @@ func (s *solver) solve() *Solution {
 	return solution
 }
 
-// stage solves the game in stages. It returns nil if it has none, has a cycle, or proves small enough to list, which may give fractions.
+// stage solves the game in stages. It returns nil if it has none that will do, or if a listing may well give fractions.
 func (s *solver) stage() (solved, amount) {
-	stages := findStages(s.game, s.meter)
-	if len(stages) == 0 {
-		return nil, amount{}
+	for ofLoops := true; ; ofLoops = false {
+		release := s.meter.Scope()
+		stages := findStages(s.game, s.meter, s.tuning.stageEdges, ofLoops)
+		var start amount
+		err := errNotStaged
+		if len(stages) > 0 {
+			s.staged = newStaged(s.game, s.meter, stages)
+			err = attempt(func() { start = s.staged.solve() })
+		}
+		if !errors.Is(err, errNotStaged) {
+			if dist.Must(err); s.limits.Bare || !s.mayGiveFractions() {
+				return s.staged, start
+			}
+		}
+		release()
+		hasLoops := slices.ContainsFunc(stages, func(s *stage) bool { return len(s.carried) < len(s.entry.Live) })
+		if s.staged = nil; err == nil || !hasLoops {
+			return nil, amount{}
+		}
 	}
-	s.staged = newStaged(s.game, s.meter, stages)
-	var start amount
-	err := attempt(func() { start = s.staged.solveStart() })
-	if errors.Is(err, errTooDeep) || err == nil && s.staged.edges < s.tuning.listedEdges {
-		s.staged.free()
-		s.staged = nil
-		return nil, amount{}
-	}
-	dist.Must(err)
-	s.staged.finish()
-	return s.staged, start
+}
+
+// mayGiveFractions reports whether the staged game is small enough to list, and best play comes to few enough of its states.
+func (s *solver) mayGiveFractions() bool {
+	const edgeBytes, edgeSteps = 24, 200
+	edges, most := s.staged.followed(), s.tuning.listedEdges
+	return edges < most || edges < 4*most && s.staged.reach < most/10 &&
+		int64(edgeBytes*edges) < cmp.Or(s.limits.Bytes, dist.DefaultBytes)/2 && int64(edgeSteps*edges) < s.meter.Left()/2
 }
 
 // list spells out the whole game, and solves its graph.
@@ -324,7 +341,7 @@ func (s *solver) found() (situations int64) {
 	var staged int64
 	for _, p := range s.game.choices {
 		if situations += int64(s.listing.States.Count(p.Index)); s.staged != nil {
-			staged += s.staged.count(p)
+			staged += s.staged.counts[p.Index]
 		}
 	}
 	return max(cmp.Or(situations, int64(s.listing.Len())), staged)

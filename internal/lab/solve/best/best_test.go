@@ -199,31 +199,59 @@ func card(boxes, more string) string {
 		maximize score + (if upper >= 12 then 10 else 0)`
 }
 
+// pig returns a small Pig for two, with more rules for a roll.
+func pig(more string) string {
+	return `turn(score, mine) {
+			repeat {
+				start = score
+				` + more + `
+				if score >= 16 { stop }
+				if mine { hold = choose one of {yes, no} } else { hold = opponent chooses one of {yes, no} }
+				if hold { stop }
+			}
+			score
+		}
+		a = 0; b = 0
+		repeat until a >= 16 or b >= 16 {
+			a = turn(a, yes)
+			if a < 16 { b = turn(b, no) }
+		}
+		maximize a >= 16`
+}
+
 func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 	for _, test := range []struct {
-		more   string
+		src    string
 		staged bool
 	}{
-		{"", true},
-		{"if size(open) > 2 { lost = opponent chooses one of open; open = without(open, [lost]) }", true},
-		{"if d3 == 1 { open = [without(open, [5]), 5]; score -= 20 }", false}, // a cycle
+		{card("[2..5]", ""), true},
+		{card("[2..5]", "if size(open) > 2 { lost = opponent chooses one of open; open = without(open, [lost]) }"), true},
+		{card("[2..5]", "if d3 == 1 { open = [without(open, [5]), 5]; score -= 20 }"), true}, // a cycle
+		{strings.ReplaceAll(card("[2..5]", ""), "hand = [kept, (3 - size(kept))d4]", "if size(kept) == 0 { stop }; hand = [without(hand, kept), (size(kept))d4]"), true},
+		{ // The box is named first.
+			"open = [2..5]; score = 0\nrepeat 4 {\nbox = choose one of open\nhand = 3d4\nrepeat 2 { kept = choose any of hand; hand = [kept, (3 - size(kept))d4] }\n" +
+				"open = without(open, [box]); score += box * count(hand, box - 1)\n}\nminimize score", true,
+		},
+		{strings.ReplaceAll(source(t, "pig"), "100", "20"), true},
+		{pig("die = d6; if die == 1 { score = start // 2; stop }; score += die"), true}, // sheets share states
+		{pig("die = d6; if die == 1 { score = 0; stop }; score += die // 3"), false},    // a turn has a cycle
 	} {
-		p := plantest.Plan(t, card("[2..5]", test.more))
+		p := plantest.Plan(t, test.src)
 		want, err := Solve(t.Context(), p, Limits{})
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := solve(t.Context(), p, Limits{}, tuning{10, usual.fractionSteps})
+		got, err := solve(t.Context(), p, Limits{}, tuning{10, 100, usual.fractionSteps})
 		if err != nil {
 			t.Fatal(err)
 		}
 		if staged := got.Exact == nil; staged != test.staged || math.Abs(got.Value-want.Value) > got.Bound || got.Bound > 1e-10 {
-			t.Errorf("%s: got %v (%v) within %v, want %v", test.more, got.Value, got.Exact, got.Bound, want.Value)
+			t.Errorf("%s: got %v (%v) within %v, want %v", test.src, got.Value, got.Exact, got.Bound, want.Value)
 		}
 		for i, choice := range got.Advice.Choices {
 			whole := want.Advice.Choices[i]
 			if choice.Situations != whole.Situations || choice.Ties != whole.Ties {
-				t.Errorf("%s: %s has %d situations, want %d", test.more, choice.Name, choice.Situations, whole.Situations)
+				t.Errorf("%s: %s has %d situations, want %d", test.src, choice.Name, choice.Situations, whole.Situations)
 			}
 			rows := map[string]float64{}
 			for row := range whole.Table {
@@ -232,12 +260,12 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 			for row := range choice.Table {
 				key := fmt.Sprint(row.State, row.Passes, row.Best)
 				if value, ok := rows[key]; !ok || math.Abs(value-row.Value) > 1e-10 {
-					t.Fatalf("%s: %s is worth %v, want %v (%v)", test.more, key, row.Value, value, ok)
+					t.Fatalf("%s: %s is worth %v, want %v (%v)", test.src, key, row.Value, value, ok)
 				}
 				delete(rows, key)
 			}
 			if len(rows) > 0 {
-				t.Errorf("%s: %d rows are missing", test.more, len(rows))
+				t.Errorf("%s: %d rows are missing", test.src, len(rows))
 			}
 		}
 
@@ -254,7 +282,7 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 						}
 					}
 					if scores[0][0] != scores[1][0] {
-						t.Errorf("%s: game %d scores %v", test.more, game, scores)
+						t.Errorf("%s: game %d scores %v", test.src, game, scores)
 					}
 				}
 			})
@@ -264,16 +292,12 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 }
 
 func TestLongFractionsAreBounded(t *testing.T) {
-	src, err := os.ReadFile("../../../../bench/choices/pig.fluke")
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := plantest.Plan(t, strings.ReplaceAll(string(src), "100", "30"))
+	p := plantest.Plan(t, strings.ReplaceAll(source(t, "pig"), "100", "30"))
 	exact, err := Solve(t.Context(), p, Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	bounded, err := solve(t.Context(), p, Limits{}, tuning{usual.listedEdges, 1000})
+	bounded, err := solve(t.Context(), p, Limits{}, tuning{usual.listedEdges, 100, 1000})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,9 @@
 package best
 
 import (
+	"cmp"
 	"errors"
+	"math"
 	"math/big"
 	"slices"
 	"testing"
@@ -222,5 +224,34 @@ func TestWrittenGamesAgreeWithTryingEveryStrategy(t *testing.T) {
 		if !checkAgainstTree(t, src) {
 			t.Errorf("%s\nis too large to check", src)
 		}
+	}
+}
+
+func TestGeneratedGamesAgreeWhenStaged(t *testing.T) {
+	staged := 0
+	rapid.Check(t, func(t *rapid.T) {
+		src := plantest.Programs(plantest.Options{Choices: true, Opponent: true, Loops: true, Paths: 200}).Draw(t, "program")
+		p := plantest.Plan(t, src)
+		if len(p.Choices) == 0 || p.HasSecrets() {
+			return
+		}
+		want, wantErr := Solve(background, p, Limits{Steps: 1e8})
+		got, err := solve(background, p, Limits{Steps: 1e9}, tuning{fractionSteps: usual.fractionSteps})
+		if wantErr != nil || err != nil {
+			if _, isFault := errors.AsType[*syntax.Error](cmp.Or(wantErr, err)); isFault && (err == nil || wantErr == nil) {
+				t.Fatalf("%s\ngot %v, want %v", src, err, wantErr)
+			}
+			return
+		}
+		if math.Abs(got.Value-want.Value) > got.Bound+want.Bound+1e-15*math.Abs(want.Value) || got.Advice.Situations != want.Advice.Situations {
+			t.Fatalf("%s\ngot %v in %d situations, want %v in %d", src, got.Value, got.Advice.Situations, want.Value, want.Advice.Situations)
+		}
+		if earned, kept, err := newTree(p.Following(got.Strategy)).value(); err == nil && want.Exact != nil && earned.Quo(earned, kept).Cmp(want.Exact) != 0 {
+			t.Fatalf("%s\nthe strategy earns %v, want %v", src, earned, want.Exact)
+		}
+		staged += int(plan.OneIf(got.Exact == nil))
+	})
+	if staged < 10 {
+		t.Errorf("only %d games were staged", staged)
 	}
 }

@@ -1,7 +1,9 @@
 package best
 
 import (
+	"cmp"
 	"encoding/binary"
+	"errors"
 	"math"
 	"slices"
 
@@ -9,224 +11,314 @@ import (
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A stage is a stretch of a game that carries some fields through without looking at them, as the three rolls
-// of a Yahtzee turn carry the score card. Its graph is the same for every state at its entry, so it
-// is spelled out once, with made-up values in the carried fields. Only the values at its leaves differ.
+// A stage is a stretch of a game that carries some fields through without looking at them: the rolls of a Yahtzee turn carry the score
+// card, and a turn of Pig carries the other player's score. Its graph is spelled out once, with made-up values in the carried fields.
 type stage struct {
 	*model.Explorer
-	entry  *compile.Point // all its fields are carried
-	inside []bool         // by point: its states have edges here
-	owned  []bool         // by point: its states arise only here, so their values are not kept
-	leaves []*leaves      // by point; nil where there are none
+	game    *game
+	meter   *dist.Meter
+	machine *compile.Machine
 
-	// States that are alike share a slot for their value. Throwing a 2 again from
-	// 2 3 4 5 6 is the same as throwing a 3 again from 3 3 4 5 6, however the program says it.
-	slots     []int32   // by state
-	steps     []slotRow // how each slot that is no leaf is worked out, after all that it reads
-	options   [][]int32 // by state of a choice: the slot that each option leads to
-	slotCount int
-	edges     int // of the steps
+	entry   *compile.Point
+	carried []*plan.Var
+	madeUp  []int64 // by carried Var
+	inside  []bool  // by point: its states have edges here
+	owned   []bool  // by point: its states arise only here, so their values are not kept
 
-	// A playbook has a place for each leaf, which is its slot, and then for each choice inside.
-	choices     []int32 // by state: its place, or -1
-	choiceCount int
-
-	// The most that any path has of terms to round, and of rewards made positive.
-	terms   int
-	rewards float64
+	sheets map[int32]*sheet // by the state that they start from
+	homes  []*sheet         // by state of a choice: the first sheet from the entry that has it
+	shared bool             // some state of a choice is on several of those
+	work   int              // that making the sheets took
 }
 
-// leaves are the states of one point at which a stage ends.
+// A sheet is the part of a stage that one state leads to, laid out as a spreadsheet: the values of the leaves are filled in, and
+// each other cell is worked out from earlier ones. States that are alike share a cell. Throwing the 2 again from
+// 2 3 4 5 6 is the same as throwing a 3 again from 3 3 4 5 6, however the program says it.
+type sheet struct {
+	start    int32       // a state of the stage
+	leaves   []leaves    // their cells come first
+	formulas []model.Row // for each other cell in turn; they lead to cells
+	cells    int
+	result   int32 // the cell of the start
+
+	choices []sheetChoice // by point, and then by their fields
+	places  map[int32]int // in choices, by state
+
+	states, edges int     // before any were shared
+	terms         int     // the most roundings along any path
+	rewards       float64 // the most along any path, made positive
+}
+
+// leaves are the states of one point at which a sheet ends.
 type leaves struct {
+	point *compile.Point
 	batch model.Batch // with the made-up values
-	first int         // their slots run on from this one
 }
 
-type slotRow struct {
-	model.Row // leads to slots
-	slot      int32
+// A sheetChoice is a state of a choice that the stage owns. One that is no leaf has a Row, which leads to cells.
+type sheetChoice struct {
+	model.Row
+	point       int
+	state, cell int32
 }
 
-// The sizes of graph that are worth sharing, in edges.
-const leastStage, mostStage = 100, 1 << 21
+// mostStage is the most edges that the graph of a stage may have.
+const mostStage = 1 << 21
 
-// findStages returns the stages of a game, which own no point in common.
-func findStages(g *game, m *dist.Meter) (stages []*stage) {
-	taken, tried := make([]bool, len(g.program.Points)), make([]bool, len(g.program.Points))
-	for _, entry := range g.program.Points {
-		if taken[entry.Index] || tried[entry.Index] || len(entry.Live) == 0 || !carries(entry, entry.Live) {
+// errNotStaged halts the work on stages, where listing suits the game better.
+var errNotStaged = errors.New("the game cannot be solved in stages")
+
+// findStages returns the stages of a game, which own no point in common. First come those that carry all the fields of their
+// entry, and so have one sheet, if that has enough edges. Then, if wanted, each loop within a loop carries what it does not touch.
+func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []*stage) {
+	points := g.program.Points
+	taken, tried := make([]bool, len(points)), make([]bool, len(points))
+	keep := func(s *stage) {
+		for i, owned := range s.owned {
+			taken[i] = taken[i] || owned
+		}
+		stages = append(stages, s)
+	}
+	for _, entry := range points {
+		if taken[entry.Index] || tried[entry.Index] {
 			continue
 		}
-		s := &stage{entry: entry, inside: carrying(g.program.Points, entry, taken)}
-		if s.spellOut(g, m) {
-			stages, taken[entry.Index] = append(stages, s), true
-			for i, owned := range s.owned {
-				taken[i] = taken[i] || owned
-			}
+		s := newStage(g, m, entry, entry.Live, taken)
+		if s == nil {
+			continue
 		}
-		for i, p := range g.program.Points { // One that carries no more would only repeat the search.
+		// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
+		if attempt(func() { s.sheetFrom(s.Add(entry.Index, s.madeUp)) }) == nil && s.Edges() >= leastEdges {
+			keep(s)
+			continue
+		}
+		s.Free()
+		for i, p := range points { // One that carries no more would only repeat the search.
 			tried[i] = tried[i] || s.inside[i] && len(p.Live) == len(entry.Live) && p.Loop == entry.Loop
+		}
+	}
+	cargoes := make([][]*plan.Var, len(points)) // by entry; none of those may be taken by another's stage
+	for i, end := 1, 0; i < len(points); i++ {
+		head := points[i]
+		if !ofLoops || i < end || head.Kind != compile.Head || head.Depth() < 2 || points[i-1].Kind != compile.Cut {
+			continue
+		}
+		carried, free := points[i-1].Live, !taken[i-1]
+		last := i - 1
+		for ; last < i || points[last].Depth() >= head.Depth(); last++ {
+			carried, free = untouched(points[last], carried), free && !taken[last]
+		}
+		if free && len(carried) > 0 {
+			cargoes[i-1], taken[i-1], end = carried, true, last
+		}
+	}
+	for i, carried := range cargoes {
+		if s := newStage(g, m, points[i], carried, taken); s != nil {
+			keep(s)
 		}
 	}
 	for _, s := range stages {
 		for _, other := range stages {
-			s.owned[other.entry.Index] = false
+			s.owned[other.entry.Index] = s == other
 		}
 	}
 	return stages
 }
 
-// carries reports whether the code from p up to the next points keeps vars and does not touch them.
-func carries(p *compile.Point, vars []*plan.Var) bool {
-	return holds(p, vars) && len(p.Next) > 0 &&
-		!slices.ContainsFunc(vars, func(v *plan.Var) bool { return slices.Contains(p.Touches, v) })
+// untouched returns those of vars that the code from p up to the next points keeps, and neither reads nor sets.
+func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
+	return slices.DeleteFunc(slices.Clone(vars), func(v *plan.Var) bool {
+		return len(p.Next) == 0 || !slices.Contains(p.Live, v) || slices.Contains(p.Touches, v)
+	})
 }
 
-func holds(p *compile.Point, vars []*plan.Var) bool {
-	return !slices.ContainsFunc(vars, func(v *plan.Var) bool { return !slices.Contains(p.Live, v) })
-}
-
-// carrying returns the points that carry the fields of an entry, and can be come to only through it.
-func carrying(points []*compile.Point, entry *compile.Point, taken []bool) []bool {
-	inside := make([]bool, len(points))
+// newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can
+// be come to in no other way. It is nil if that has nothing to share, or comes round to its entry.
+func newStage(g *game, m *dist.Meter, entry *compile.Point, carried []*plan.Var, taken []bool) *stage {
+	points := g.program.Points
+	carries := func(p *compile.Point) bool { return len(untouched(p, carried)) == len(carried) }
+	if len(carried) == 0 || !carries(entry) {
+		return nil
+	}
+	inside := make([]bool, len(points)+1)
 	inside[entry.Index] = true
 	for queue := []*compile.Point{entry}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range queue[0].Next {
-			if !inside[next.Index] && !taken[next.Index] && carries(next, entry.Live) {
+			if !inside[next.Index] && !taken[next.Index] && carries(next) {
 				inside[next.Index], queue = true, append(queue, next)
 			}
 		}
 	}
+	follows := func(p *compile.Point, fromInside bool) bool {
+		return slices.ContainsFunc(points, func(from *compile.Point) bool {
+			return inside[from.Index] == fromInside && slices.Contains(from.Next, p)
+		})
+	}
 	for pruned := true; pruned; {
 		pruned = false
 		for _, p := range points {
-			for _, next := range p.Next {
-				if !inside[p.Index] && inside[next.Index] && next != entry {
-					inside[next.Index], pruned = false, true
-				}
+			if inside[p.Index] && p != entry && follows(p, false) {
+				inside[p.Index], pruned = false, true
 			}
 		}
 	}
-	return inside
-}
+	branches := func(p *compile.Point) bool {
+		return inside[p.Index] && (p.Kind == compile.Chance || p.Kind == compile.Choice)
+	}
+	if follows(entry, true) || !slices.ContainsFunc(points, branches) {
+		return nil
+	}
 
-// spellOut builds the graph of a stage, and reports whether it is worth sharing.
-func (s *stage) spellOut(g *game, m *dist.Meter) (worthIt bool) {
-	points := g.program.Points
-	if !slices.ContainsFunc(points, func(p *compile.Point) bool {
-		return s.inside[p.Index] && (p.Kind == compile.Chance || p.Kind == compile.Choice)
-	}) {
-		return false
+	s := &stage{
+		game: g, meter: m, machine: g.program.NewMachine(m, g.pools), sheets: map[int32]*sheet{},
+		entry: entry, carried: carried, inside: inside, owned: slices.Clone(inside[:len(points)]),
 	}
-	machine := g.program.NewMachine(m, g.pools)
-	s.owned, s.leaves = slices.Clone(s.inside), make([]*leaves, len(points))
 	for _, p := range points {
-		if !s.inside[p.Index] || p == s.entry {
-			machine.StopAt(p)
+		if inside[p.Index] {
+			continue
 		}
-	}
-	outside := func(point int) bool { return point == len(points) || !s.inside[point] }
-	s.Explorer = model.NewExplorer(m, until{machine, outside}, s.entry.Index, make([]int64, len(s.entry.Live)))
-	// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
-	_ = attempt(func() {
-		worthIt = s.Explore(func() bool { return s.Edges() < mostStage }) && s.Edges() >= leastStage && !machine.Truncated &&
-			s.States.Count(s.entry.Index) == 1 && s.allotSlots(points)
-	})
-	if !worthIt {
-		s.Free()
-		return false
-	}
-	for _, p := range points {
 		// A choice that only this stage leads to is soon worked out again from the kept values after it.
-		if p.Kind == compile.Choice && s.leaves[p.Index] != nil && holds(p, s.entry.Live) {
-			s.owned[p.Index] = !slices.ContainsFunc(points, func(from *compile.Point) bool { return outside(from.Index) && slices.Contains(from.Next, p) })
-		}
+		s.machine.StopAt(p)
+		s.owned[p.Index] = p.Kind == compile.Choice && !follows(p, false) && follows(p, true) &&
+			!slices.ContainsFunc(carried, func(v *plan.Var) bool { return !slices.Contains(p.Live, v) })
 	}
-	return true
+	for _, v := range carried {
+		s.madeUp = append(s.madeUp, g.clamp(v)([]int64{0}))
+	}
+	leaf := func(point int) bool { return !inside[point] }
+	s.Explorer = model.NewEmptyExplorer(m, until{s.machine, leaf})
+	return s
 }
 
-// allotSlots reports whether the graph has no cycle.
-func (s *stage) allotSlots(points []*compile.Point) (acyclic bool) {
-	s.slots, s.options, acyclic = make([]int32, s.Len()), make([][]int32, s.Len()), true
-	for _, p := range points {
-		if states := s.States.All(p.Index); len(states) > 0 && !s.inside[p.Index] {
-			s.leaves[p.Index] = &leaves{first: s.slotCount}
-			s.States.Load(&s.leaves[p.Index].batch, states)
-			for _, n := range states {
-				s.slots[n], s.slotCount = int32(s.slotCount), s.slotCount+1
-			}
-		}
-	}
-	s.choices, s.choiceCount = slices.Clone(s.slots), s.slotCount
-	for n := range s.Len() {
-		if row := s.Row(n); row.Kind != model.Chance {
-			s.choices[n], s.choiceCount = int32(s.choiceCount), s.choiceCount+1
-		} else if len(row.To) > 0 {
-			s.choices[n] = -1
-		}
-	}
-	terms, rewards, alike := make([]int, s.Len()), make([]float64, s.Len()), map[string]int32{}
-	var key []byte
-	var to []int32
-	model.Components(s.Len(), []int32{0}, s.Next, func(states []int32) {
-		n, row := states[0], s.Row(states[0])
-		if acyclic = acyclic && !s.Cyclic(states); !acyclic || len(row.To) == 0 {
-			return
-		}
-		key, to = append(key[:0], byte(row.Kind)), to[:0]
-		for i, next := range row.To {
-			to = append(to, s.slots[next])
-			terms[n], rewards[n] = max(terms[n], terms[next]+len(row.To)+6), max(rewards[n], rewards[next]+math.Abs(float64(row.Reward(i))))
-			if key = binary.AppendVarint(binary.AppendUvarint(key, uint64(s.slots[next])), row.Reward(i)); row.Chances != nil {
-				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(row.Chances[i]))
-			}
-		}
-		if row.Kind != model.Chance {
-			s.options[n] = slices.Clone(to)
-		}
-		slot, known := alike[string(key)]
-		if len(row.To) == 1 && row.Rewards == nil {
-			slot = s.slots[row.To[0]]
-		} else if !known {
-			slot, s.slotCount, s.edges = int32(s.slotCount), s.slotCount+1, s.edges+len(row.To)
-			alike[string(key)], s.steps = slot, append(s.steps, slotRow{model.Row{To: slices.Clone(to), Shape: row.Shape}, slot})
-		}
-		s.slots[n] = slot
-	})
-	s.terms, s.rewards = terms[0], rewards[0]
-	return acyclic
-}
-
-// fill works out the values of all slots from those of the leaves. Given a bound on the errors of those, it returns one for all.
-func (s *stage) fill(values []float64, bound float64) float64 {
-	var size float64
-	for _, value := range values[:s.slotCount-len(s.steps)] {
-		size = max(size, math.Abs(value))
-	}
-	for i := range s.steps {
-		r := &s.steps[i]
-		values[r.slot] = decision.BackUp(r.Row, values)
-	}
-	return bound + decision.Rounding(s.terms, size+s.rewards+bound)
-}
-
-// carry replaces the made-up fields of a state at p by those of the entry.
+// carry replaces the carried fields of a state at p, and returns the state.
 func (s *stage) carry(p *compile.Point, live, carried []int64) []int64 {
 	for i, v := range p.Live {
-		if at := slices.Index(s.entry.Live, v); at >= 0 {
+		if at := slices.Index(s.carried, v); at >= 0 {
 			live[i] = carried[at]
 		}
 	}
 	return live
 }
 
-// carried returns the fields of the entry that a state at p carries.
-func (s *stage) carried(p *compile.Point, live, carried []int64) []int64 {
-	for _, v := range s.entry.Live {
+// cargo appends the carried fields of a state at p.
+func (s *stage) cargo(p *compile.Point, live, carried []int64) []int64 {
+	for _, v := range s.carried {
 		carried = append(carried, live[slices.Index(p.Live, v)])
 	}
 	return carried
+}
+
+// sheetFrom returns the sheet that starts from a state. It halts if the stage has a cycle, or is too large.
+func (s *stage) sheetFrom(start int32) *sheet {
+	if known := s.sheets[start]; known != nil {
+		return known
+	}
+	fromEntry := s.States.Point(start) == s.entry.Index
+	if fromEntry && (!s.Explore(func() bool { return s.Edges() < mostStage }) || s.machine.Truncated || s.work > 2*mostStage) {
+		dist.Must(errNotStaged)
+	}
+	var order []int32
+	model.Components(s.Len(), []int32{start}, s.Next, func(states []int32) {
+		if order = append(order, states[0]); s.Cyclic(states) {
+			dist.Must(errNotStaged)
+		}
+	})
+	h, cells := &sheet{start: start, states: len(order), places: map[int32]int{}}, make(map[int32]int32, len(order))
+	s.addLeaves(h, order, cells)
+	s.addFormulas(h, order, cells)
+	var x, y []int64
+	slices.SortFunc(h.choices, func(a, b sheetChoice) int {
+		if a.point != b.point {
+			return a.point - b.point
+		}
+		x, y = s.States.Values(a.state, x[:0]), s.States.Values(b.state, y[:0])
+		return s.game.compareAll(s.game.program.Points[a.point].Live, x, y)
+	})
+	for i, c := range h.choices {
+		if h.places[c.state] = i; fromEntry {
+			s.homes = append(s.homes, make([]*sheet, int(s.Len())-len(s.homes))...)
+			s.shared, s.homes[c.state] = s.shared || s.homes[c.state] != nil, cmp.Or(s.homes[c.state], h)
+		}
+	}
+	if s.sheets[start], h.result = h, cells[start]; fromEntry {
+		work := h.edges + 8*h.states + int(s.Len())/16
+		s.work += work
+		s.meter.Spend(work, dist.LookupCost/2)
+		s.meter.Hold(h.bytes())
+	}
+	return h
+}
+
+func (h *sheet) bytes() (bytes int) {
+	for _, formula := range h.formulas {
+		bytes += 4 * len(formula.To)
+	}
+	return 2*bytes + 64*(h.cells+len(h.choices)) + 500
+}
+
+func (s *stage) addLeaves(h *sheet, order []int32, cells map[int32]int32) {
+	byPoint := map[int][]int32{}
+	for _, n := range order {
+		if point := s.States.Point(n); !s.inside[point] {
+			byPoint[point] = append(byPoint[point], n)
+		}
+	}
+	for _, p := range s.game.program.Points {
+		if byPoint[p.Index] == nil {
+			continue
+		}
+		h.leaves = append(h.leaves, leaves{point: p})
+		s.States.Load(&h.leaves[len(h.leaves)-1].batch, byPoint[p.Index])
+		for _, n := range byPoint[p.Index] {
+			if cells[n], h.cells = int32(h.cells), h.cells+1; s.owned[p.Index] {
+				h.choices = append(h.choices, sheetChoice{point: p.Index, state: n, cell: cells[n]})
+			}
+		}
+	}
+}
+
+func (s *stage) addFormulas(h *sheet, order []int32, cells map[int32]int32) {
+	terms, rewards, alike := make([]int, h.cells), make([]float64, h.cells), map[string]int32{}
+	var key []byte
+	var to []int32
+	for _, n := range order {
+		row := s.Row(n)
+		if len(row.To) == 0 {
+			continue
+		}
+		key, to, h.edges = append(key[:0], byte(row.Kind)), to[:0], h.edges+len(row.To)
+		for i, next := range row.To {
+			to = append(to, cells[next])
+			if key = binary.AppendVarint(binary.AppendUvarint(key, uint64(to[i])), row.Reward(i)); row.Chances != nil {
+				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(row.Chances[i]))
+			}
+		}
+		cell, known := alike[string(key)]
+		if len(to) == 1 && row.Rewards == nil {
+			cell = to[0]
+		} else if !known {
+			cell, h.cells = int32(h.cells), h.cells+1
+			alike[string(key)], h.formulas = cell, append(h.formulas, model.Row{To: slices.Clone(to), Shape: row.Shape})
+			terms, rewards = append(terms, 0), append(rewards, 0)
+			for i, next := range to {
+				terms[cell] = max(terms[cell], terms[next]+roundings(row))
+				rewards[cell] = max(rewards[cell], rewards[next]+math.Abs(float64(row.Reward(i))))
+			}
+		}
+		if cells[n] = cell; row.Kind != model.Chance {
+			h.choices = append(h.choices, sheetChoice{model.Row{To: slices.Clone(to), Shape: row.Shape}, s.States.Point(n), n, cell})
+		}
+	}
+	h.terms, h.rewards = terms[cells[h.start]], rewards[cells[h.start]]
+}
+
+// roundings returns how many any term goes through in the backup of a row: three for a chance, one for each product and sum, and two for a reward.
+func roundings(row model.Row) int {
+	count := 2 * int(plan.OneIf(row.Rewards != nil))
+	if row.Kind == model.Chance {
+		count += 3 + row.Count
+	}
+	return count
 }

@@ -1,8 +1,6 @@
 package best
 
 import (
-	"errors"
-	"iter"
 	"math"
 	"slices"
 	"sync"
@@ -11,60 +9,70 @@ import (
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
-	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A staged game is too large to list, but has stages and no cycle. It is solved by backward induction, depth first,
-// and values are kept only between stages. What lies inside one is worked out again when it is asked for.
+// A staged game keeps values only between its stages, and never has a whole graph. A kept state is opened when the search
+// for components comes to it, and closed when its component is solved. What lies inside a stage is worked out again when it is asked for.
 type staged struct {
 	game   *game
-	stages []*stage // by point: the stage that it starts, or that owns it
+	stages []*stage // by point: the stage that owns it
 	ties   []bool   // by point
+	counts []int64  // by point: the states of a choice, where those that two sheets share count twice
 	edges  int      // about how many the whole graph would have
 
 	kept           *model.Store
-	values, bounds []float64 // by kept state; a bound may be unsolved or underWay
+	values, bounds []float64 // by kept state
 	largest        float64   // the size of any of the values
+	latest         float64   // the value that was last found
+	near           float64   // the share of a value within which options count as ties
+	visits         []float32 // by kept state; nil until followed is called
+	reach          int       // about how many states of the whole graph best play comes to, likewise
 
-	mu      sync.Mutex // guards the rest once the game is solved
-	meter   *dist.Meter
-	machine *compile.Machine
-	levels  []*level
-	depth   int
+	open      map[int32]*turn
+	openMoves int
+	spare     []*turn
 
-	// A simulation comes to the same states again and again, so the picks inside a stage are remembered.
-	madeUp    [][]int64                  // by owned point: the fields that the stage's graph carries there
-	playbooks []atomic.Pointer[playbook] // by kept state
-	booked    int                        // picks in them
+	mu       sync.Mutex // guards the rest once the game is solved
+	meter    *dist.Meter
+	machine  *compile.Machine
+	stay     stay
+	batch    model.Batch
+	moves    model.Moves
+	live     []int64
+	cargo    []int64
+	cells    []float64 // of the turn that was last evaluated
+	asked    turn
+	weighing weighing
+
+	// A simulation comes to the same states again and again, so the picks on a sheet are remembered.
+	playbooks []atomic.Pointer[[]int32] // by kept state, and then by choice of its sheet
+	booked    int                       // picks in them
 }
 
-const unsolved, underWay = -1, -2
+// A turn is a sheet with the moves from its leaves, which lead to kept states. A state outside the stages is a sheet of one leaf.
+type turn struct {
+	*sheet
+	fans    []*model.Fan // by leaf
+	firsts  []int32      // by leaf: the place of its first move
+	to      []int32
+	rewards []int64
 
-// A level is the scratch space of one depth of the search.
-type level struct {
-	batch  model.Batch
-	moves  model.Moves
-	live   []int64
-	values []float64 // by slot
+	terms int     // the most roundings on the way to a kept state
+	size  float64 // the most of rewards on the way
+	held  int     // bytes
 }
 
-// A playbook has the option to take in each state of a stage that is a choice.
-type playbook []int32
-
-// errTooDeep halts a search that has gone round a cycle, or into a very long game. Listing suits both.
-var errTooDeep = errors.New("the game is too deep to search")
+var oneLeaf = &sheet{cells: 1, states: 1}
 
 func newStaged(g *game, m *dist.Meter, stages []*stage) *staged {
-	points := g.program.Points
-	s := &staged{game: g, stages: make([]*stage, len(points)), ties: make([]bool, len(points)), madeUp: make([][]int64, len(points))}
+	points := len(g.program.Points)
+	s := &staged{game: g, stages: make([]*stage, points), ties: make([]bool, points), counts: make([]int64, points), open: map[int32]*turn{}}
+	s.near = 0x1p-46
 	for _, stage := range stages {
-		for i, p := range points {
-			if stage.owned[i] || p == stage.entry {
+		for i, owned := range stage.owned {
+			if owned {
 				s.stages[i] = stage
-				if states := stage.States.All(i); len(states) > 0 {
-					s.madeUp[i] = stage.carried(p, stage.States.Values(states[0], nil), nil)
-				}
 			}
 		}
 	}
@@ -76,377 +84,281 @@ func newStaged(g *game, m *dist.Meter, stages []*stage) *staged {
 // charge has the work from now on charged to a meter.
 func (s *staged) charge(m *dist.Meter) {
 	s.meter, s.machine = m, s.game.program.NewMachine(m, s.game.pools)
-	for i, stage := range s.stages {
-		if stage != nil && stage.entry.Index == i {
+	for _, stage := range s.stages {
+		if stage != nil {
 			s.machine.StopAt(stage.entry)
 		}
 	}
 }
 
-func (s *staged) solveStart() amount {
-	start := s.kept.Put(s.game.program.Start.Index, nil)
-	s.solveAll([]int32{start})
-	return amount{value: s.values[start], bound: s.bounds[start]}
-}
-
-// finish readies a solved game for questions, which no limit halts.
-func (s *staged) finish() {
+// solve returns the value of the game, and readies it for questions, which no limit halts.
+func (s *staged) solve() amount {
+	s.kept.Put(s.game.program.Start.Index, nil)
+	model.Components(1, []int32{0}, s.openState, s.solveComponent)
+	if !(s.bounds[0] <= wantedBound*max(1, math.Abs(s.values[0]))) {
+		dist.Must(errNotStaged)
+	}
 	s.charge(unlimited())
 	s.kept.Charge(s.meter)
-	s.playbooks = make([]atomic.Pointer[playbook], s.kept.Len())
+	s.spare, s.playbooks = nil, make([]atomic.Pointer[[]int32], s.kept.Len())
+	return amount{value: s.values[0], bound: s.bounds[0]}
 }
 
-func (s *staged) free() {
-	s.kept.Free()
-	s.meter.Free(16 * cap(s.values))
-	for i, stage := range s.stages {
-		if stage != nil && stage.entry.Index == i {
-			stage.Free()
-		}
+// openState returns the kept states that one leads to.
+func (s *staged) openState(n int32) []int32 {
+	const mostStates, mostMoves = 200_000, 1 << 23 // beyond these the game is very long, if it ends at all
+	t := &turn{}
+	if last := len(s.spare) - 1; last >= 0 {
+		t, s.spare = s.spare[last], s.spare[:last]
 	}
-}
-
-// level returns the scratch space of the present depth.
-func (s *staged) level() *level {
-	for s.depth >= len(s.levels) {
-		s.levels = append(s.levels, &level{})
+	s.layOut(t, n)
+	if s.open[n], s.openMoves = t, s.openMoves+len(t.to); len(s.open) > mostStates || s.openMoves > mostMoves {
+		dist.Must(errNotStaged)
 	}
-	return s.levels[s.depth]
-}
-
-// solveAll solves some kept states, and returns a bound on their errors.
-func (s *staged) solveAll(states []int32) (bound float64) {
-	for held := cap(s.values); len(s.values) < int(s.kept.Len()); held = cap(s.values) {
-		s.values, s.bounds = dist.Push(s.values, 0), dist.Push(s.bounds, unsolved)
-		s.meter.Hold(16 * (cap(s.values) - held))
-	}
-	for _, n := range states {
-		if s.bounds[n] < 0 {
-			s.solve(n)
-		}
-		if s.bounds[n] > bound {
-			bound = s.bounds[n]
-		}
-	}
-	return bound
-}
-
-func (s *staged) solve(n int32) {
-	const mostDepth = 2000
 	if s.machine.Truncated {
 		dist.Must(errEndlessRoll)
 	}
-	if s.depth++; s.bounds[n] == underWay || s.depth > mostDepth {
-		dist.Must(errTooDeep)
+	bytes, room := 200+12*(cap(t.fans)+cap(t.to)), cap(s.values)
+	for len(s.values) < int(s.kept.Len()) {
+		s.values, s.bounds = dist.Push(s.values, 0), dist.Push(s.bounds, 0)
 	}
-	l, p := s.level(), s.game.program.Points[s.kept.Point(n)]
-	s.bounds[n], l.live = underWay, s.kept.Values(n, l.live[:0])
-	var value [1]float64
-	var bound float64
+	s.meter.Hold(bytes - t.held + 32*(cap(s.values)-room))
+	t.held, s.edges = bytes, s.edges+t.edges+len(t.to)
+	return t.to
+}
+
+// layOut makes t the turn of a kept state.
+func (s *staged) layOut(t *turn, n int32) {
+	p := s.game.program.Points[s.kept.Point(n)]
+	s.live = s.kept.Values(n, s.live[:0])
 	if stage := s.stages[p.Index]; stage != nil {
-		bound = s.solveStage(stage, l.live, nil)
-		value[0] = l.values[stage.slots[0]]
-		s.noteTies(stage, l.values)
-	} else {
-		bound = s.lookAhead(p, l.batch.Only(l.live), value[:], nil)
+		s.cargo = stage.cargo(p, s.live, s.cargo[:0])
+		s.laySheet(t, stage, stage.sheetFrom(stage.Add(p.Index, stage.carry(p, s.live, stage.madeUp))), s.cargo)
+		return
 	}
-	s.values[n], s.bounds[n], s.largest = value[0], bound, max(s.largest, math.Abs(value[0]))
-	s.depth--
+	t.reset(oneLeaf)
+	s.addMoves(t, s.machine, p, s.batch.Only(s.live))
 }
 
-// A watcher is shown what the options of a leaf are worth, by its slot.
-type watcher func(slot int, worths worths)
+func (t *turn) reset(h *sheet) {
+	*t = turn{h, t.fans[:0], t.firsts[:0], t.to[:0], t.rewards[:0], h.terms, h.rewards, t.held}
+}
 
-// solveStage works out the values of the level, for a stage that carries some fields. It returns a bound on their errors.
-func (s *staged) solveStage(stage *stage, carried []int64, watch watcher) (bound float64) {
-	l := s.level()
-	l.values = model.Resize(l.values, stage.slotCount)
-	for i, leaves := range stage.leaves {
-		if leaves == nil {
-			continue
-		}
-		p, values := s.game.program.Points[i], l.values[leaves.first:]
-		l.batch.Len, l.batch.Fields = leaves.batch.Len, append(l.batch.Fields[:0], leaves.batch.Fields...)
+func (s *staged) laySheet(t *turn, stage *stage, h *sheet, carried []int64) {
+	t.reset(h)
+	for _, l := range h.leaves {
+		p, batch := l.point, &s.batch
+		batch.Len, batch.Fields = l.batch.Len, append(batch.Fields[:0], l.batch.Fields...)
 		for field, v := range p.Live {
-			if at := slices.Index(stage.entry.Live, v); at >= 0 {
-				l.batch.Fields[field] = carried[at : at+1]
+			if at := slices.Index(stage.carried, v); at >= 0 {
+				batch.Fields[field] = carried[at : at+1]
 			}
 		}
-		switch {
-		case stage.owned[i] && watch != nil:
-			bound = max(bound, s.lookAhead(p, &l.batch, values, func(i int, worths worths) { watch(leaves.first+i, worths) }))
-		case stage.owned[i] || s.stages[i] == nil && (p.Kind == compile.Cut || p.Kind == compile.Head):
-			bound = max(bound, s.lookAhead(p, &l.batch, values, nil))
-		default:
-			states, live := make([]int32, l.batch.Len), []int64(nil)
-			for k := range states {
-				live = l.batch.State(k, live[:0])
-				states[k] = s.kept.Put(i, live)
-			}
-			s.meter.Spend(len(states), dist.LookupCost)
-			bound = max(bound, s.solveAll(states))
-			for k, n := range states {
-				values[k] = s.values[n]
+		if stage.owned[p.Index] || s.stages[p.Index] == nil && (p.Kind == compile.Cut || p.Kind == compile.Head) {
+			s.addMoves(t, s.machine, p, batch)
+		} else {
+			s.addMoves(t, &s.stay, p, batch)
+		}
+	}
+}
+
+// stay is the model in which every state leads to itself. It serves for leaves whose own values are kept.
+type stay struct {
+	model.Model
+	places model.Column
+}
+
+func (m *stay) Expand(point int, in *model.Batch, out *model.Moves) {
+	m.places = m.places[:0]
+	for range in.Len {
+		m.places = append(m.places, int64(out.Branch(model.Certain)))
+	}
+	out.SetAll(m.places, 0, point, in, model.Column{0})
+}
+
+// addMoves adds those of a batch of leaves, and uses the batch up.
+func (s *staged) addMoves(t *turn, rules model.Model, p *compile.Point, batch *model.Batch) {
+	for ; batch.Len > 0; batch.Skip(len(s.moves.Fans)) {
+		s.kept.Expand(rules, p.Index, batch, &s.moves)
+		first, most, sizes := len(t.to), 0, int64(0)
+		for _, fan := range s.moves.Fans {
+			t.fans, t.firsts = append(t.fans, fan), append(t.firsts, int32(first))
+			first, most = first+fan.Count, max(most, len(fan.Chances))
+		}
+		for _, reward := range s.moves.Rewards {
+			sizes |= reward ^ reward>>63 // no reward is further from 0 than this and 1
+		}
+		t.to, t.rewards = append(t.to, s.moves.To...), append(t.rewards, s.moves.Rewards...)
+		t.terms, t.size = max(t.terms, t.sheet.terms+most+5), max(t.size, t.sheet.rewards+float64(sizes)+1)
+	}
+}
+
+// leaf returns the row of a leaf, which leads to kept states. It is good for as long as the shape.
+func (t *turn) leaf(cell int32, shape *model.Shape) model.Row {
+	first := t.firsts[cell]
+	shape.Fan, shape.Rewards = t.fans[cell], t.rewards[first:]
+	return model.Row{To: t.to[first:][:shape.Count], Shape: shape}
+}
+
+// evaluate works out the cells of a turn, and returns its value.
+func (s *staged) evaluate(t *turn) float64 {
+	s.cells = model.Resize(s.cells, t.cells)
+	cells, values := s.cells, s.values
+	var shape model.Shape
+	for i, fan := range t.fans {
+		if first := t.firsts[i]; fan.Count == 1 {
+			cells[i] = float64(t.rewards[first]) + values[t.to[first]]
+		} else {
+			cells[i] = decision.BackUp(t.leaf(int32(i), &shape), values)
+		}
+	}
+	steps := len(t.to) + 4*t.cells
+	for i, formula := range t.formulas {
+		cells[len(t.fans)+i], steps = decision.BackUp(formula, cells), steps+len(formula.To)
+	}
+	s.meter.Spend(steps)
+	return cells[t.result]
+}
+
+// rounding bounds what evaluate loses, if no value that it reads is larger than size.
+func (t *turn) rounding(size float64) float64 { return decision.Rounding(t.terms, t.size+size) }
+
+// solveComponent solves open states that lead to each other, and closes them.
+func (s *staged) solveComponent(states []int32) {
+	turns, bound := make([]*turn, 0, 2), 0.0
+	for _, n := range states {
+		turns = append(turns, s.open[n])
+		for _, next := range s.open[n].to { // The bounds of the component itself are still 0.
+			if s.bounds[next] > bound {
+				bound = s.bounds[next]
 			}
 		}
 	}
-	s.edges += stage.Edges()
-	s.meter.Spend(stage.edges + 4*stage.slotCount + dist.OutcomeCost)
-	return stage.fill(l.values, bound)
+	cyclic := len(states) > 1 || slices.Contains(turns[0].to, states[0])
+	if cyclic {
+		s.near = 0x1p-42 // iteration leaves more than rounding does
+		s.settle(states, turns)
+		bound += s.prove(states, turns)
+	}
+	for i, n := range states {
+		t := turns[i]
+		value := s.evaluate(t)
+		if s.tally(n, t); !cyclic {
+			s.values[n], bound = value, bound+t.rounding(s.largest+bound)
+		}
+		s.bounds[n], s.latest, s.largest = bound*(1+0x1p-50), value, max(s.largest, math.Abs(value))
+		s.spare, s.openMoves = append(s.spare, t), s.openMoves-len(t.to)
+		delete(s.open, n)
+	}
 }
 
-// lookAhead works out the values of a batch from the kept states that follow it, and uses the batch up. It returns a bound on their errors.
-func (s *staged) lookAhead(p *compile.Point, batch *model.Batch, values []float64, watch watcher) (bound float64) {
-	moves := &s.level().moves
-	for done := 0; batch.Len > 0; batch.Skip(len(moves.Fans)) {
-		s.kept.Expand(s.machine, p.Index, batch, moves)
-		after, to, rewards := s.solveAll(moves.To), moves.To, moves.Rewards
-		var sizes int64 // no reward is further from 0 than this and 1
-		for _, reward := range rewards {
-			sizes |= reward ^ reward>>63
+// mostSweeps are made of a cycle, before it is left to a listing, which has surer methods.
+const mostSweeps = 500
+
+// settle is Gauss-Seidel iteration, with Aitken's extrapolation.
+func (s *staged) settle(states []int32, turns []*turn) {
+	changes, earlier := make([]float64, len(states)), make([]float64, len(states))
+	for _, n := range states {
+		s.values[n] = s.latest // which is often a neighbour's
+	}
+	for range mostSweeps {
+		moving := false
+		for i, n := range states {
+			value := s.evaluate(turns[i])
+			changes[i], s.values[n] = value-s.values[n], value
+			moving = moving || math.Abs(changes[i]) > 0x1p-49*max(math.Abs(value), turns[i].size-1)
 		}
-		terms := 0
-		for _, fan := range moves.Fans {
-			values[done] = decision.BackUp(model.Row{To: to[:fan.Count], Shape: &model.Shape{Fan: fan, Rewards: rewards}}, s.values)
-			if fan.Kind != model.Chance && (watch != nil || !s.ties[p.Index]) {
-				w := worths{fan, to[:fan.Count], rewards, s.values, values[done]}
-				if s.ties[p.Index] = s.ties[p.Index] || w.tied(); watch != nil {
-					watch(done, w)
+		if !moving {
+			return
+		}
+		if factor := decision.Extrapolation(changes, earlier); factor != 0 {
+			for i, n := range states {
+				s.values[n] += float64(factor * changes[i])
+			}
+			clear(changes)
+		}
+		changes, earlier = earlier, changes
+	}
+	dist.Must(errNotStaged)
+}
+
+// prove returns how far the values of a cycle may be from the truth, if those beyond it are right.
+//
+// It raises them until one more turn is sure to make each lower, and then lowers them until one is sure to make each higher.
+// The truth lies between. Neither can be done if play can go round for ever without a loss, so that is ruled out too.
+func (s *staged) prove(states []int32, turns []*turn) (bound float64) {
+	settled := make([]float64, len(states))
+	for i, n := range states {
+		settled[i], s.largest = s.values[n], max(s.largest, math.Abs(s.values[n]))
+	}
+	size := 1.001*s.largest + 1e-9
+	for _, side := range [...]float64{1, -1} {
+		for i, n := range states {
+			s.values[n] = settled[i] + float64(side*8*turns[i].rounding(size))
+		}
+		for sweeps, sure := 0, false; !sure; sweeps++ {
+			if sure = true; sweeps == mostSweeps {
+				dist.Must(errNotStaged)
+			}
+			for i, n := range states {
+				if value, lost := s.evaluate(turns[i]), turns[i].rounding(size); !(side*(s.values[n]-value) > lost) {
+					s.values[n], sure = value+float64(side*4*lost), false
 				}
 			}
-			done, terms, to, rewards = done+1, max(terms, fan.Count), to[fan.Count:], rewards[fan.Count:]
 		}
-		s.edges += len(moves.To)
-		bound = max(bound, after+decision.Rounding(terms, float64(sizes)+1+s.largest+after))
+		for i, n := range states {
+			if bound = max(bound, math.Abs(s.values[n]-settled[i])); math.Abs(s.values[n]) > size {
+				dist.Must(errNotStaged)
+			}
+			s.values[n] = settled[i]
+		}
 	}
 	return bound
 }
 
-// worths are what the options of one state are worth. They are good until the search goes on.
-type worths struct {
-	*model.Fan
-	to      []int32
-	rewards []int64 // may be nil
-	values  []float64
-	best    float64
-}
-
-// worthsAt returns those of a choice inside a stage.
-func (s *stage) worthsAt(n int32, values []float64) worths {
-	row := s.Row(n)
-	return worths{row.Fan, s.options[n], row.Rewards, values, values[s.slots[n]]}
-}
-
-func (w *worths) of(option int) float64 {
-	if w.rewards == nil {
-		return w.values[w.to[option]]
+// tally counts the choices of a turn that has just been evaluated, and looks for ties among them.
+func (s *staged) tally(n int32, t *turn) {
+	if point := s.kept.Point(n); t.sheet == oneLeaf && t.fans[0].Kind != model.Chance {
+		s.counts[point]++
+		s.ties[point] = s.ties[point] || len(s.weighChoice(t, &sheetChoice{}).best) > 1
 	}
-	return float64(w.rewards[option]) + w.values[w.to[option]]
-}
-
-// isBest reports whether an option is as good as any, but for rounding.
-func (w *worths) isBest(option int) bool {
-	return math.Abs(w.of(option)-w.best) <= 0x1p-46*math.Abs(w.best)
-}
-
-// nextBest returns the first such option from some on, or else their count.
-func (w *worths) nextBest(option int) int {
-	for option < len(w.to) && !w.isBest(option) {
-		option++
-	}
-	return option
-}
-
-func (w *worths) tied() bool {
-	var best int64
-	for option := range w.to {
-		best += plan.OneIf(w.isBest(option))
-	}
-	return best > 1
-}
-
-func (s *staged) noteTies(stage *stage, values []float64) {
-	for _, p := range s.game.choices {
-		if stage.inside[p.Index] && !s.ties[p.Index] {
-			s.ties[p.Index] = slices.ContainsFunc(stage.States.All(p.Index), func(n int32) bool {
-				w := stage.worthsAt(n, values)
-				return w.tied()
-			})
+	for i := range t.choices {
+		c := &t.choices[i]
+		if s.counts[c.point]++; !s.ties[c.point] {
+			s.ties[c.point] = len(s.weighChoice(t, c).best) > 1
 		}
 	}
 }
 
-// split returns the kept state that a state of a stage carries, and its like in the graph of the stage.
-func (s *staged) split(stage *stage, p *compile.Point, live []int64) (entry, inner int32) {
-	var room [16]int64
-	entry, _ = s.kept.Find(stage.entry.Index, stage.carried(p, live, room[:0]))
-	inner, _ = stage.States.Find(p.Index, stage.carry(p, append(room[:0], live...), s.madeUp[p.Index]))
-	return entry, inner
+// A weighing is the options of one state.
+type weighing struct {
+	model.Row
+	shape  model.Shape // of a leaf
+	values []float64   // that the row leads to
+	value  float64
+	best   []int // the options that are as good as any, but for rounding
 }
 
-// weigh returns the worths of a state. The caller holds the lock.
-func (s *staged) weigh(p *compile.Point, live []int64) (found worths) {
-	if stage := s.stages[p.Index]; stage != nil && stage.inside[p.Index] {
-		_, inner := s.split(stage, p, live)
-		s.solveStage(stage, stage.carried(p, live, nil), nil)
-		return stage.worthsAt(inner, s.level().values)
+// weighChoice weighs a choice in the turn that was last evaluated. The result is good until the next call.
+func (s *staged) weighChoice(t *turn, c *sheetChoice) *weighing {
+	w := &s.weighing
+	if w.Row, w.values, w.value = c.Row, s.cells, s.cells[c.cell]; c.Shape == nil {
+		w.Row, w.values = t.leaf(c.cell, &w.shape), s.values
 	}
-	s.lookAhead(p, s.level().batch.Only(live), []float64{0}, func(_ int, w worths) { found = w })
-	return found
+	best, found, near := model.Resize(w.best, len(w.To)), 0, s.near*math.Abs(w.value)
+	rewards, values, value := w.Rewards, w.values, w.value
+	for option, to := range w.To {
+		worth := values[to]
+		if rewards != nil {
+			worth += float64(rewards[option])
+		}
+		if best[found] = option; math.Abs(worth-value) <= near {
+			found++
+		}
+	}
+	w.best = best[:found]
+	return w
 }
 
-func (s *staged) take(p *compile.Point, live []int64) int64 {
-	if stage := s.stages[p.Index]; stage != nil {
-		entry, inner := s.split(stage, p, live)
-		book := s.playbooks[entry].Load()
-		if book == nil {
-			book = s.writePlaybook(stage, entry)
-		}
-		if take := (*book)[stage.choices[inner]]; take != tooWide {
-			return int64(take)
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	w := s.weigh(p, slices.Clone(live))
-	return w.Values[w.nextBest(0)]
-}
-
-// tooWide stands in a playbook for an option that does not fit.
-const tooWide = math.MinInt32
-
-// writePlaybook forgets all the others when they take too much memory.
-func (s *staged) writePlaybook(stage *stage, entry int32) *playbook {
-	const mostBooked = 1 << 25
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	book := make(playbook, stage.slotCount-len(stage.steps), stage.choiceCount)
-	pick := func(w worths) int32 {
-		if take := w.Values[w.nextBest(0)]; int64(int32(take)) == take {
-			return int32(take)
-		}
-		return tooWide
-	}
-	s.solveStage(stage, s.kept.Values(entry, nil), func(slot int, w worths) { book[slot] = pick(w) })
-	for n, place := range stage.choices {
-		if int(place) == len(book) {
-			book = append(book, pick(stage.worthsAt(int32(n), s.level().values)))
-		}
-	}
-	if s.booked += len(book); s.booked > mostBooked {
-		for i := range s.playbooks {
-			s.playbooks[i].Store(nil)
-		}
-		s.booked = 0
-	}
-	s.playbooks[entry].Store(&book)
-	return &book
-}
-
-func (s *staged) rank(p *compile.Point, live []int64) (ranked []option) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	w := s.weigh(p, live)
-	for i, take := range w.Values {
-		ranked = append(ranked, option{take: take, worth: w.of(i), best: w.isBest(i)})
-	}
-	return ranked
-}
-
-func (s *staged) followed() int { return math.MaxInt }
-
-func (s *staged) bytes() (bytes int) {
-	for i, stage := range s.stages {
-		if stage != nil && stage.entry.Index == i {
-			bytes += stage.Bytes() + stage.States.Bytes()
-		}
-	}
-	return bytes + s.kept.Bytes() + 24*cap(s.values)
-}
-
-// count returns how many states have been found at p.
-func (s *staged) count(p *compile.Point) int64 {
-	if stage := s.stages[p.Index]; stage != nil {
-		return int64(s.kept.Count(stage.entry.Index)) * int64(stage.States.Count(p.Index))
-	}
-	return int64(s.kept.Count(p.Index))
-}
-
-func (s *staged) survey(p *compile.Point) (situations int64, ties bool) {
-	return s.count(p), s.ties[p.Index]
-}
-
-func (s *staged) rows(p *compile.Point, _ bool) iter.Seq[*row] {
-	sorted := func(p *compile.Point, store *model.Store) []int32 { return s.game.sort(p, store, store.All(p.Index)) }
-	return func(yield func(*row) bool) {
-		var values []float64
-		r := &row{}
-		// The lock is held for one row at a time, as the reader may ask for more.
-		give := func(weigh func() worths) bool {
-			s.mu.Lock()
-			w := weigh()
-			r.best, r.options, r.value = r.best[:0], len(w.to), w.best
-			for option := w.nextBest(0); option < len(w.to); option = w.nextBest(option + 1) {
-				r.best = append(r.best, w.Values[option])
-			}
-			s.mu.Unlock()
-			return yield(r)
-		}
-		stage, weighAlone := s.stages[p.Index], func() worths { return s.weigh(p, r.live) }
-		if stage == nil {
-			for _, n := range sorted(p, s.kept) {
-				if r.live = s.kept.Values(n, r.live[:0]); !give(weighAlone) {
-					return
-				}
-			}
-			return
-		}
-		inner := sorted(p, stage.States)
-		for _, entry := range sorted(stage.entry, s.kept) {
-			carried := s.kept.Values(entry, nil)
-			for i, n := range inner {
-				r.live = stage.carry(p, stage.States.Values(n, r.live[:0]), carried)
-				if !give(func() worths {
-					if !stage.inside[p.Index] {
-						return weighAlone()
-					}
-					if i == 0 {
-						s.solveStage(stage, carried, nil)
-						values = append(values[:0], s.level().values...)
-					}
-					return stage.worthsAt(n, values)
-				}) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// mayMatter returns the names at p, without any pass that the rest of what its stage carries gives away.
-func (s *staged) mayMatter(p *compile.Point, names *names) []name {
-	entry := p
-	if stage := s.stages[p.Index]; stage != nil {
-		entry = stage.entry
-	}
-	states, dropped := s.kept.All(entry.Index), make([]bool, len(entry.Live))
-	return slices.DeleteFunc(names.all(), func(n name) bool {
-		place := slices.Index(entry.Live, n.v)
-		if place < 0 || !slices.Contains(names.passes, n) {
-			return false
-		}
-		dropped[place] = true
-		rest, live := model.NewStore(unlimited(), []int{len(dropped)}), []int64(nil)
-		for _, state := range states {
-			live = s.kept.Values(state, live[:0])
-			for i := range live {
-				if dropped[i] {
-					live[i] = 0
-				}
-			}
-			rest.Put(0, live)
-		}
-		dropped[place] = int(rest.Len()) == len(states)
-		return dropped[place]
-	})
-}
+// take returns what best play takes.
+func (w *weighing) take() int64 { return w.Values[w.best[0]] }

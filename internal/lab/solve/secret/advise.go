@@ -60,7 +60,7 @@ func (s *strategy) adviseOn(rows []row) *advice.Choice {
 	choice := &advice.Choice{Line: step.Span.Line(), Name: step.Var.Name, Label: step.Label, Opponent: step.Opponent, Situations: int64(len(rows))}
 	takes, worths, table := make([]advice.Value, len(rows)), make([]float64, len(rows)), &digest.Table{}
 	for i, r := range rows {
-		takes[i], worths[i], table.Visits = s.mix(r.verdict), s.signed(r.options[r.likeliest()].worth), append(table.Visits, r.visits)
+		takes[i], worths[i], table.Visits = s.mix(r.verdict), s.signed(r.options[r.likeliest()].worth), append(table.Visits, float32(r.visits))
 		choice.Ties, choice.Mixed = choice.Ties || r.tied, choice.Mixed || takes[i].Mix != nil
 	}
 

@@ -226,7 +226,12 @@ func (p *problem) settle(fixed policy, sweeps int) bool {
 		if !moving {
 			return true
 		}
-		p.leap(changes, earlier)
+		if factor := Extrapolation(changes, earlier); factor != 0 {
+			for i, change := range changes {
+				p.values[p.rows[i].state] += float64(factor * change)
+			}
+			clear(changes)
+		}
 		changes, earlier = earlier, changes
 	}
 	return false
@@ -247,20 +252,18 @@ func (p *problem) moves(r *row, change float64) bool {
 	return change > noise*size
 }
 
-// leap is Aitken's extrapolation. Where each sweep changes the values by the
-// same fraction of what the one before did, it adds all the changes that are to come.
-func (p *problem) leap(changes, earlier []float64) {
+// Extrapolation is Aitken's. Where each sweep changes the values by the same fraction of what the one
+// before did, it returns how many times the latest changes are still to come. Otherwise it returns 0.
+func Extrapolation(changes, earlier []float64) float64 {
 	var now, cross, before float64
 	for i, change := range changes {
 		now, cross, before = now+float64(change*change), cross+float64(change*earlier[i]), before+float64(earlier[i]*earlier[i])
 	}
 	ratio := cross / before
 	if misfit := 1 - float64(ratio*cross)/now; ratio > 0 && ratio < 0.999 && misfit < 0.01*(1-ratio)*(1-ratio) {
-		for i, change := range changes {
-			p.values[p.rows[i].state] += float64(change * (ratio / (1 - ratio)))
-		}
-		clear(changes)
+		return ratio / (1 - ratio)
 	}
+	return 0
 }
 
 // iteratePolicies improves a policy that ends until nobody gains by a switch, the opponent answering

@@ -239,9 +239,11 @@ func BackUp(row model.Row, values []float64) (value float64) {
 	turn := -row.Kind.Sign()
 	value = math.Inf(1)
 	if rewards == nil {
-		for _, next := range to {
-			value = min(value, turn*values[next])
+		other := value // Two chains of comparisons run side by side.
+		for i := len(to) - 1; i >= 0; i -= 2 {
+			value, other = min(value, turn*values[to[i]]), min(other, turn*values[to[max(i-1, 0)]])
 		}
+		value = min(value, other)
 	} else {
 		for i, reward := range rewards[:len(to)] {
 			value = min(value, turn*(float64(reward)+values[to[i]]))
