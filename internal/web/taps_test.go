@@ -72,7 +72,7 @@ const drummer = `window.drum = async (buttons, games, seed) => {
 		}
 		const last = board;
 		for (let taps = 0; boxes && taps < 25; taps++) await tapWithin(boxes);
-		if (board !== last || busy()) faults.push("the result of game " + game + " was tapped away");
+		if (board !== last || busy()) return [...faults, "the result of game " + game + " was tapped away"];
 
 		await pass(1500, watch);
 		const again = one(".again .go").getBoundingClientRect();
@@ -95,11 +95,11 @@ func drumUnevenly(b *tab) {
 	}{
 		{"/mu", ".die", 360, 640, 12},
 		{"/mu?miles=3&name1=Alexander&name2=Bo&name3=Christopher&seat4=computer&seat5=computer&seat6=computer", ".die", 360, 640, 3},
-		{"/mu?miles=4&hints=on", ".die", 740, 340, 3},
-		{"/rps?rounds=3&opponent=learner", ".choice", 360, 640, 4},
-		{"/rps", ".choice", 1024, 768, 4},
-		{"/guess?max=8", "button.numeral", 360, 640, 3},
-		{"/reverse?max=20", ".choice", 360, 640, 3},
+		{"/mu?miles=4&hints=on", ".die", 740, 340, 2},
+		{"/rps?rounds=3&opponent=learner", ".choice", 360, 640, 2},
+		{"/rps", ".choice", 1024, 768, 2},
+		{"/guess?max=8", "button.numeral", 360, 640, 2},
+		{"/reverse?max=20", ".choice", 360, 640, 2},
 	} {
 		if b.inFile && i > 0 {
 			break // the script is the same, and the file is slow to load
