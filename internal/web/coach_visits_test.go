@@ -33,7 +33,7 @@ func playAProgram(b *tab) {
 	b.ready(1)
 	b.click("#hint")
 	b.ready(2)
-	b.awaitText(".ranking", "high16")
+	b.awaitText(".ranking", "high 16")
 	b.audit()
 	b.press("l")
 	b.ready(3)
