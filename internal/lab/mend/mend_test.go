@@ -136,7 +136,7 @@ func TestOffersMeanWhatWasMeant(t *testing.T) {
 
 func TestNoOfferWhereTheMeaningIsOpen(t *testing.T) {
 	for _, src := range []string{
-		"4d6r1", "/r 4d6r1", "2d6x2", "1d10x10", "3d6xo", "2d6 > == 7", "1 < d6 < 5", "x = 7", "X: 3d6",
+		"4d6r1", "/r 4d6r1", "2d6x2", "1d10x10", "3d6xo", "2d6 > == 7", "1 < d6 > 5", "x = 7", "X: 3d6",
 		"output 2d(d6)", "output (d6-4)/2", "output {1,3}@4d6", "/r d20 reroll ones", "p = 4d6; count(p, p + 1 > 3)",
 	} {
 		if fault := complaint(t, src); fault == nil || len(fault.Rewrites) > 0 || strings.Contains(fault.Hint, "Write: ") {

@@ -10,7 +10,7 @@ import (
 func (p *program) idleGiven(given *syntax.Given) {
 	var questions []*syntax.Question
 	own, inline := p.parents[given].(*syntax.Question)
-	if !inline && len(p.givens) > mostAlike {
+	if p.givensJudged++; p.givensJudged > mostAlike {
 		return
 	}
 	if inline {

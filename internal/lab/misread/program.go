@@ -15,14 +15,15 @@ import (
 type program struct {
 	check.Info // empty before checking
 
-	file      *syntax.File
-	parents   map[syntax.Node]syntax.Node
-	symbols   map[*syntax.Name]*symbol
-	functions map[string]*syntax.Function
-	calls     map[string][]*syntax.Call // by the key of the function
-	chooses   bool
-	givens    []*syntax.Given // those that stand as statements
-	spelt     map[string]bool // the keys of all names and functions
+	file         *syntax.File
+	parents      map[syntax.Node]syntax.Node
+	symbols      map[*syntax.Name]*symbol
+	functions    map[string]*syntax.Function
+	calls        map[string][]*syntax.Call // by the key of the function
+	givensJudged int
+	chooses      bool
+	givens       []*syntax.Given // those that stand as statements
+	spelt        map[string]bool // the keys of all names and functions
 }
 
 // A symbol is a name of the program or of one function. Blocks that use the same spelling share it,
