@@ -14,7 +14,6 @@ import (
 	"example.com/fluke/internal/lab/mend"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
-	"example.com/fluke/internal/lab/syntax"
 )
 
 // Numbers of trials.
@@ -44,8 +43,8 @@ func ParseContext(ctx context.Context, src string) (*Program, error) {
 	return &Program{checked}, nil
 }
 
-// Warnings point at what is allowed but may not be meant.
-func (p *Program) Warnings() []*syntax.Error { return p.checked.Warnings }
+// Checked returns a program that has been checked already. Tests use it for texts that nobody would mean.
+func Checked(program *plan.Program) *Program { return &Program{program} }
 
 // Readings say in words how each suffixed dice term was read.
 func (p *Program) Readings() []string { return p.checked.Readings }

@@ -32,7 +32,6 @@ func (p *Program) start(o Options) (*run, error) {
 		Results:   make([]*answer.Result, p.checked.Rows()*questions),
 		Questions: questions,
 		Readings:  p.Readings(),
-		Warnings:  p.Warnings(),
 		For:       p.Axes(),
 		Game:      len(p.checked.Row(0).Loops) > 0 || p.HasChoices(),
 		Seed:      o.Seed,

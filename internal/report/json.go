@@ -12,7 +12,6 @@ import (
 
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/lab/syntax"
 	"example.com/fluke/internal/printable"
 )
 
@@ -27,9 +26,6 @@ func JSON(w io.Writer, a *answer.Answers) error {
 	if len(a.Readings) > 0 {
 		j.raw(`"readings": [` + commas(a.Readings, quote) + "], ")
 	}
-	if len(a.Warnings) > 0 {
-		j.raw(`"warnings": [` + commas(a.Warnings, jsonWarning) + "], ")
-	}
 	j.raw(`"results": [`)
 	for i, r := range a.Results {
 		j.item(i, "\n  ")
@@ -43,15 +39,6 @@ func JSON(w io.Writer, a *answer.Answers) error {
 	}
 	j.raw("}\n")
 	return j.Flush()
-}
-
-func jsonWarning(w *syntax.Error) string {
-	line, column := w.Position()
-	text := fmt.Sprintf(`{"line": %d, "column": %d, "message": %s`, line, column, quote(w.Message))
-	if w.Hint != "" {
-		text += `, "hint": ` + quote(w.Hint)
-	}
-	return text + "}"
 }
 
 func (j jsonWriter) result(a *answer.Answers, r *answer.Result) error {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/syntax"
 	"example.com/fluke/internal/report"
 )
 
@@ -23,7 +22,6 @@ const mostListed = 10_000
 // An answerView is an answer, laid out for its template.
 type answerView struct {
 	Link           link
-	Warnings       []*fault
 	Advice, Tables []report.Table
 	Notes          []string
 	Narrow         template.HTML
@@ -39,14 +37,14 @@ type answerView struct {
 const answerBreak = "\x00"
 
 // writeAnswers writes the answer once for each chart, so that changing charts needs no more work.
-func writeAnswers(w io.Writer, l link, a *answer.Answers, warnings []*syntax.Error) error {
-	err := writeAnswer(w, l.WithChart(charts[0]), a, warnings)
+func writeAnswers(w io.Writer, l link, a *answer.Answers) error {
+	err := writeAnswer(w, l.WithChart(charts[0]), a)
 	for _, chart := range charts[1:] {
 		if err != nil || !report.HasModes(a) {
 			break
 		}
 		if _, err = io.WriteString(w, answerBreak); err == nil {
-			err = writeAnswer(w, l.WithChart(chart), a, warnings)
+			err = writeAnswer(w, l.WithChart(chart), a)
 		}
 	}
 	return err
@@ -58,7 +56,7 @@ func pickAnswer(written string, chart report.Mode) template.HTML {
 	return template.HTML(parts[min(slices.Index(charts[:], chart), len(parts)-1)])
 }
 
-func writeAnswer(w io.Writer, l link, a *answer.Answers, warnings []*syntax.Error) error {
+func writeAnswer(w io.Writer, l link, a *answer.Answers) error {
 	view := answerView{
 		Link:        l,
 		Notes:       slices.Concat(a.Readings, report.Notes(a)),
@@ -74,9 +72,6 @@ func writeAnswer(w io.Writer, l link, a *answer.Answers, warnings []*syntax.Erro
 		} else {
 			view.Tables = append(view.Tables, table)
 		}
-	}
-	for _, warning := range warnings {
-		view.Warnings = append(view.Warnings, newFault(warning, l.Program))
 	}
 	for width, chart := range map[int]*template.HTML{narrowChart: &view.Narrow, wideChart: &view.Wide} {
 		var svg strings.Builder

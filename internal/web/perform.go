@@ -70,7 +70,7 @@ func perform(ctx context.Context, t worker.Task, w io.Writer) error {
 	switch format(t.Format) {
 	case asAnswer:
 		return withOdds(func(a *answer.Answers) error {
-			return writeAnswers(w, link{Program: t.Program, Seed: t.Seed, All: t.All}, a, program.Warnings())
+			return writeAnswers(w, link{Program: t.Program, Seed: t.Seed, All: t.All}, a)
 		})
 	case asSVG:
 		return withOdds(func(a *answer.Answers) error {

@@ -3,8 +3,6 @@
 // whether a simulation agrees with the exact answer.
 package answer
 
-import "example.com/fluke/internal/lab/syntax"
-
 // Answers are the results of one run of a program.
 type Answers struct {
 	// Results holds one for each question and row, rows outermost.
@@ -12,8 +10,7 @@ type Answers struct {
 	Questions int    // how many results make a row
 	For       []Axis // one for each `for`, the outermost first
 
-	Readings []string        // how each suffixed dice term was read, in words
-	Warnings []*syntax.Error // about what is allowed but may not be meant
+	Readings []string // how each suffixed dice term was read, in words
 
 	// Game says that the program has a `repeat` or a choice.
 	Game bool

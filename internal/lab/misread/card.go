@@ -19,6 +19,13 @@ func (p *program) drawnTwice(node syntax.Node) {
 			roots = append(roots, given)
 		}
 	}
+	if fault := p.twoDraws(roots...); fault != nil {
+		panic(fault)
+	}
+}
+
+// twoDraws returns the fault of two draws from one bag on which roots depend, or nil.
+func (p *program) twoDraws(roots ...syntax.Node) *syntax.Error {
 	var draws []*syntax.Call
 	for node := range p.sources(roots...) {
 		if draw := builtIn(node, "draw"); draw != nil && p.namedBag(draw) != nil {
@@ -36,9 +43,10 @@ func (p *program) drawnTwice(node syntax.Node) {
 			return earlier.Start < draw.Start && !exclusive
 		}
 		if slices.ContainsFunc(sameBag, together) {
-			panic(p.secondDraw(draw, sameBag))
+			return p.secondDraw(draw, sameBag)
 		}
 	}
+	return nil
 }
 
 // sameAs reports whether two symbols are one, or are both built in.
@@ -93,14 +101,18 @@ func (p *program) secondDraw(second *syntax.Call, draws []*syntax.Call) *syntax.
 	return fault
 }
 
-// ranksIn returns the call of ranks that x is, itself, by a name or as a parameter, or nil.
+// ranksIn returns the call of ranks that x is, or that it names, lists or is passed, or nil.
 func (p *program) ranksIn(x syntax.Expr) *syntax.Call {
 	x = p.resolve(x)
+	var parts []syntax.Expr
 	if name, ok := x.(*syntax.Name); ok {
-		for _, arg := range p.arguments(name) {
-			if ranks := builtIn(p.resolve(arg), "ranks"); ranks != nil {
-				return ranks
-			}
+		parts = p.arguments(name)
+	} else if list, ok := x.(*syntax.List); ok {
+		parts = list.Items
+	}
+	for _, part := range parts {
+		if ranks := builtIn(p.resolve(part), "ranks"); ranks != nil {
+			return ranks
 		}
 	}
 	return builtIn(x, "ranks")
@@ -113,14 +125,18 @@ func (p *program) aceInStraight(x *syntax.Call) {
 	}
 	arg, ranks := x.Args[0].Where(), p.ranksIn(x.Args[0])
 	fault := x.Errorf("an ace's rank is 14, so this would leave out the straight from ace to five").MayMean("For an ace that is high or low:")
-	if hand := ranks.Args[0].Where().Text(); within(ranks.Span, arg) {
-		panic(fault.WithEdit(arg, "%s", hand).MayMean("For an ace that is only high:").WithEdit(arg, "[rank for rank, suit in %s]", hand))
-	} else if name, ok := ranks.Args[0].(*syntax.Name); ok && p.resolve(x.Args[0]) == ranks && len(p.symbols[name].givers) == 1 {
-		fault.WithEdit(arg, "%s", hand)
-	} else {
-		fault.WithEdit(arg, "[%[1]s, [1 for rank in %[1]s if rank == 14]]", arg.Text())
+	hand, isName := ranks.Args[0].(*syntax.Name)
+	high := "[rank for rank in " + arg.Text() + "]"
+	switch {
+	case syntax.Unparen(x.Args[0]) == ranks:
+		fault.WithEdit(arg, "%s", ranks.Args[0].Where().Text())
+		high = "[rank for rank, suit in " + ranks.Args[0].Where().Text() + "]"
+	case isName && p.resolve(x.Args[0]) == ranks && len(p.symbols[hand].givers) == 1:
+		fault.WithEdit(arg, "%s", hand.Text())
+	default:
+		fault.WithEdit(arg, "[if rank == 14 then [1, 14] else rank for rank in %s]", arg.Text())
 	}
-	panic(fault.MayMean("For an ace that is only high:").WithEdit(arg, "[rank for rank in %s]", arg.Text()))
+	panic(fault.MayMean("For an ace that is only high:").WithEdit(arg, "%s", high))
 }
 
 // aceAsOne refuses a search for the rank 1 among cards.
@@ -129,6 +145,10 @@ func (p *program) aceAsOne(one *syntax.Number) {
 		return
 	}
 	var part syntax.Node = one
+	low, _ := p.parent(one).(*syntax.Range)
+	if low != nil && low.First == one {
+		part = low
+	}
 	for is[*syntax.List](p.parent(part)) || is[*syntax.Faces](p.parent(part)) || is[*syntax.Arm](p.parent(part)) && p.parent(part).(*syntax.Arm).Pattern == part {
 		part = p.parent(part)
 	}
@@ -143,9 +163,14 @@ func (p *program) aceAsOne(one *syntax.Number) {
 	if subject == p.bracketed(part) {
 		subject = syntax.Parts(whole)[1].(syntax.Expr)
 	}
-	if p.isRank(subject) {
-		panic(one.Errorf("no card has the rank 1: an ace is 14").WithEdit(one.Span, "14"))
+	if !p.isRank(subject) {
+		return
 	}
+	fault := one.Errorf("no card has the rank 1: an ace is 14")
+	if low == nil {
+		panic(fault.WithEdit(one.Span, "14"))
+	}
+	panic(fault.MayMean("With the ace:").WithEdit(low.Span, "{14, 2..%s}", low.Last.Where().Text()).MayMean("Without it:").WithEdit(one.Span, "2"))
 }
 
 // isRank reports whether x is the rank of a card, or a pool of them.

@@ -50,9 +50,16 @@ func (p *program) test(x syntax.Expr) (test, bool) {
 func (p *program) newTest(subject syntax.Expr, op string, against syntax.Expr) test {
 	t := test{subject: syntax.Unparen(subject), op: op, against: against, known: true}
 	shift := int64(0)
-	for x := operation(t.subject, "+", "-", "%"); x != nil && !p.term(x.Y).Rolls; x = operation(t.subject, "+", "-", "%") {
-		n, constant := p.constant(x.Y)
-		t.subject, t.modifier = syntax.Unparen(x.X), x.Op+spelling(x.Y.Where())+t.modifier
+	for x := operation(t.subject, "+", "-", "%"); x != nil; x = operation(t.subject, "+", "-", "%") {
+		rest, bonus := x.X, x.Y
+		if x.Op == "+" && !p.term(rest).Rolls && p.term(bonus).Rolls {
+			rest, bonus = bonus, rest
+		}
+		if p.term(bonus).Rolls {
+			break
+		}
+		n, constant := p.constant(bonus)
+		t.subject, t.modifier = syntax.Unparen(rest), x.Op+spelling(bonus.Where())+t.modifier
 		t.known = t.known && constant && x.Op != "%"
 		shift += map[string]int64{"+": -n, "-": n}[x.Op]
 	}

@@ -23,6 +23,9 @@ func (p *program) idleGiven(given *syntax.Given) {
 		return
 	}
 	fault := given.Errorf("this given is about other dice than the question, so it changes no answer")
+	if drawn := p.twoDraws(given, questions[0]); drawn != nil {
+		fault.Guesses = drawn.Guesses[:1]
+	}
 	shared := p.shareRoll(fault, given, tested, questions)
 	// A given about a name, whose dice the question does not write again, may be there to show that it has no bearing.
 	if !shared && !p.term(given.Cond).Rolls && !p.rollsSameDie(tested, questions) {
@@ -181,11 +184,13 @@ func (p *program) nameOfRoll(fault *syntax.Error, given *syntax.Given, dice synt
 	return ""
 }
 
-// freshRolls returns the dice, draws and rolling functions that are written in root.
+// freshRolls returns the dice, draws, rolling functions and sums of rolls that are written in root, each before its parts.
 func (p *program) freshRolls(root syntax.Node) []syntax.Expr {
 	return slices.DeleteFunc(all[syntax.Expr](root), func(x syntax.Expr) bool {
 		call, _ := x.(*syntax.Call)
-		return !isRoll(x) && (call == nil || !call.Own || !p.term(x).Rolls)
+		sum := operation(x, "+")
+		isSum := sum != nil && operation(p.parents[x], "+") == nil && p.term(sum.X).Rolls && p.term(sum.Y).Rolls
+		return !isRoll(x) && !isSum && (call == nil || !call.Own || !p.term(x).Rolls)
 	})
 }
 

@@ -31,9 +31,13 @@ func (p *program) isListed(x syntax.Expr) bool {
 }
 
 // totalledList refuses 3d6 == [1, 2, 3], d(faces) and the like.
-func (p *program) totalledList(x syntax.Expr) {
+func (p *program) totalledList(node syntax.Node) {
+	x, _ := node.(syntax.Expr)
+	if _, checked := p.Terms[x]; !checked {
+		return
+	}
 	whole := p.bracketed(x).(syntax.Expr)
-	if is[*syntax.Paren](x) || !p.Totalled[whole.Where()] && !p.Totalled[x.Where()] {
+	if !p.Totalled[whole.Where()] && !p.Totalled[x.Where()] {
 		return
 	}
 	var other syntax.Expr
@@ -42,13 +46,26 @@ func (p *program) totalledList(x syntax.Expr) {
 		other = map[bool]syntax.Expr{true: test.Y, false: test.X}[test.X == whole]
 	}
 	// A list of names, as in [a, b] == 7, is a total unless it is matched against something rolled.
-	matched := test != nil && operation(test, "==", "!=") != nil && test.Y == whole && is[*syntax.List](x) && p.writtenList(x) != nil && !p.term(other).Fixed
+	matched := test != nil && membership[test.Op] != "" && test.Y == whole && !p.term(other).Fixed
+	if name, ok := x.(*syntax.Name); ok {
+		matched = matched && slices.ContainsFunc(p.arguments(name), p.isListed)
+	} else {
+		matched = matched && p.writtenList(x) != nil
+	}
 	if !matched && !p.isListed(x) {
 		return
 	}
 	text := x.Where().Text()
 	fault := x.Where().Errorf("a list stands here where one number is wanted")
+	bare, _ := p.parent(x).(*syntax.Test)
 	switch dice, _ := p.parent(x).(*syntax.Dice); {
+	case bare != nil && membership[bare.Op] != "" && builtIn(p.parents[bare], "count") != nil:
+		count := p.parents[bare].(*syntax.Call)
+		if fault.MayMean("For any one of these values:"); bare.Op == "==" {
+			fault.WithEdit(bare.Span, "%s", text)
+		} else {
+			fault.WithEdit(count.Span, "size([%[1]s for %[1]s in %[2]s if %[1]s not in %[3]s])", p.newName("die"), count.Args[0].Where().Text(), text)
+		}
 	case test != nil && !p.term(other).Fixed:
 		p.compareLists(fault, test, x, other)
 	case dice != nil && dice.Sides == whole:

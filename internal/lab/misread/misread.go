@@ -18,6 +18,7 @@
 package misread
 
 import (
+	"cmp"
 	"context"
 
 	"example.com/fluke/internal/lab/check"
@@ -37,7 +38,8 @@ func Check(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 	}
 	checked, err := check.Survey(ctx, file, &p.Info)
 	if err != nil {
-		return nil, err
+		// A list that was added up may be the cause, as of a loop that waits for last(t) == [5, 6].
+		return nil, cmp.Or(p.apply(p.totalledList), err)
 	}
 	// Draws come last, since the same draw written twice may be one hand.
 	for _, rules := range []func(syntax.Node){p.afterChecking, p.drawnTwice} {
@@ -69,6 +71,7 @@ func (p *program) beforeChecking(node syntax.Node) {
 		p.equalsWords(n)
 	case *syntax.Binding:
 		p.comparisonAsBinding(n)
+		p.reversedSign(n)
 	case *syntax.If:
 		p.swallowedTail(n)
 	case *syntax.Call:
@@ -81,10 +84,10 @@ func (p *program) afterChecking(node syntax.Node) {
 		if _, checked := p.Terms[syntax.Unparen(x)]; !checked && !isPart(x) {
 			return // it is in a function that is never called
 		}
-		p.totalledList(x)
 		p.readTwoWays(x)
 		p.namedTwice(x)
 	}
+	p.totalledList(node)
 	p.unreadName(node)
 	p.rolledOnce(node)
 	p.chain(node)
@@ -100,7 +103,6 @@ func (p *program) afterChecking(node syntax.Node) {
 	case *syntax.Function:
 		p.comparisonAsFunction(n)
 	case *syntax.Binding:
-		p.reversedSign(n)
 		p.copiedTwice(n)
 	case *syntax.Repeat:
 		p.overwritten(n)

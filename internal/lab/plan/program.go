@@ -10,9 +10,8 @@ import (
 
 // A Program is a file that has passed every check. Goroutines may share it.
 type Program struct {
-	Axes     []Axis          // one for each `for`, the outermost first
-	Warnings []*syntax.Error // likely mistakes, in the order of the text
-	Readings []string        // how terms that could be misread are taken, once each
+	Axes     []Axis   // one for each `for`, the outermost first
+	Readings []string // how terms that could be misread are taken, once each
 
 	// Row returns the plan of row i, counting from 0. Rows after the first are built
 	// on each call, so that a long table does not hold them all.
