@@ -60,7 +60,7 @@ def main(fluke: str) -> int:
         ratio = ours.cpu / theirs
         held &= ratio <= MOST_RATIO[name]
         print(
-            f"{name:6} {value:.9f}, HiGHS {theirs:.3f} s, fluke {ours.cpu:.3f} s, {ours.megabytes:.0f} MB,",
+            f"{name:6} {value:.9f}, HiGHS {theirs:.3f} s, fluke {ours.cpu:.3f} s,",
             f"{ratio:.2f}x the CPU (target {MOST_RATIO[name]})",
         )
     return int(not held)

@@ -113,7 +113,8 @@ func (c counsel) notes(o Options) []string {
 		}
 		notes = append(notes, note)
 	}
-	if c.Ties && !c.Mixed {
+	// Two sides with secrets break ties so as to give nothing away.
+	if c.Ties && !(c.play.Secrets && slices.ContainsFunc(c.play.Choices, func(other *advice.Choice) bool { return other.Opponent != c.Opponent })) {
 		notes = append(notes, "There are ties. Of equally good options, best play takes the fewest entries, "+
 			"then the lowest numbers or the word first written.")
 	}

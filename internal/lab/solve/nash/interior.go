@@ -10,6 +10,19 @@ import (
 // Solve returns the shares of a near equilibrium: one whose best replies are within the tolerance of each other,
 // or else the nearest that floats can find.
 func (g *Game) Solve(m *dist.Meter, payoffs []float64, tolerance float64) (shares []float64) {
+	if slices.ContainsFunc(g.Sets, Set.isForced) {
+		free, same := g.withoutForced()
+		found := free.Solve(m, payoffs, tolerance)
+		shares = make([]float64, len(same))
+		for _, set := range g.Sets {
+			for i := set.First; i < set.End; i++ {
+				if shares[i] = found[same[i]]; set.isForced() {
+					shares[i] = 1
+				}
+			}
+		}
+		return shares
+	}
 	if g.isMatrix() {
 		return g.solveMatrix(m, payoffs)
 	}
@@ -44,6 +57,28 @@ func (g *Game) Solve(m *dist.Meter, payoffs []float64, tolerance float64) (share
 		}
 	}
 	return shares
+}
+
+func (s Set) isForced() bool { return s.End == s.First+1 }
+
+// withoutForced returns the game without the sets that have one option, and its sequence for each of g's.
+func (g *Game) withoutForced() (free *Game, same []int32) {
+	free, same = &Game{Cells: make([][2]int32, len(g.Cells))}, make([]int32, g.Sequences())
+	same[Opponent] = Opponent
+	for _, set := range g.Sets {
+		first := same[set.Parent]
+		if !set.isForced() {
+			first = free.Sequences()
+			free.AddSet(set.Side, same[set.Parent], int(set.End-set.First))
+		}
+		for i := set.First; i < set.End; i++ {
+			same[i] = first + i - set.First
+		}
+	}
+	for c, cell := range g.Cells {
+		free.Cells[c] = [2]int32{same[cell[0]], same[cell[1]]}
+	}
+	return free, same
 }
 
 func (g *Game) isOneSided() bool {
@@ -82,6 +117,7 @@ type path struct {
 	lower   sparse
 	pivots  []float64 // their signs
 	factors *factors
+	scratch []float64
 }
 
 func newPath(m *dist.Meter, g *Game, payoffs []float64) *path {
@@ -182,7 +218,7 @@ func (p *path) assemble() {
 		p.lower.index[first[row+1]], p.lower.values[first[row+1]] = column, value
 		first[row+1]++
 	})
-	p.factors = newFactors(p.meter, p.lower)
+	p.factors, p.scratch = newFactors(p.meter, p.lower), make([]float64, 3*len(p.place)+2*len(p.reach))
 }
 
 // step moves toward a lower mu.
@@ -190,14 +226,16 @@ func (p *path) step() {
 	const damping = 1e-7 // keeps rounding from swamping the small pivots, and does not move the limit
 	n := len(p.reach)
 	p.meter.Spend(60*n + 4*len(p.Cells))
-	diagonal := make([]float64, len(p.place))
+	clear(p.scratch)
+	size := len(p.place)
+	diagonal, lack, change, reach, regret := p.scratch[:size], p.scratch[size:2*size], p.scratch[2*size:3*size], p.scratch[3*size:][:n], p.scratch[3*size+n:]
 	for i, reach := range p.reach {
 		diagonal[p.place[i]] = -p.signs[i] * (p.regret[i]/reach + damping)
 	}
 	p.factors.factor(p.meter, p.lower, diagonal, p.pivots)
 
 	// What the two linear conditions lack, leaving out regrets and slips.
-	lack, won := make([]float64, len(p.place)), p.against(p.payoffs, p.reach)
+	won := p.against(p.payoffs, p.reach)
 	for k, set := range p.sets {
 		flow, value := 1.0, Sign(set.Side)*p.value[k]
 		if set.Parent >= 0 {
@@ -211,7 +249,6 @@ func (p *path) step() {
 		lack[p.place[n+k]] = flow
 	}
 
-	change, reach, regret := make([]float64, len(lack)), make([]float64, n), make([]float64, n)
 	// aim finds the change that would bring each product to target, allowing for the last change, and how much of it can be made.
 	aim := func(target float64) (length float64) {
 		copy(change, lack)

@@ -107,7 +107,6 @@ func TestRandomGamesAreSolvedAndRefined(t *testing.T) {
 	if refined < games*98/100 {
 		t.Errorf("only %d of %d games got fractions", refined, games)
 	}
-	t.Log(refined)
 }
 
 func TestSimplest(t *testing.T) {

@@ -173,7 +173,7 @@ func (s *strategy) liveColumn(v *plan.Var, side plan.Sides, rows []row) (c colum
 	c.name = v.Name
 	if loop := slices.IndexFunc(s.Loops, func(loop *plan.Repeat) bool { return loop.Pass == v }); loop >= 0 {
 		c.name, c.isPass = "pass", true
-	} else if v.Hidden || v.HiddenFrom&side != 0 {
+	} else if v.Hidden || s.source(v).HiddenFrom&side != 0 {
 		return c, false
 	}
 	var fields []int64
@@ -273,7 +273,7 @@ func (s *strategy) ranking(r row) (ranking []advice.Option) {
 	})
 	for _, i := range order {
 		o, share := r.options[i], s.share(r.verdict, i)
-		worded := advice.Option{Take: share.Take, Share: share, Best: o.best, Endless: o.endless}
+		worded := advice.Option{Take: share.Take, Share: share, Best: o.share > 0 || o.best && s.choosers != plan.BothSides, Endless: o.endless}
 		if !o.endless {
 			worded.Worth = s.signed(o.worth + r.gained)
 		}

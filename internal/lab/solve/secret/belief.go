@@ -21,14 +21,17 @@ type beliefs struct {
 	numbers map[string]int32
 	heard   *trie // numbers what can be seen on the way from one belief to the next; its root is 0
 
-	leaps    [][]leap // by state of the world, and by option
-	fans     map[string]*model.Fan
-	seed     maphash.Seed
-	buckets  []bucket   // scratch, by what was heard
-	endings  []ending   // scratch
-	weights  []weighted // scratch, for the endings
-	key      []byte
-	outgrown bool // some belief comes back again and again, ever sharper
+	leaps     []leaps // by state of the world
+	fans      map[string]*model.Fan
+	seed      maphash.Seed
+	buckets   []bucket   // scratch, by what was heard
+	endings   []ending   // scratch
+	weights   []weighted // scratch, for the endings
+	scales    []weighted // scratch, for one belief
+	scaledFor int32
+	key       []byte
+	owed      int  // landings that the beliefs found so far will need weighed
+	outgrown  bool // some belief comes back again and again, ever sharper
 }
 
 // The points of beliefs.
@@ -55,10 +58,10 @@ type bucket struct {
 	numbered bool
 }
 
-// A leap is all that can follow an option in one state, up to the next pause or the end of choosing.
-type leap struct {
-	landings []landing
-	total    weight
+// The leaps of a state are all that can follow it, up to the next pause or the end of choosing.
+type leaps struct {
+	landings [][]landing // by option; a state with no choice has one
+	total    weight      // of the landings of each
 }
 
 type landing struct {
@@ -72,10 +75,13 @@ type ending struct {
 	gain  int64
 }
 
+// landingCost is the steps to weigh one landing.
+const landingCost = 14
+
 func newBeliefs(w *world) *beliefs {
-	w.meter.Hold(24 * int(w.Len()))
+	w.meter.Hold(40 * int(w.Len()))
 	b := &beliefs{
-		world: w, numbers: map[string]int32{}, heard: newTrie(), leaps: make([][]leap, w.Len()),
+		world: w, numbers: map[string]int32{}, heard: newTrie(), leaps: make([]leaps, w.Len()),
 		fans: map[string]*model.Fan{}, seed: maphash.MakeSeed(),
 	}
 	b.heard.root()
@@ -112,11 +118,22 @@ func (b *beliefs) chooses(n int32) bool { return b.role(b.all[n].states[0].item)
 func (b *beliefs) choose(n int32, out *model.Moves) {
 	fan := b.Row(b.all[n].states[0].item).Fan
 	first := out.Branch(fan)
+	b.owe(b.all[n].states, -1)
+	// Where one choice is much work, what follows it is found at once, so that a game which is too large soon shows it.
+	eager := len(b.all[n].states)*fan.Count > 1<<16
 	for option := range fan.Count {
 		if b.weigh(n, option, 1) {
 			b.set(out, first+option, n, 0)
-		} else {
-			out.Set(first+option, acting, []int64{int64(n), int64(option)}, 0)
+			continue
+		}
+		out.Set(first+option, acting, []int64{int64(n), int64(option)}, 0)
+		if eager {
+			b.weigh(n, option, math.MaxInt)
+			for _, e := range b.endings {
+				if e.heard >= 0 {
+					b.after(n, e.heard)
+				}
+			}
 		}
 	}
 }
@@ -148,22 +165,14 @@ func (b *beliefs) weigh(n int32, option, most int) bool {
 		}
 	}
 	b.endings, b.weights = b.endings[:0], b.weights[:0]
-	states, common := b.all[n].states, weight{short: 1}
-	for _, s := range states {
-		common = common.lcm(b.leap(s.item, option).total)
-	}
-	b.meter.Spend(len(states)+8, 20+b.all[n].total.cost())
+	work := dist.OutcomeCost
+	defer func() { b.meter.Spend(work) }()
 	edge := 0
-	for _, s := range states {
-		leap, scale := &b.leaps[s.item][option], s.weight
-		if leap.total != common {
-			scale = scale.times(common.over(leap.total))
-		}
-		if len(leap.landings) > 1 {
-			b.meter.Spend(len(leap.landings), 20+scale.cost())
-		}
-		for i := range leap.landings {
-			l := &leap.landings[i]
+	for _, s := range b.scaled(n) {
+		landings, scale := b.leaps[s.item].landings[option], s.weight
+		work += len(landings) * (landingCost + scale.cost())
+		for i := range landings {
+			l := &landings[i]
 			if edge == len(b.endings) || b.endings[edge] != l.ending {
 				if edge = b.edgeFor(l.ending); edge >= most {
 					return false
@@ -176,6 +185,25 @@ func (b *beliefs) weigh(n int32, option, most int) bool {
 		}
 	}
 	return true
+}
+
+// scaled returns the states of a belief, with weights that bring their leaps to a common denominator.
+func (b *beliefs) scaled(n int32) []weighted {
+	if b.scales != nil && b.scaledFor == n {
+		return b.scales
+	}
+	common := weight{short: 1}
+	b.scales, b.scaledFor = append(b.scales[:0], b.all[n].states...), n
+	for _, s := range b.scales {
+		if b.leaps[s.item].landings == nil {
+			b.leaps[s.item] = b.leapsFrom(s.item)
+		}
+		common = common.lcm(b.leaps[s.item].total)
+	}
+	for i, s := range b.scales {
+		b.scales[i].weight = s.times(common.over(b.leaps[s.item].total))
+	}
+	return b.scales
 }
 
 // after returns the belief that follows what was heard, after the option that was last weighed.
@@ -253,9 +281,21 @@ func (b *beliefs) number(states []weighted, parent int32) int32 {
 		b.meter.Hold(200 + 2*len(b.key) + 24*len(states))
 		n, b.found = int32(len(b.all)), b.found+1
 		b.numbers[string(b.key)] = n
+		b.owe(states, 1)
 		b.add(belief{states: slices.Clone(states), parent: parent, support: maphash.Bytes(b.seed, b.key[:support]), total: total})
 	}
 	return n
+}
+
+// owe counts the work on a choice that is yet to be spelled out, or for -1 takes it back. So a game that is too large is refused early.
+func (b *beliefs) owe(states []weighted, sign int) {
+	const optionBytes = 40
+	if b.role(states[0].item) == choosing {
+		options := sign * len(b.Next(states[0].item))
+		b.owed += options * len(states)
+		b.meter.Hold(optionBytes * options)
+		b.meter.Expect(b.owed, landingCost)
+	}
 }
 
 func ascends(states []weighted) bool {
@@ -285,15 +325,7 @@ func (b *beliefs) add(found belief) {
 	}
 }
 
-// leap returns what follows an option of a state, or the state itself if it has no choice.
-func (b *beliefs) leap(state int32, option int) *leap {
-	if b.leaps[state] == nil {
-		b.leaps[state] = b.leapsFrom(state)
-	}
-	return &b.leaps[state][option]
-}
-
-func (b *beliefs) leapsFrom(state int32) (leaps []leap) {
+func (b *beliefs) leapsFrom(state int32) leaps {
 	starts := []arrival{{state, 0, certain}}
 	if row := b.Row(state); b.role(state) == choosing {
 		starts = starts[:0]
@@ -302,22 +334,22 @@ func (b *beliefs) leapsFrom(state int32) (leaps []leap) {
 			starts = append(starts, arrival{next, gain, certain})
 		}
 	}
-	for _, start := range starts {
-		l, chances := leap{total: weight{short: 1}}, []*big.Rat(nil)
+	found, chances := leaps{make([][]landing, len(starts)), weight{short: 1}}, []*big.Rat(nil)
+	for option, start := range starts {
 		b.land(start, 0, func(a arrival, heard int32) {
-			l.landings, chances = append(l.landings, landing{ending{heard, a.gain}, weighted{item: a.state}}), append(chances, a.chance)
-			l.total = l.total.lcm(weightOf(a.chance.Denom()))
-			b.meter.Hold(48)
+			found.landings[option] = append(found.landings[option], landing{ending{heard, a.gain}, weighted{item: a.state}})
+			chances, found.total = append(chances, a.chance), found.total.lcm(weightOf(a.chance.Denom()))
+			b.meter.Hold(72)
 			b.meter.Spend(dist.OutcomeCost)
 		})
-		for i, chance := range chances {
-			l.landings[i].weight = weightOf(chance.Num()).times(l.total.over(weightOf(chance.Denom())))
+	}
+	for _, landings := range found.landings {
+		for i := range landings {
+			landings[i].weight, chances = weightOf(chances[0].Num()).times(found.total.over(weightOf(chances[0].Denom()))), chances[1:]
 		}
-		b.meter.Hold(40)
-		leaps = append(leaps, l)
 	}
 	b.buckets = append(b.buckets, make([]bucket, len(b.heard.steps)-len(b.buckets))...)
-	return leaps
+	return found
 }
 
 // land calls visit for each way from an arrival to the next pause or the end of choosing.
@@ -332,7 +364,7 @@ func (b *beliefs) land(a arrival, heard int32, visit func(a arrival, heard int32
 	case looking:
 		signal := b.shown[a.state]
 		heard = b.heard.extend(b.meter, heard, signal)
-		if a.state, a.gain = b.move(b.Row(a.state), 0, a.gain); b.pauses[b.signals[signal].topic] {
+		if a.state, a.gain = b.move(b.Row(a.state), 0, a.gain); b.signals[signal].pause {
 			visit(a, heard)
 		} else {
 			b.land(a, heard, visit)

@@ -208,7 +208,10 @@ func (d *duel) result() (value, bound float64, exact *big.Rat) {
 
 // verdict implements solved.
 func (d *duel) verdict(knowledge int32) *verdict {
-	at := d.places[knowledge]
+	at, known := d.places[knowledge]
+	if !known {
+		panic("secret: no way of playing comes to this choice")
+	}
 	s := d.stages[at.stage]
 	set, sequences := s.sets[at.set], s.Sets[at.set]
 	found := &verdict{states: set.states, tied: s.tied}

@@ -82,7 +82,7 @@ func (w *world) tooMany(limit, more string) error {
 	for _, name := range names[:min(3, len(names))] {
 		list = append(list, fmt.Sprintf("%s (%s)", name, humanize.Comma(int64(values[name]))))
 	}
-	message := fmt.Sprintf("this game has too many situations for best play: %s were found within %s", humanize.Comma(w.found), limit)
+	message := "this game has too many situations for best play within " + limit
 	if list != nil {
 		message += ". A chooser remembers all that it has seen, and the names that show the most values are " + strings.Join(list, ", ")
 	}

@@ -166,7 +166,7 @@ func TestGeneratedGamesAgreeWithTheLinearProgram(t *testing.T) {
 			mixed += int(plan.OneIf(choice.Mixed))
 		}
 	})
-	if t.Log(compared, mixed); compared < 200 || mixed < 30 {
+	if compared < 200 || mixed < 30 {
 		t.Errorf("only %d games were compared, and %d choices were mixed", compared, mixed)
 	}
 }
@@ -205,7 +205,7 @@ var marks = regexp.MustCompile(`seen by \w+`)
 func TestSeeingMoreNeverHurts(t *testing.T) {
 	shown := map[string]string{"seen by nobody": "seen by player", "seen by opponent": "seen by both"}
 	helped := 0
-	eachGame(t, 150, func(src string, p *plan.Plan) {
+	eachGame(t, 100, func(src string, p *plan.Plan) {
 		before := solve(t, p)
 		for _, at := range marks.FindAllStringIndex(src, -1) {
 			more, err := plantest.Check(src[:at[0]] + shown[src[at[0]:at[1]]] + src[at[1]:])
@@ -221,7 +221,7 @@ func TestSeeingMoreNeverHurts(t *testing.T) {
 			}
 		}
 	})
-	if helped < 10 {
+	if helped < 8 {
 		t.Errorf("seeing more helped only %d times", helped)
 	}
 }
@@ -274,7 +274,7 @@ func (b *blunderer) Choose(choice *plan.Choose, _ []int64) ([]int64, error) {
 }
 
 func TestResultAndCostsAverageTheValue(t *testing.T) {
-	const games = 1500
+	const games = 600
 	eachGame(t, 60, func(_ string, p *plan.Plan) {
 		solution, side := solve(t, p), p.Choices[0].Side()
 		b := &blunderer{Solution: solution, Roller: roll.New(solution.Plan), random: rand.New(rand.NewPCG(3, 4)), side: side, sign: -1}

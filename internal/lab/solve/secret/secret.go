@@ -44,7 +44,7 @@ type Solution struct {
 // Solve is best.Solve for a plan that has secrets.
 func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution Solution, err error) {
 	w := &world{}
-	bytes := cmp.Or(limits.Bytes, dist.DefaultBytes)
+	bytes := cmp.Or(limits.Bytes, dist.DefaultBytes) * 8 / 5 // as best.Solve does, and for its reason
 	budget := dist.NewBudget(dist.Limits{Steps: limits.Steps, Bytes: bytes, Progress: func(steps int64) {
 		if limits.Progress != nil {
 			limits.Progress(steps, w.found)

@@ -39,7 +39,7 @@ func (s *solo) onward(belief int32) (found []transition) {
 	}
 	s.weighing.Lock()
 	defer s.weighing.Unlock()
-	for option := range s.leaps[s.all[belief].states[0].item] {
+	for option := range s.leaps[s.all[belief].states[0].item].landings {
 		s.weigh(belief, option, math.MaxInt)
 		for edge, chance := range s.fan().Chances {
 			e := s.endings[edge]
@@ -104,12 +104,15 @@ func (s *solo) result() (value, bound float64, exact *big.Rat) {
 
 // remember implements solved. A memory has a belief in its high half, and what was heard since in its low half.
 func (s *solo) remember(memory int64, signal int32) int64 {
-	heard := s.heard.follow(int32(memory), signal)
-	if !s.pauses[s.signals[signal].topic] {
+	heard := s.heard.next[[2]int32{int32(memory), signal}]
+	if !s.signals[signal].pause {
 		return memory>>32<<32 | int64(heard)
 	}
 	onward := s.onward(int32(memory >> 32))
-	i, _ := slices.BinarySearchFunc(onward, heard, func(t transition, heard int32) int { return cmp.Compare(t.heard, heard) })
+	i, found := slices.BinarySearchFunc(onward, heard, func(t transition, heard int32) int { return cmp.Compare(t.heard, heard) })
+	if !found {
+		panic("secret: a trial has seen what its belief rules out")
+	}
 	return int64(onward[i].belief) << 32
 }
 

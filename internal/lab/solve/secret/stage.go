@@ -1,6 +1,9 @@
 package secret
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 
@@ -20,6 +23,7 @@ type duel struct {
 	memories *trie
 	places   map[int32]place // by the memory of the side that chooses there
 	products map[[2]*big.Rat]*odds
+	sizes    map[string]float64 // for leastLeaves; 0 while one is under way
 }
 
 // A place is an information set of a stage.
@@ -64,8 +68,11 @@ type history struct {
 	gain             int64
 }
 
+// About what a cell and a sequence take. Package nash counts its own memory.
+const leafBytes, sequenceBytes = 70, 80
+
 func newDuel(w *world) *duel {
-	return &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}}
+	return &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
 }
 
 // spellOut finds all stages. The first starts the game.
@@ -75,13 +82,13 @@ func (d *duel) spellOut() {
 		s := d.stages[i]
 		start := history{state: s.start, memory: [2]int32{s.memory, s.memory}, sequence: [2]int32{nash.Player, nash.Opponent}, odds: d.product(certain, certain)}
 		if d.role(s.start) != over {
-			d.walk(int32(i), []history{start}, nil)
+			d.walk(int32(i), []history{start}, 0)
 		} else {
 			row := d.Row(s.start)
 			for edge := range row.To {
 				h := start
 				h.state, h.gain = d.move(row, edge, 0)
-				h.odds = &odds{new(big.Rat).SetFrac(row.Weights[edge], row.Total), row.Chances[edge]}
+				h.odds = &odds{chanceOf(row, edge), row.Chances[edge]}
 				d.end(s, h)
 			}
 		}
@@ -101,8 +108,8 @@ func (d *duel) stageFrom(state int32) int32 {
 }
 
 // walk takes histories in which both sides have seen the same things in common, up to the
-// next thing that both see, and goes on with each of those. It is given the states of the walks that led to it.
-func (d *duel) walk(index int32, histories []history, earlier [][]int32) {
+// next thing that both see, and goes on with each of those. The depth is how many such things there have been.
+func (d *duel) walk(index int32, histories []history, depth int) {
 	const historyBytes = 80
 	s := d.stages[index]
 	var shown []history
@@ -134,7 +141,7 @@ func (d *duel) walk(index int32, histories []history, earlier [][]int32) {
 	}
 	defer d.meter.Free(historyBytes * len(histories))
 
-	slices.SortStableFunc(shown, func(a, b history) int { return int(d.shown[a.state] - d.shown[b.state]) })
+	slices.SortFunc(shown, func(a, b history) int { return cmp.Or(int(d.shown[a.state]-d.shown[b.state]), int(a.state-b.state)) })
 	for len(shown) > 0 {
 		signal, n := d.shown[shown[0].state], 0
 		var states []int32
@@ -148,14 +155,51 @@ func (d *duel) walk(index int32, histories []history, earlier [][]int32) {
 			d.startAfresh(s, group, signal)
 			continue
 		}
-		if slices.ContainsFunc(earlier, func(old []int32) bool { return slices.Equal(old, states) }) {
-			dist.Must(errEndlessTree)
+		if depth == 1 { // a stage that goes so far may be vast
+			bytes := int(min(leafBytes*d.leastLeaves(states), 1<<50))
+			d.meter.Hold(bytes)
+			d.meter.Free(bytes)
 		}
 		for i, h := range group {
 			group[i] = d.see(h)
 		}
-		d.walk(index, group, append(earlier, states))
+		d.walk(index, group, depth+1)
 	}
+}
+
+// leastLeaves returns about how many cells follow a walk that starts in some states, if each has just one history.
+// It takes each set of states only once, so it sees quickly that a stage is too large or has no end.
+func (d *duel) leastLeaves(states []int32) float64 {
+	key := fmt.Sprint(states)
+	if size, found := d.sizes[key]; found && size == 0 {
+		dist.Must(errEndlessTree)
+	} else if found {
+		return size
+	}
+	d.meter.Hold(100 + len(key))
+	d.sizes[key] = 0
+	size, visited, groups := 1.0, map[int32]bool{}, map[int32][]int32{}
+	for queue := slices.Clone(states); len(queue) > 0; queue = queue[1:] {
+		d.meter.Spend(4 * dist.LookupCost)
+		switch state := queue[0]; {
+		case d.role(state) == over:
+			size++
+		case visited[state]:
+		case d.role(state) == looking && d.signals[d.shown[state]].by == plan.BothSides:
+			visited[state], groups[d.shown[state]] = true, append(groups[d.shown[state]], d.Next(state)[0])
+		default:
+			visited[state], queue = true, append(queue, d.Next(state)...)
+		}
+	}
+	for _, signal := range slices.Sorted(maps.Keys(groups)) {
+		if next := slices.Compact(slices.Sorted(slices.Values(groups[signal]))); len(next) > 1 {
+			size += d.leastLeaves(next)
+		} else {
+			size += float64(len(groups[signal]))
+		}
+	}
+	d.sizes[key] = size
+	return size
 }
 
 // see returns a history after its look.
@@ -172,7 +216,6 @@ func (d *duel) see(h history) history {
 
 // choose appends what follows a history for each option of its choice.
 func (d *duel) choose(index int32, h history, histories []history) []history {
-	const sequenceBytes = 400 // with what it takes to solve them, so that a game which is too large is soon refused
 	s, side, row := d.stages[index], int(plan.OneIf(d.point(h.state).Choose.Opponent)), d.Row(h.state)
 	at, found := d.places[h.memory[side]]
 	if !found {
@@ -196,15 +239,14 @@ func (d *duel) startAfresh(s *stage, group []history, signal int32) {
 	for _, h := range group {
 		h.state, h.gain = d.move(d.Row(h.state), 0, h.gain)
 		next := d.end(s, h)
-		for _, memory := range h.memory {
-			d.memories.next[[2]int32{memory, signal}] = next.memory
+		for side := 0; side < len(h.memory) && d.role(h.state) != over; side++ {
+			d.memories.next[[2]int32{h.memory[side], signal}] = next.memory
 		}
 	}
 }
 
 // end makes a cell of a history, and returns the stage that follows.
 func (d *duel) end(s *stage, h history) *stage {
-	const leafBytes = 100
 	d.meter.Hold(leafBytes)
 	next := d.stageFrom(h.state)
 	s.Cells, s.leaves = dist.Push(s.Cells, h.sequence), dist.Push(s.leaves, leaf{h.odds, h.gain, next})
@@ -231,7 +273,7 @@ func (d *duel) remember(memory int64, signal int32) int64 {
 	nodes := [2]int32{int32(memory >> 32), int32(memory)}
 	for side, node := range nodes {
 		if d.signals[signal].by&(1<<side) != 0 {
-			nodes[side] = d.memories.follow(node, signal)
+			nodes[side] = d.memories.next[[2]int32{node, signal}] // there is none once nobody chooses again
 		}
 	}
 	return int64(nodes[0])<<32 | int64(nodes[1])

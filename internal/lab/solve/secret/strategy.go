@@ -71,10 +71,11 @@ func (s *strategy) Reads(*plan.Choose) []*plan.Var { return s.reads }
 
 // Pick implements plan.Strategy, for the looks.
 func (s *strategy) Pick(choice *plan.Choose, situation [][]int64, seen []int64) []int64 {
-	_, key := s.looks[choice.Index].key(slices.Clone(seen))
-	signal, found := s.numbers[key]
+	l := s.looks[choice.Index]
+	_, key := l.see(append(make([]int64, 0, 16), seen...), make([]byte, 0, 64))
+	signal, found := l.signals[string(key)]
 	if !found {
-		panic("secret: no way of playing shows this value of " + key.name)
+		panic("secret: no way of playing shows this value of " + l.name)
 	}
 	return []int64{s.remember(situation[0][0], signal)}
 }
@@ -130,12 +131,17 @@ func (c coach) Reads(choice *plan.Choose) []*plan.Var {
 	reads := slices.Clone(c.reads)
 	counters, _ := c.Program.Counters(choice)
 	for _, v := range counters {
-		if stat := c.Program.Origin(v); stat != nil {
-			v = plan.Reads(stat.Pool)
-		}
-		reads = append(reads, v)
+		reads = append(reads, c.source(v))
 	}
 	return reads
+}
+
+// source returns the pool for whose statistic v stands, or else v.
+func (w *world) source(v *plan.Var) *plan.Var {
+	if stat := w.Program.Origin(v); stat != nil {
+		return plan.Reads(stat.Pool)
+	}
+	return v
 }
 
 // Options implements best.Coach. The compiler leaves no counter at a choice that its chooser has not seen.
@@ -145,7 +151,11 @@ func (c coach) Options(choice *plan.Choose, values [][]int64) (options []best.Op
 	for i, v := range counters {
 		count := values[1+i]
 		if stat := c.Program.Origin(v); stat != nil {
-			count = []int64{stat.Measure(count, 0)}
+			var arg int64
+			if stat.Arg != nil {
+				arg = stat.Arg.(*plan.Const).N
+			}
+			count = []int64{stat.Measure(count, arg)}
 		}
 		term := big.NewRat(count[0], 1)
 		scored.Add(scored, term.Mul(term, big.NewRat(factors[i], 1)))

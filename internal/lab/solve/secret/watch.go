@@ -14,14 +14,21 @@ import (
 // A look is a step at which some sides see a value.
 type look struct {
 	topic
-	by      plan.Sides
 	ordered bool  // the order of the entries is seen too
 	copies  int64 // if not 0, no more copies of an entry than this are seen
-	quiet   bool  // it tells a reader of the advice nothing
+
+	// A pause is where a belief is brought up to date, as the ways to go on from it could otherwise multiply without
+	// end: at options, at what is rolled, and at what a loop shows with no choice in between. The looks of one topic agree on it.
+	pause bool
+
+	quiet bool // it tells a reader of the advice nothing
+
+	signals map[string]int32 // by the key of what is seen; the looks of one topic share it
 }
 
-// A topic is what a side can tell about a look besides its value. Looks on different lines may have the same one.
+// A topic is who sees a look, and what they can tell about it besides its value. Looks on different lines may have the same one.
 type topic struct {
+	by    plan.Sides
 	name  string
 	kind  plan.Kind
 	offer string // for the options of a choice, its prompt and its terms
@@ -33,10 +40,6 @@ type watched struct {
 	choosers plan.Sides
 	memory   *plan.Var // what the looks set
 	looks    []*look   // by choice; nil for the plan's own
-
-	// pauses has the topics of options, of what is rolled, and of what a loop shows with no choice in between.
-	// They are where a belief must be brought up to date, as the ways to go on from it could otherwise multiply without end.
-	pauses map[topic]bool
 
 	ordered map[*plan.Var]bool // the pools whose order matters
 }
@@ -65,7 +68,7 @@ func newWatcher(p *plan.Plan, open bool) *watcher {
 	rewritten := *p
 	rewritten.Vars, rewritten.Choices, rewritten.Loops = slices.Clone(p.Vars), slices.Clone(p.Choices), nil
 	w := &watcher{
-		watched:  watched{Plan: &rewritten, looks: make([]*look, len(p.Choices)), pauses: map[topic]bool{}, ordered: compile.ReadInOrder(p)},
+		watched:  watched{Plan: &rewritten, looks: make([]*look, len(p.Choices)), ordered: compile.ReadInOrder(p)},
 		counters: map[*plan.Var]bool{}, open: open,
 	}
 	for _, choice := range p.Choices {
@@ -175,18 +178,24 @@ func (w *watcher) choices(choices []*plan.Choose, c surroundings) []plan.Step {
 	var before, made, after []plan.Step
 	for _, choice := range choices {
 		v, side := choice.Var, choice.Side()
-		options := &look{topic: topic{v.Name, v.Kind, fmt.Sprint(side, v.Pool, choice.Label)}, by: side, quiet: known(side, choice.From)}
+		options := &look{topic: topic{side, v.Name, v.Kind, fmt.Sprint(v.Pool, choice.Label)}, quiet: known(side, choice.From)}
 		if fixed, ok := choice.Count.(*plan.Const); ok {
 			options.copies, options.offer = max(fixed.N, 1), fmt.Sprint(options.offer, fixed.N)
 		} else if choice.Count != nil {
-			count := &look{topic: topic{name: "entries for " + v.Name}, by: side, quiet: known(side, choice.Count)}
+			count := &look{topic: topic{by: side, name: "entries for " + v.Name}, quiet: known(side, choice.Count)}
 			before = append(before, w.look(count, choice.Count, c.idle))
 		}
 		if choice.Where != nil {
 			vetWhere(choice)
 			options.offer += choice.Where.About().Span.Text()
 		}
-		before, made = append(before, w.look(options, choice.From, true)), append(made, choice)
+		var seen plan.Node = choice.From
+		if options.quiet && !slices.ContainsFunc(w.Choices, func(other *plan.Choose) bool {
+			return other != choice && !other.Look && other.Var.Name == v.Name && other.Side() == side
+		}) {
+			seen = plan.NewConst(choice.Span, 0) // that it is asked tells the side all
+		}
+		before, made = append(before, w.look(options, seen, true)), append(made, choice)
 		if c.more {
 			after = append(after, w.look(w.lookAt(v, v.SeenBy()|side), mention(v), false))
 		}
@@ -194,12 +203,12 @@ func (w *watcher) choices(choices []*plan.Choose, c surroundings) []plan.Step {
 	return slices.Concat(before, made, after)
 }
 
-// vetWhere refuses a test of parts that would show its chooser some of a secret.
+// vetWhere refuses a test of the parts of a secret pool. Its chooser would see the pool, which is more than the options.
 func vetWhere(choice *plan.Choose) {
-	for _, v := range slices.Concat(plan.FreeVars(choice.Where), plan.FreeVars(choice.From)) {
-		if v != choice.Option && v.HiddenFrom&choice.Side() != 0 && !v.Hidden {
-			dist.Must(choice.Span.Errorf("the %s cannot tell which options this where allows, as it rests on the secret %s", choice.Side(), v.Name).
-				WithHint("On a line above, give what the test needs a name that is seen by %s.", choice.Side()))
+	for _, v := range plan.FreeVars(choice.From) {
+		if v.HiddenFrom&choice.Side() != 0 && !v.Hidden {
+			dist.Must(choice.Span.Errorf("a where cannot pick among the parts of a pool that rests on the secret %s", v.Name).
+				WithHint("On a line above, give the pool a name that is seen by %s.", choice.Side()))
 		}
 	}
 }
@@ -267,7 +276,7 @@ func increase(step plan.Step) plan.Number {
 }
 
 func (w *watcher) lookAt(v *plan.Var, by plan.Sides) *look {
-	return &look{topic: topic{name: v.Name, kind: v.Kind}, by: by & w.choosers, ordered: w.ordered[v]}
+	return &look{topic: topic{by: by & w.choosers, name: v.Name, kind: v.Kind}, ordered: w.ordered[v]}
 }
 
 // look returns the step at which l sees a value.
@@ -278,7 +287,13 @@ func (w *watcher) look(l *look, value plan.Node, pause bool) plan.Step {
 		seen = plan.NewEntry(at, value.(plan.Number))
 	}
 	step := &plan.Choose{Span: at, Index: len(w.Choices), Var: w.memory, Count: plan.NewConst(at, 0), From: seen, Look: true}
-	w.Choices, w.looks, w.pauses[l.topic] = append(w.Choices, step), append(w.looks, l), w.pauses[l.topic] || pause
+	l.signals, l.pause = map[string]int32{}, pause
+	for _, other := range w.looks {
+		if other != nil && other.topic == l.topic {
+			l.signals, l.pause, other.pause = other.signals, pause || other.pause, pause || other.pause
+		}
+	}
+	w.Choices, w.looks = append(w.Choices, step), append(w.looks, l)
 	return step
 }
 

@@ -23,7 +23,6 @@ type world struct {
 	roles   []role  // by point
 	shown   []int32 // by state: the signal of a look
 	signals []signal
-	numbers map[signalKey]int32
 
 	settled map[int32][]arrival
 }
@@ -44,24 +43,18 @@ type signal struct {
 	entries []int64
 }
 
-type signalKey struct {
-	topic
-	by      plan.Sides
-	entries string
-}
-
-// key returns what is seen of some entries, which it may reorder, and the key of that signal.
-func (l *look) key(entries []int64) ([]int64, signalKey) {
+// see returns what is seen of some entries, which it takes over, and appends a key for that.
+func (l *look) see(entries []int64, key []byte) ([]int64, []byte) {
 	if !l.ordered {
 		slices.Sort(entries)
 	}
-	seen, text := entries[:0], make([]byte, 0, 64)
+	seen := entries[:0]
 	for _, entry := range entries {
 		if earlier := int64(len(seen)) - l.copies; l.copies == 0 || earlier < 0 || seen[earlier] != entry {
-			seen, text = append(seen, entry), binary.AppendVarint(text, entry)
+			seen, key = append(seen, entry), binary.AppendVarint(key, entry)
 		}
 	}
-	return seen, signalKey{l.topic, l.by, string(text)}
+	return seen, key
 }
 
 func (w *world) point(state int32) *compile.Point { return w.Program.Points[w.States.Point(state)] }
@@ -89,7 +82,7 @@ func (w *world) findRoles() {
 	}
 
 	w.meter.Hold(4 * int(w.Len()))
-	w.shown, w.numbers, w.settled = make([]int32, w.Len()), map[signalKey]int32{}, map[int32][]arrival{}
+	w.shown, w.settled = make([]int32, w.Len()), map[int32][]arrival{}
 	frame, values, byPool := w.Program.NewFrame(), []int64(nil), map[[2]int64]int32{}
 	for state := range w.Len() {
 		if w.role(state) != looking {
@@ -110,12 +103,12 @@ func (w *world) findRoles() {
 }
 
 func (w *world) addSignal(l *look, entries []int64) int32 {
-	entries, key := l.key(entries)
-	number, found := w.numbers[key]
+	entries, key := l.see(entries, nil)
+	number, found := l.signals[string(key)]
 	if !found {
 		w.meter.Hold(200 + 10*len(entries))
 		number = int32(len(w.signals))
-		w.numbers[key], w.signals = number, append(w.signals, signal{l, entries})
+		l.signals[string(key)], w.signals = number, append(w.signals, signal{l, entries})
 	}
 	return number
 }
@@ -164,7 +157,7 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 		row := w.Row(state)
 		for edge := range row.To {
 			next, gain := w.move(row, edge, 0)
-			ways = append(ways, arrival{next, gain * plan.OneIf(gains), new(big.Rat).SetFrac(row.Weights[edge], row.Total)})
+			ways = append(ways, arrival{next, gain * plan.OneIf(gains), chanceOf(row, edge)})
 		}
 	}
 	done[state] = nil
@@ -198,6 +191,14 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 	w.meter.Hold(64 + 120*len(joined))
 	done[state] = joined
 	return joined
+}
+
+// chanceOf returns that of an edge of chance or of a look.
+func chanceOf(row model.Row, edge int) *big.Rat {
+	if row.Count == 1 {
+		return certain
+	}
+	return new(big.Rat).SetFrac(row.Weights[edge], row.Total)
 }
 
 func (w *world) times(a, b *big.Rat) *big.Rat {
@@ -256,15 +257,6 @@ func (t *trie) extend(m *dist.Meter, node, signal int32) int32 {
 		m.Hold(40)
 		next = int32(len(t.steps))
 		t.next[step], t.steps = next, dist.Push(t.steps, step)
-	}
-	return next
-}
-
-// follow is extend for a node that must be there.
-func (t *trie) follow(node, signal int32) int32 {
-	next, found := t.next[[2]int32{node, signal}]
-	if !found {
-		panic("secret: a trial has seen what no way of playing shows")
 	}
 	return next
 }
