@@ -75,6 +75,12 @@ func TestExamples(t *testing.T) {
 		"shut-the-box":  chances("466473281/6530347008"),
 		"bold-betting":  chances("52731/121321"),
 		"secretary":     chances("3349/8400"),
+
+		"monty-hall-host": chances("2/3"),
+		"guessing-game":   {{Mean: "29/5"}},
+		"penalty-kick":    chances("1581/2060"),
+		"kuhn-poker":      {{Mean: "-1/18"}},
+		"dudo":            {{Mean: -7.0 / 258}},
 	}
 	files, err := filepath.Glob("examples/*.fluke")
 	if err != nil || len(files) != len(want) {

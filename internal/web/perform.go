@@ -19,6 +19,8 @@ const (
 	labSteps = 1_000_000_000
 	labRolls = 100_000_000
 	labBytes = 64 << 20 // past which the question is simulated
+
+	labPlayBytes = 96 << 20 // for best play, which cannot be
 )
 
 // A format is what a task asks for.
@@ -59,7 +61,7 @@ func perform(ctx context.Context, t worker.Task, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	options := lab.Options{Seed: t.Seed, Threads: 1, Steps: labSteps, Rolls: labRolls, Bytes: labBytes}
+	options := lab.Options{Seed: t.Seed, Threads: 1, Steps: labSteps, Rolls: labRolls, Bytes: labBytes, PlayBytes: labPlayBytes}
 	withOdds := func(write func(*answer.Answers) error) error {
 		answers, err := program.Odds(ctx, options)
 		if err != nil {

@@ -55,48 +55,61 @@ func largest(names []string) string {
 	return "max(" + strings.Join(names, ", ") + ")"
 }
 
-const rpsThrow = `# Against random throws, no way of
-# playing does better than another.
-hand = {"rock", "paper", "scissors"}
+const rpsThrow = `hand = {"rock", "paper", "scissors"}
 beats(a, b) = a == lookup(b, "rock": "paper", "paper": "scissors", else: "rock")
 `
 
+const rpsChoices = `  you = choose one of hand
+  computer = opponent chooses one of hand at the same time
+`
+
+// Up to these sizes the lab works out best play. Past them, a program follows a rule that is as good.
+const mostChosenThrows, mostHiddenNumber = 50, 100
+
 func rpsRules(now stage) string {
-	if rounds := now.View.Board.(rps.Board).Rounds; rounds > 0 {
-		return rpsThrow + fmt.Sprintf(`throw() {
-  you = d{hand}
-  computer = d{hand}
-  if beats(you, computer) then 1 else if beats(computer, you) then -1 else 0
-}
-lead = sum(times(%d, throw()))
-"You win": lead > 0
+	const opening, outcomes = "# Neither side sees the other's throw.\n", `"You win": lead > 0
 "A draw": lead == 0
 "The computer wins": lead < 0
-"Your lead": lead
-`, rounds)
+`
+	switch rounds := now.View.Board.(rps.Board).Rounds; {
+	case rounds > mostChosenThrows:
+		return "# Against random throws, no way of\n# playing does better than another.\n" + rpsThrow +
+			fmt.Sprintf("gain(a, b) = beats(a, b) - beats(b, a)\nlead = sum(times(%d, gain(d{hand}, d{hand})))\n", rounds) + outcomes + "\"Your lead\": lead\n"
+	case rounds > 0:
+		return opening + rpsThrow + fmt.Sprintf("lead = 0\nrepeat %d {\n", rounds) + rpsChoices +
+			"  lead += beats(you, computer) - beats(computer, you)\n}\n" + outcomes + "maximize \"Your lead\": lead\n"
 	}
-	return rpsThrow + `won = no
-throws = 0
-repeat {
-  you = d{hand}
-  computer = d{hand}
-  throws += 1
+	return opening + rpsThrow + "won = no\nthrows = 0\nrepeat {\n" + rpsChoices + `  throws += 1
   won = beats(you, computer)
   if you != computer { stop }
 }
-"You win": won
+maximize "You win": won
 "Throws": throws
 `
 }
 
 func guessRules(now stage) string {
 	board := now.View.Board.(guess.Board)
-	return "# You always guess the middle.\n" + halving(board.Max) +
-		fmt.Sprintf("\"You win\": guesses <= %d\n\"Guesses needed\": guesses\n", board.Tries)
+	return guessing(board.Max, "Guesses needed") + fmt.Sprintf("\"You win\": guesses <= %d\n", board.Tries)
 }
 
-func reverseRules(now stage) string {
-	return "# The computer guesses the middle.\n" + halving(now.View.Board.(guess.Board).Max) + "\"Guesses\": guesses\n"
+func reverseRules(now stage) string { return guessing(now.View.Board.(guess.Board).Max, "Guesses") }
+
+func guessing(highest int64, label string) string {
+	if highest > mostHiddenNumber {
+		return fmt.Sprintf("# Each guess is the middle of what is\n# left. No other way does better.\n%s%q: guesses\n", halving(highest), label)
+	}
+	return fmt.Sprintf(`# The guesser never sees the number.
+secret = d%d seen by nobody
+guesses = 0
+repeat {
+  guess = choose one of [1..%[1]d]
+  guesses += 1
+  if guess == secret { stop }
+  too_low = guess < secret seen by player
+}
+minimize %q: guesses
+`, highest, label)
 }
 
 func halving(highest int64) string {

@@ -32,7 +32,7 @@ func expectOdds(t *testing.T, text string, maySimulate bool, want map[string]flo
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, text)
 	}
-	answers, err := program.Odds(t.Context(), lab.Options{Seed: defaultSeed, Threads: 1, Steps: labSteps, Rolls: labRolls, Bytes: labBytes})
+	answers, err := program.Odds(t.Context(), lab.Options{Seed: defaultSeed, Threads: 1, Steps: labSteps, Rolls: labRolls, Bytes: labBytes, PlayBytes: labPlayBytes})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -78,6 +78,7 @@ func TestAnEndedGameLeadsToItsOdds(t *testing.T) {
 		{"rps", "", false, map[string]float64{"You win": 0.5, "Throws": 1.5}},
 		{"rps", "rounds=1", false, map[string]float64{"You win": 1.0 / 3}},
 		{"rps", "rounds=3&opponent=learner", false, map[string]float64{"You win": 10.0 / 27, "A draw": 7.0 / 27}},
+		{"rps", "rounds=50", false, map[string]float64{"Your lead": 0, "A draw": 0.068839}},
 		{"rps", "rounds=1000", false, map[string]float64{"A draw": math.Sqrt(3 / (4 * math.Pi * 1000)), "Your lead": 0}},
 
 		// Halving finds 1 number with its first guess, 2 with its second, 4 with its third, and so on.
