@@ -28,8 +28,8 @@ func number(kind plan.Kind, n int64) string {
 
 // plainNumber writes f as programs read it. Only one that has no exact decimal is rounded.
 func plainNumber(f plan.Fraction) string {
-	if text := f.String(); !strings.Contains(text, "/") {
-		return text
+	if f.IsDecimal() {
+		return f.String()
 	}
 	return float(f.Float64())
 }

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"math/big"
+	"math/bits"
 	"strconv"
 )
 
@@ -56,6 +57,10 @@ func (f Fraction) Rat() *big.Rat { return big.NewRat(f.Num, f.Den) }
 
 // Float64 returns the nearest float64.
 func (f Fraction) Float64() float64 {
+	const exactly = 1 << 53 // a float64 holds every integer up to this
+	if -exactly <= f.Num && max(f.Num, f.Den) <= exactly {
+		return float64(f.Num) / float64(f.Den)
+	}
 	x, _ := f.Rat().Float64()
 	return x
 }
@@ -68,16 +73,31 @@ func (f Fraction) Plain() any {
 	return f
 }
 
+// IsDecimal reports whether f can be written exactly as a decimal.
+func (f Fraction) IsDecimal() bool {
+	const fives = 7_450_580_596_923_828_125 // the highest power of 5 in 64 bits
+	return fives%(f.Den>>bits.TrailingZeros64(uint64(f.Den))) == 0
+}
+
 // String returns f as a decimal where that is exact, and otherwise as in 1/3.
 func (f Fraction) String() string {
-	if f.Den == 1 {
-		return strconv.FormatInt(f.Num, 10)
+	if !f.IsDecimal() {
+		return strconv.FormatInt(f.Num, 10) + "/" + strconv.FormatInt(f.Den, 10)
 	}
-	r := f.Rat()
-	if places, exact := r.FloatPrec(); exact {
-		return r.FloatString(places)
+	text, rest := strconv.AppendInt(nil, f.Num/f.Den, 10), f.Num%f.Den
+	if rest < 0 && f.Num > -f.Den {
+		text = []byte("-0")
 	}
-	return r.String()
+	if rest != 0 {
+		text = append(text, '.')
+	}
+	for left := uint64(max(rest, -rest)); left != 0; {
+		var digit uint64
+		high, low := bits.Mul64(left, 10)
+		digit, left = bits.Div64(high, low, uint64(f.Den))
+		text = append(text, '0'+byte(digit))
+	}
+	return string(text)
 }
 
 // GCD returns the greatest common divisor of n and the positive m.

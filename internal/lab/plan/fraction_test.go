@@ -31,3 +31,23 @@ func TestAQuotientNamesItsFraction(t *testing.T) {
 		}
 	}
 }
+
+func TestDecimalsAgreeWithRationals(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 20_000 {
+		den := int64(1)
+		for range random.IntN(40) {
+			if more, fits := Mul.Apply(den, []int64{2, 5, 10, 2, 5, 10, 2, 5, 10, 3}[random.IntN(10)]); fits {
+				den = more
+			}
+		}
+		f := NewFraction(int64(random.Uint64())>>random.IntN(64), den)
+		want := f.Rat().String()
+		if places, exact := f.Rat().FloatPrec(); exact {
+			want = f.Rat().FloatString(places)
+		}
+		if nearest, _ := f.Rat().Float64(); f.String() != want || f.Float64() != nearest {
+			t.Fatalf("%s shows as %s and %v", want, f, f.Float64())
+		}
+	}
+}
