@@ -30,7 +30,8 @@ def race(horses: int) -> str:
     names = [f"h{i}" for i in range(2, horses + 2)]
     moves = " else ".join(f"if r == {name[1:]} {{ {name} += 1 }}" for name in names[:-1])
     start = "; ".join(f"{name} = 0" for name in names)
-    return f"{start}; repeat until max({', '.join(names)}) >= N {{ r = 2d3; {moves} else {{ {names[-1]} += 1 }} }}; h4 >= N"
+    over = f"max({', '.join(names)}) >= N"
+    return f"{start}; repeat until {over} {{ r = 2d3; {moves} else {{ {names[-1]} += 1 }} }}; h4 >= N"
 
 
 FORMS = [
@@ -106,11 +107,12 @@ def sized(program: str, size: int) -> str:
 def ratio(said: list[str], twin: list[str]) -> float:
     rounds = [(timed(*said)[0], timed(*twin)[0]) for _ in range(ROUNDS)]
     new, old = (min(times) for times in zip(*rounds, strict=True))
-    return old / new
+    return float(old / new)
 
 
 def chances(command: list[str]) -> list[float]:
-    result = json.loads(subprocess.run([*command, "--format", "json"], check=True, capture_output=True).stdout)["results"][0]
+    output = subprocess.run([*command, "--format", "json"], check=True, capture_output=True).stdout
+    result = json.loads(output)["results"][0]
     return [round(outcome["probability"], 9) for outcome in result.get("outcomes", [result])]
 
 

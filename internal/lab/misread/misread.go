@@ -116,6 +116,8 @@ func (p *program) afterChecking(node syntax.Node) {
 		p.successes(n)
 		p.impossibleTest(n)
 		p.sameDraw(n)
+		p.addedPercentage(n)
+		p.percentileRoll(n)
 	case *syntax.If:
 		p.testedThenUsed(n)
 	case *syntax.Call:

@@ -240,7 +240,7 @@ func (p *program) backwardRange(x *syntax.Range) {
 	fault := x.Errorf("this range is empty: it runs backwards, from %d down to %d", first.Value, last.Value).
 		MayMean("For the numbers between them:")
 	if is[*syntax.Loop](p.parents[x]) {
-		fault.WithEdit(x.Span, "[%d..%d]", last.Value, first.Value) // a for goes down a pool
+		fault.WithEdit(x.Span, "[n for n in %d..%d]", last.Value, first.Value) // a for goes down any pool but a written range
 	} else {
 		fault.WithEdit(x.Span, "%d..%d", last.Value, first.Value)
 	}
