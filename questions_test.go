@@ -76,7 +76,8 @@ func find(got fluke.Result, value any) int {
 		var value any = o.Value
 		if got.Fractional {
 			value, _ = o.ValueFraction.Float64()
-		} else if got.Form == fluke.Words {
+		}
+		if got.Form == fluke.Words {
 			value = got.Items[o.Value][0]
 		} else if got.Items != nil {
 			value = append([]any{}, got.Items[o.Value]...)

@@ -40,9 +40,7 @@ func (w *world) roll(weights ...*big.Rat) int {
 	return pick
 }
 
-func (w *world) die(sides int) *big.Rat {
-	return rat(int64(1 + w.roll(slices.Repeat([]*big.Rat{rat(1)}, sides)...)))
-}
+func (w *world) d3() *big.Rat { return rat(int64(1 + w.roll(rat(1), rat(1), rat(1)))) }
 
 func (w *world) quo(x, y *big.Rat) *big.Rat {
 	if y.Sign() == 0 {
@@ -123,7 +121,7 @@ func (a *author) atom() number {
 		name := a.names[a.IntN(len(a.names))]
 		return number{name, func(w *world) *big.Rat { return w.names[name] }}
 	case kind == 3 && a.afford(1):
-		return number{"d3", func(w *world) *big.Rat { return w.die(3) }}
+		return number{"d3", func(w *world) *big.Rat { return w.d3() }}
 	case kind == 4 && a.afford(1):
 		p := a.literal("30%", "0.5", "(2/3)", "12.5%")
 		return number{"chance(" + p.text + ")", func(w *world) *big.Rat { return rat(int64(w.roll(sub(rat(1), p.mean(w)), p.mean(w)))) }}
@@ -201,13 +199,13 @@ func (a *author) pool(depth int) pool {
 	x := a.number(depth)
 	switch kind := a.IntN(4); {
 	case kind == 0 && a.afford(2):
-		return pool{"[2d3, " + x.text + "]", func(w *world) []*big.Rat { return []*big.Rat{w.die(3), w.die(3), x.mean(w)} }}
+		return pool{"[2d3, " + x.text + "]", func(w *world) []*big.Rat { return []*big.Rat{w.d3(), w.d3(), x.mean(w)} }}
 	case kind == 1 && a.afford(2):
 		face := func(w *world) *big.Rat { return []*big.Rat{big.NewRat(1, 2), rat(2)}[w.roll(rat(1), rat(3))] }
 		return pool{"2d{0.5: 25%, 2: 75%}", func(w *world) []*big.Rat { return []*big.Rat{face(w), face(w)} }}
 	case kind == 2 && a.afford(2):
 		return pool{"[1.25, [n / 2 for n in 2d3 if n > 1]]", func(w *world) []*big.Rat {
-			entries := slices.DeleteFunc([]*big.Rat{w.die(3), w.die(3)}, func(n *big.Rat) bool { return n.Cmp(rat(1)) == 0 })
+			entries := slices.DeleteFunc([]*big.Rat{w.d3(), w.d3()}, func(n *big.Rat) bool { return n.Cmp(rat(1)) == 0 })
 			for i, n := range entries {
 				entries[i] = mul(n, big.NewRat(1, 2))
 			}
@@ -304,7 +302,7 @@ func (a *author) statement(depth, passes int) action {
 	case kind == 3 && a.afford(1):
 		x := a.number(1)
 		return do("r[d3] += "+x.text, func(w *world) {
-			place := "r[" + w.die(3).RatString() + "]"
+			place := "r[" + w.d3().RatString() + "]"
 			w.names[place] = add(w.names[place], x.mean(w))
 		})
 	case kind == 4:

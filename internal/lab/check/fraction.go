@@ -330,10 +330,10 @@ func (c *checker) tested(at syntax.Span, v value, op plan.Op, bound value) (plan
 	return pool, c.let(at, func() value {
 		units := c.hide(at, c.product(at, bound, integer(at, v.scale())))
 		rounded := func(op plan.Op) value { return c.arithmetic(at, op, units.at(at), integer(at, 1)) }
-		switch {
-		case op == plan.Lt || op == plan.Ge:
+		if op == plan.Lt || op == plan.Ge {
 			return rounded(plan.CeilDiv)
-		case op == plan.Le || op == plan.Gt:
+		}
+		if op == plan.Le || op == plan.Gt {
 			return rounded(plan.FloorDiv)
 		}
 		noEntry := plan.NewConst(at, max(math.MinInt64+1, pool.AboutPool().Face.Min)-1)

@@ -33,10 +33,11 @@ func TestManualListsTheFunctions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := heading
+	lines := []string{heading}
 	for _, f := range check.Functions() {
-		want += fmt.Sprintf("| `%s` | `%s` | %s |\n", f.Name, f.Example, strings.ToUpper(f.Means[:1])+f.Means[1:])
+		lines = append(lines, fmt.Sprintf("| `%s` | `%s` | %s |\n", f.Name, f.Example, strings.ToUpper(f.Means[:1])+f.Means[1:]))
 	}
+	want := strings.Join(lines, "")
 	text := strings.ReplaceAll(string(file), "\r\n", "\n")
 	switch table := regexp.MustCompile(regexp.QuoteMeta(heading) + `(\|.*\n)*`).FindString(text); {
 	case table == "":

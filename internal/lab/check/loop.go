@@ -92,11 +92,9 @@ func (c *checker) atHead(at syntax.Span, v value) value {
 		v.node = &plan.PoolRef{PoolFacts: facts}
 		return v
 	}
-	values := plan.Everything
-	if v.kind == plan.YesNo {
-		values = plan.Range{Min: 0, Max: 1}
-	} else if v.kind == plan.Word {
-		values = plan.Range{Min: 0, Max: int64(len(c.words)) - 1}
+	values, few := map[plan.Kind]plan.Range{plan.YesNo: {Min: 0, Max: 1}, plan.Word: {Min: 0, Max: int64(len(c.words)) - 1}}[v.kind]
+	if !few {
+		values = plan.Everything
 	}
 	v.node = &plan.Ref{Facts: plan.Facts{Span: at, Value: values}}
 	return v

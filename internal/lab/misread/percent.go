@@ -40,11 +40,11 @@ func (p *program) addedPercentage(x *syntax.Binary) {
 	fault := x.Errorf("%s is %s, and not a share of %s", share.Short(), plain, amount.Short()).MayMean("For that share of it:")
 	switch {
 	case is[*syntax.Name](x.X) || is[*syntax.Index](x.X):
-		fault.WithEdit(added, "%s * %s", amount.Text(), added.Text())
+		fault = fault.WithEdit(added, "%s * %s", amount.Text(), added.Text())
 	case is[*syntax.Binary](x.X):
-		fault.WithEdit(x.Span, "(%s) * (1 %s %s)", amount.Text(), x.Op, added.Text())
+		fault = fault.WithEdit(x.Span, "(%s) * (1 %s %s)", amount.Text(), x.Op, added.Text())
 	default:
-		fault.WithEdit(x.Span, "%s * (1 %s %s)", amount.Text(), x.Op, added.Text())
+		fault = fault.WithEdit(x.Span, "%s * (1 %s %s)", amount.Text(), x.Op, added.Text())
 	}
 	panic(fault.MayMean("For the number %s:", plain).WithEdit(added, "%s", plain))
 }
@@ -58,7 +58,7 @@ func (p *program) percentileRoll(x *syntax.Binary) {
 	}
 	fault := x.Errorf("%s is %s, and %s is never below 1", share.Short(), decimal(share.Value), x.X.Where().Short())
 	if roll.Value.Max == 100 {
-		fault.MayMean("To compare it with the number on the die:").WithEdit(share.Span, "%s", strings.TrimRight(share.Text(), "%％"))
+		fault = fault.MayMean("To compare it with the number on the die:").WithEdit(share.Span, "%s", strings.TrimRight(share.Text(), "%％"))
 	}
 	panic(fault.MayMean("For a yes with that chance:").WithEdit(x.Span, "chance(%s)", x.Y.Where().Text()))
 }
