@@ -273,11 +273,12 @@ func (t *teller) loop(depth int, step *plan.Repeat, s roll.Step) {
 		return
 	}
 	text := "repeat"
-	if step.For {
+	switch {
+	case step.For:
 		text = step.Span.Plain()
-	} else if step.Count != nil {
+	case step.Count != nil:
 		text += " " + step.Count.About().Span.Plain()
-	} else if step.Until != nil {
+	case step.Until != nil:
 		text += " until " + step.Until.About().Span.Plain()
 	}
 	passes := whole(s.Value) + " passes"
