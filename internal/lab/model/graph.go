@@ -235,21 +235,15 @@ func (g *Graph) editedShape(merging []int32, edges int, rewards []int64) int32 {
 
 func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
 	g.meter.Spend(len(merging), dist.LookupCost+dist.Words(fan.Total))
-	weights, total, own := make([]*big.Int, edges), fan.Total, make([]bool, edges)
+	g.hold(96 + edges*(56+8*dist.Words(fan.Total)))
+	weights, total := dist.NewWeights(edges, fan.Total), fan.Total
 	for move, edge := range merging {
-		switch weight := fan.Weights[move]; {
-		case edge < 0:
-			total = new(big.Int).Sub(total, weight)
-		case weights[edge] == nil:
-			weights[edge] = weight
-		case own[edge]:
-			weights[edge].Add(weights[edge], weight)
-		default:
-			g.hold(64 + 8*dist.Words(total))
-			weights[edge], own[edge] = new(big.Int).Add(weights[edge], weight), true
+		if edge < 0 {
+			total = new(big.Int).Sub(total, fan.Weights[move])
+		} else {
+			weights[edge].Add(weights[edge], fan.Weights[move])
 		}
 	}
-	g.hold(96 + 16*edges)
 	return NewOdds(weights, total)
 }
 

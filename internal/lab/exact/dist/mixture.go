@@ -50,7 +50,12 @@ func (x *Mixture) Over(total *big.Int) *big.Int {
 
 // Add gives the outcome a further weight of a*b.
 func (x *Mixture) Add(outcome []int64, a, b *big.Int) {
-	x.meter.Spend(LookupCost + 2*len(outcome) + MultiplyCost(Words(a), Words(b)))
+	const cached, missCost = 1 << 18, 100 // beyond so many outcomes, each addition waits for memory
+	steps := LookupCost + 2*len(outcome) + MultiplyCost(Words(a), Words(b))
+	if len(x.weights) > cached {
+		steps += missCost
+	}
+	x.meter.Spend(steps)
 	if !IsOne(b) {
 		a = x.product.Mul(a, b)
 	}

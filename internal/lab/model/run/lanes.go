@@ -134,6 +134,8 @@ func (c *Compiler) Vector(x plan.Node) Vector {
 		if len(x.Steps) == 0 {
 			return c.Vector(x.Value)
 		}
+	case *plan.Merge:
+		return c.vectorMerge(x)
 	}
 	return c.lifted(x)
 }

@@ -145,7 +145,9 @@ func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, ste
 	if !g.program.Counted && o.MeanOnly {
 		steps /= 16 // such a question is seldom finite
 	}
-	if !g.program.Hoards && g.Explore(markov.Within(m, steps)) && !g.machine.Truncated {
+	const few = 50 // states, which are slow only because of their dice
+	more := markov.Within(m, steps)
+	if !g.program.Hoards && g.Explore(func() bool { return g.Len() < few || more() }) && !g.machine.Truncated {
 		written, fault := g.trapped()
 		if written {
 			dist.Must(fault)
