@@ -5,7 +5,13 @@
 //
 // The walk (walker.go) takes the fold over every way in which the dice can fall, and never lists the hands (Liu, "Icepool:
 // Efficient Computation of Dice Pool Probabilities", AIIDE 2022). A state is the dice left and the state of the fold. Each half's
-// moves are worked out once and shared. One output, usually a total, is a dense row in each state. Every operation joins that walk:
+// moves are worked out once and shared. One output, usually a total, is a dense row in each state.
+//
+// For best(3d6, 2), the walk starts at the 6 with three dice left and two to keep. In 3 ways one die shows it, which leads to the state
+// "two left, one to keep" and adds 6 to the total. If two show it, the keep is full: the total is 12 in 3 × 5 ways, as the
+// third die may show any later face. So no layer has more than two open states, however many faces there are.
+//
+// Every operation joins that walk:
 //
 //	without, common, sets, a filter   A function of the counts of the present face
 //	pairs                             The entries that lead wait in a queue, lumped where the body treats them alike

@@ -232,19 +232,19 @@ func Scale(s *Stream, m Memory, out, words, sides Column, n int) {
 	best.scale(s, View[int16](m, out, n), View[int16](m, words, n), View[int16](m, sides, n))
 }
 
-func (v *set) scale(s *Stream, out, words, sides []int16) {
+func (s *set) scale(stream *Stream, out, words, sides []int16) {
 	const vector = 32 // lanes in the widest
 	for done := 0; done < len(out); {
 		end := len(out)
-		if whole := (end - done) &^ (vector - 1); whole > 0 && v.scales != nil {
-			done += v.scales(&out[done], &words[done], &sides[done], whole)
+		if whole := (end - done) &^ (vector - 1); whole > 0 && s.scales != nil {
+			done += s.scales(&out[done], &words[done], &sides[done], whole)
 			end = min(end, done&^(vector-1)+vector)
 		}
 		for ; done < end; done++ {
 			n := uint32(sides[done])
 			product := uint32(words[done]) * n
 			if rest := product % WordValues; rest < n && rest < WordValues%n {
-				out[done] = int16(s.Uint64N(uint64(n)))
+				out[done] = int16(stream.Uint64N(uint64(n)))
 			} else {
 				out[done] = int16(product / WordValues)
 			}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"unsafe"
 )
 
@@ -183,8 +184,8 @@ var networks = func() (all [MaxSort + 1][]comparator) {
 			}
 		}
 		var seen [MaxSort]bool
-		for i := len(network) - 1; i >= 0; i-- {
-			for side, row := range network[i].rows {
+		for i, c := range slices.Backward(network) {
+			for side, row := range c.rows {
 				network[i].last[side], seen[row] = !seen[row], true
 			}
 		}
