@@ -21,6 +21,11 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
+    errcheck:
+      # These build a fault in place, and return it only so that calls can be chained.
+      exclude-functions:
+        - (*example.com/fluke/internal/lab/syntax.Error).MayMean
+        - (*example.com/fluke/internal/lab/syntax.Error).WithEdit
     # A switch over kinds names each of them, so that a new kind cannot slip into a default.
     exhaustive:
       default-signifies-exhaustive: false

@@ -129,9 +129,13 @@ func changedLines(before, after string) (changed []string) {
 	for len(old) > 0 && len(lines) > 1 && old[len(old)-1] == lines[len(lines)-1] {
 		old, lines = old[:len(old)-1], lines[:len(lines)-1]
 	}
+	indent := ""
 	for i, line := range lines {
+		if i == 0 {
+			indent = strings.TrimSuffix(line, strings.TrimLeft(line, " \t"))
+		}
 		if len(lines) <= shownWhole || i == 0 || i == len(lines)-1 || !slices.Contains(old, line) {
-			changed = append(changed, strings.TrimSpace(line))
+			changed = append(changed, strings.TrimRight(strings.TrimPrefix(line, indent), " \t"))
 		} else if changed[len(changed)-1] != "…" {
 			changed = append(changed, "…")
 		}

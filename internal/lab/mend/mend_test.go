@@ -182,7 +182,7 @@ func checkOffers(t rapid.TB, fault *syntax.Error) {
 		if _, err := plantest.Check(offer.Program); err != nil {
 			t.Fatalf("%q is offered, but refused: %v", offer.Program, err)
 		}
-		if !slices.ContainsFunc(strings.Split(offer.Program, "\n"), func(l string) bool { return strings.TrimSpace(l) == offer.Lines[0] }) {
+		if !slices.ContainsFunc(strings.Split(offer.Program, "\n"), func(l string) bool { return strings.TrimSpace(l) == strings.TrimSpace(offer.Lines[0]) }) {
 			t.Fatalf("%q is not a line of %q", offer.Lines[0], offer.Program)
 		}
 	}

@@ -30,7 +30,8 @@ func (p *program) idleGiven(given *syntax.Given) {
 	// A given about a name, whose dice the question does not write again, may be there to show that it has no bearing.
 	if !shared && !p.term(given.Cond).Rolls && !p.rollsSameDie(tested, questions) {
 		return
-	} else if !shared {
+	}
+	if !shared {
 		fault.Message += "; to test one roll, give it a name and use that in both"
 	}
 	if fault.MayMean("For separate rolls, leave the given out:"); inline {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -94,12 +95,13 @@ func (p *program) compareLists(fault *syntax.Error, test *syntax.Binary, list, o
 	case "in", "not in":
 		fault.MayMean("For all of these:").WithEdit(test.Span, "%s %s %d", shared, map[string]string{"in": "==", "not in": "<"}[test.Op], size)
 	case "==", "!=":
-		if asDice && pool.Size.Min == pool.Size.Max {
+		switch {
+		case asDice && pool.Size.Min == pool.Size.Max:
 			fault.MayMean("For just these dice, in any order:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
-		} else if asDice && !pool.Rolls {
+		case asDice && !pool.Rolls:
 			fault.MayMean("For just these dice, in any order:").
 				WithEdit(test.Span, "size([without(%[1]s, %[2]s), without(%[2]s, %[1]s)]) %[3]s 0", otherText, listText, test.Op)
-		} else if pool.Pool && pool.Size.Min > size && values.Face.Max <= pool.Face.Max {
+		case pool.Pool && pool.Size.Min > size && values.Face.Max <= pool.Face.Max:
 			fault.MayMean("For dice that include these:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
 		}
 		if pool.Value.Min <= values.Face.Max && values.Face.Min <= pool.Value.Max && (!asDice || values.Face.Min >= pool.Value.Min) {
@@ -152,14 +154,11 @@ func (p *program) equalsBraces(x *syntax.Binary) {
 	if operation(x, "==", "!=") == nil || !is[*syntax.Faces](x.Y) && !is[*syntax.Tuple](x.Y) || is[*syntax.Tuple](x.X) {
 		return
 	}
+	_, opener := utf8.DecodeRuneInString(x.Y.Where().Text())
+	_, closer := utf8.DecodeLastRuneInString(x.Y.Where().Text())
 	values := x.Y.Where()
-	values.Start, values.End = values.Start+len(string([]rune(values.Text())[0])), lastItem(x.Y).End
+	values.Start, values.End = values.Start+opener, values.End-closer
 	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y.Where(), "[%s]", values.Text()))
-}
-
-func lastItem(x syntax.Expr) syntax.Span {
-	parts := syntax.Parts(x)
-	return parts[len(parts)-1].(syntax.Expr).Where()
 }
 
 // equalsWords mends draw(2, bag) == ["red", "red"], and coin == "heads" where coin only lists the words.
@@ -232,12 +231,12 @@ func (p *program) bareAlternatives(x *syntax.Binary) {
 		if test == nil || end == i+1 || test.Op == "==" && x.Op == "and" {
 			continue
 		}
-		values := test.Y.Where().Text()
+		values := []string{test.Y.Where().Text()}
 		for _, value := range parts[i+1 : end] {
-			values += ", " + value.Where().Text()
+			values = append(values, value.Where().Text())
 		}
 		panic(parts[i+1].Where().Errorf("%q joins whole tests, but this is only a value", x.Op).WithEdit(test.To(parts[end-1].Where()),
-			"%s %s {%s}", test.X.Where().Text(), membership[test.Op], values))
+			"%s %s {%s}", test.X.Where().Text(), membership[test.Op], strings.Join(values, ", ")))
 	}
 }
 

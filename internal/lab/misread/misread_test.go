@@ -3,9 +3,12 @@ package misread_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -122,18 +125,30 @@ func TestLastRewriteKeepsTheAnswer(t *testing.T) {
 	}
 }
 
-// FuzzRules wants no panic from a rule or its edits, whatever the text.
-func FuzzRules(f *testing.F) {
-	for _, r := range rows(f) {
-		f.Add(r.program)
+// No rule or edit may panic, whatever pieces of the cases are put together.
+func TestSplicedPrograms(t *testing.T) {
+	var programs [][]string
+	for _, r := range rows(t) {
+		programs = append(programs, token.FindAllString(r.program, -1))
 	}
-	f.Fuzz(func(t *testing.T, src string) {
-		if fault := refusal(src); fault != nil {
-			for _, fix := range fault.Fixes {
-				if again := refusal(fix.Program); again != nil {
-					t.Fatalf("%q is offered, but refused: %v", fix.Program, again)
+	random := rand.New(rand.NewPCG(1, 2))
+	for range *splices {
+		into, from := programs[random.IntN(len(programs))], programs[random.IntN(len(programs))]
+		at, start := random.IntN(len(into)), random.IntN(len(from))
+		piece := from[start:min(len(from), start+random.IntN(4))]
+		src := strings.Join(slices.Concat(into[:at], piece, into[min(len(into), at+random.IntN(4)):]), "")
+		func() {
+			defer func() {
+				if fault := recover(); fault != nil {
+					t.Errorf("%q: %v", src, fault)
 				}
-			}
-		}
-	})
+			}()
+			_, _ = fluke.Parse(src)
+		}()
+	}
 }
+
+var (
+	token   = regexp.MustCompile(`\s*("[^"]*"|\w+|[-+<>=!]=|\.\.|\S)`)
+	splices = flag.Int("splices", 3000, "how many programs TestSplicedPrograms tries")
+)

@@ -212,7 +212,8 @@ func (p *program) successes(x *syntax.Binary) {
 	}
 	outcomes, _ := op.Bounds(pool.Value, plan.Only(target.Value))
 	count, unspaced := min(pool.Size.Max, p.term(dice.Count).Value.Max), target.Start-dice.End == len(x.Op)
-	if count < 3 || outcomes.Min != outcomes.Max && !(unspaced && (x.Op[0] == '>' || x.Op == "<" && count >= 4)) {
+	pasted := unspaced && (x.Op[0] == '>' || x.Op == "<" && count >= 4)
+	if count < 3 || outcomes.Min != outcomes.Max && !pasted {
 		return
 	}
 	sign := stretch(dice.Span, target.Span)
