@@ -19,6 +19,7 @@ var labVisits = []visit{
 	{"slow lab", waitForSlowLab},
 	{"downloads", downloadTwice},
 	{"best play", askForBestPlay},
+	{"every value", listEveryValue},
 }
 
 // write types a program in place of the editor's.
@@ -207,4 +208,18 @@ func askForBestPlay(b *tab) {
 	if csv := saved("fluke-strategy.csv"); strings.Count(csv, "\n") != 1+6 {
 		b.t.Errorf("the strategy is %q", csv)
 	}
+}
+
+func listEveryValue(b *tab) {
+	const rows = `Math.max(0, ...[...document.querySelectorAll('#answer[aria-busy="false"] tbody')].map((body) => body.rows.length))`
+	b.visit("/lab")
+	b.write("d100; d6 > 2; 2d50")
+	b.awaitText(`#answer[aria-busy="false"] .wide svg`, "2d50")
+	b.until(rows + ` < 40`)
+	b.click("#values")
+	b.until(rows + ` === 100 && location.href.includes("values=all")`)
+	b.do(chromedp.Reload())
+	b.awaitText("#values", "List fewer values")
+	b.click("#values")
+	b.awaitText("#values", "List every value")
 }
