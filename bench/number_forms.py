@@ -42,10 +42,10 @@ FORMS = [
     Form("chance", "times(N, chance(30%)) >= N / 3", "3 * times(N, d10 <= 3) >= N", 10, 6000),
     Form(
         "changing chance",
-        "p = 1; repeat N { if chance(p / 100) { p = 1 } else { p += 1 } }; p",
-        "p = 1; repeat N { if d100 <= p { p = 1 } else { p += 1 } }; p",
+        "p = 1; repeat N { if chance(p / 1000) { p = 1 } else { p += 1 } }; p",
+        "p = 1; repeat N { if d1000 <= p { p = 1 } else { p += 1 } }; p",
         20,
-        100,
+        200,
     ),
     Form(
         "percentages",
@@ -96,7 +96,7 @@ FORMS = [
         5,
         14,
     ),
-    Form("row", "at[2..6] = 0; repeat until highest(at) >= N { at[2d3] += 1 }; at[4] >= N", race(5), 4, 8),
+    Form("row", "at[2..6] = 0; repeat until highest(at) >= N { at[2d3] += 1 }; at[4] >= N", race(5), 4, 10),
 ]
 
 

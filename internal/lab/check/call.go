@@ -160,6 +160,9 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 	case f.stat.Is(plan.GivesEntry) || f.stat == plan.Sum:
 		result.kind = plan.Scaled(v.scale())
 	}
+	if folded := c.ofPlaces(x.Span, f.stat, pool); folded != nil {
+		return result.holding(folded)
+	}
 	if f.form == statForm {
 		return result.holding(plan.NewStat(x.Span, f.stat, pool, nil))
 	}

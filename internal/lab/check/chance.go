@@ -20,23 +20,29 @@ func (c *checker) chance(x *syntax.Call) value {
 			return c.coin(x.Span, leaf.Span, p.kind.Fraction(leaf.N))
 		})}
 	}
+	if p.scale() > plan.MaxSides {
+		c.refuse(at.Errorf("a chance that changes can have at most six decimal places").
+			WithHint("Round it, as in round(p, 6).").WithEdit(at, "round(%s, 6)", at.Text()))
+	}
+	fault := at.Errorf("a chance must be from 0 to 1, but this one can be outside that").
+		WithHint("If it is a percentage, divide it by 100. To hold it in range, write max(0, min(1, p)).")
+	if may := p.node.About().Value; p.scale() == 1 && p.over == nil && may.Min >= 1 && may.Max > 1 && may.Max <= 100 && !c.guarded {
+		c.refuse(fault.WithEdit(at, "(%s) / 100", at.Text()))
+	}
 	return c.let(x.Span, func() value {
-		top, bottom := c.open(at, p)
-		top.value.kind = plan.Numeric
-		sides := c.hide(at, c.timesWhole(at, state{value: integer(at, p.scale())}, bottom))
-		if p.scale() > plan.MaxSides {
-			c.refuse(at.Errorf("a chance that changes can have at most six decimal places").
-				WithHint("Round it, as in round(p, 6).").WithEdit(at, "round(%s, 6)", at.Text()))
+		top, sides := state{value: p}, state{value: integer(at, p.scale())}
+		if p.over != nil {
+			var bottom state
+			top, bottom = c.open(at, p)
+			sides = c.hide(at, c.timesWhole(at, sides, bottom))
 		}
-		fault := at.Errorf("a chance must be from 0 to 1, but this one can be outside that").
-			WithHint("If it is a percentage, divide it by 100. To hold it in range, write max(0, min(1, p)).")
-		if may := top.value.node.About().Value; p.scale() == 1 && p.over == nil && may.Min >= 1 && may.Max > 1 && may.Max <= 100 && !c.guarded {
-			c.refuse(fault.WithEdit(at, "(%s) / 100", at.Text()))
-		}
-		sound := c.both(at, c.compare(at, plan.Ge, top.at(at), integer(at, 0)), c.compare(at, plan.Le, top.at(at), sides.at(at)))
-		return value{kind: plan.YesNo, node: c.orFail(sound, fault, func() plan.Number {
-			return c.compare(x.Span, plan.Le, c.plainDie(x.Span, sides.at(at)), top.at(at))
-		})}
+		// Where it can, the working stays on one side of the comparison, so that an engine does it once for all faces.
+		faces := c.let(at, func() value {
+			n := c.hide(at, value{node: top.at(at).node})
+			sound := c.both(at, c.compare(at, plan.Ge, n.at(at), integer(at, 0)), c.compare(at, plan.Le, n.at(at), sides.at(at)))
+			return value{node: c.orFail(sound, fault, func() plan.Number { return n.at(at).node.(plan.Number) })}
+		})
+		return c.arithmetic(x.Span, plan.Ge, faces, c.plainDie(x.Span, sides.at(at)))
 	})
 }
 

@@ -92,6 +92,25 @@ func (c *checker) rowPool(at syntax.Span, r *row, places plan.Range) value {
 	return v.holding(merge)
 }
 
+// ofPlaces returns the total, the highest or the lowest of a row as arithmetic, which spares the engines a pool.
+// It returns nil for any other statistic or pool.
+func (c *checker) ofPlaces(at syntax.Span, kind *plan.Statistic, pool plan.Pool) (n plan.Number) {
+	op, folds := map[*plan.Statistic]plan.Op{plan.Sum: plan.Add, plan.Highest: plan.Max, plan.Lowest: plan.Min}[kind]
+	merge, ok := pool.(*plan.Merge)
+	notPlace := func(part plan.Pool) bool {
+		entry, ok := part.(*plan.Entry)
+		return !ok || plan.Reads(entry.X) == nil || plan.Reads(entry.X).Row == ""
+	}
+	if !folds || !ok || len(merge.Parts) < 2 || slices.ContainsFunc(merge.Parts, notPlace) {
+		return nil
+	}
+	n = totalOf(merge.Parts[0])
+	for _, part := range merge.Parts[1:] {
+		n = c.binary(at, op, n, totalOf(part))
+	}
+	return n
+}
+
 // halves splits some places in two, and tests whether place is in the lower half.
 func (c *checker) halves(place state, places plan.Range) (low, high plan.Range, isLow plan.Number) {
 	at, middle := place.value.node.About().Span, places.Min+(places.Max-places.Min)/2
