@@ -1,6 +1,10 @@
 package cli
 
 import (
+	"runtime"
+	"runtime/debug"
+	"sync"
+
 	"github.com/spf13/cobra"
 
 	"example.com/fluke/internal/lab"
@@ -31,6 +35,7 @@ choices, it works out the best play and says how to play.`,
 	progress.addPlainFlag(cmd)
 	view.addFlags(cmd)
 	return takesProgram(cmd, func(program *lab.Program) error {
+		collectLate()
 		o := lab.Options{Exact: exact, Seed: seed.value()}
 		if strategy {
 			return view.showStrategy(cmd, program, &progress, o)
@@ -39,6 +44,12 @@ choices, it works out the best play and says how to play.`,
 		return view.show(cmd, answers, err)
 	})
 }
+
+// collectLate puts off the first garbage collection from 4 MB to 32, by when most questions are answered.
+var collectLate = sync.OnceFunc(func() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+})
 
 func newSim() *cobra.Command {
 	var (

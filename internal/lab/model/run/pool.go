@@ -212,8 +212,11 @@ func (c *Compiler) each(x *plan.Each) func(Frame) {
 		}
 		for i, used := 0, 1; i < len(entries); i += used {
 			f[x.First.Index] = entries[i]
+			turn, copies := len(c.stack), 1
 			switch x.Over {
-			case plan.OverEntries:
+			case plan.OverEntries: // the body rolls nothing, so equal entries give the same
+				used = LeadingSet(entries[i:])
+				copies = used
 			case plan.OverSets:
 				used = LeadingSet(entries[i:])
 				f[x.Second.Index] = int64(used)
@@ -221,6 +224,10 @@ func (c *Compiler) each(x *plan.Each) func(Frame) {
 				f[x.Second.Index] = others[i]
 			}
 			pushBody(f)
+			for made := c.stack[turn:]; copies > 1; copies-- {
+				c.checkSize(x, results)
+				c.stack = append(c.stack, made...)
+			}
 			c.checkSize(x, results)
 		}
 		c.replace(mark, c.stack[results:])

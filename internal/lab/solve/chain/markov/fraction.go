@@ -2,7 +2,6 @@ package markov
 
 import (
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -18,24 +17,30 @@ type fraction struct {
 // A basis is the factors of all denominators met so far: small primes, and whatever is left when those are divided out.
 type basis struct {
 	meter   *dist.Meter
-	factors []factor
+	factors []*big.Int
 	ids     map[string]int
 
-	spare    []*fraction
-	held     int // bytes
-	up, down scale
-	highest  []int32
+	spare []*fraction
+	held  int // bytes
+
+	values []knownValue // by a hash of their powers
+
+	// Scratch.
+	up, down     []power
+	highest      []int32
+	term, scaled big.Int
 }
 
-type factor struct {
+type knownValue struct {
+	powers []power
 	value  *big.Int
-	powers []uint64 // all that fit, from the power 0
 }
+
+const valueBits = 11
 
 // A power is a factor of a basis with an exponent.
 type power struct {
-	factor   int
-	exponent int32
+	factor, exponent int32
 }
 
 // split writes n as powers, adding to the basis as needed.
@@ -62,22 +67,14 @@ func (b *basis) split(n *big.Int) (powers []power) {
 	return powers
 }
 
-func (b *basis) factorID(value *big.Int) int {
+func (b *basis) factorID(value *big.Int) int32 {
 	key := string(value.Bytes())
 	id, known := b.ids[key]
 	if !known {
-		f := factor{value, []uint64{1}}
-		for value.IsUint64() {
-			high, next := bits.Mul64(f.powers[len(f.powers)-1], value.Uint64())
-			if high != 0 {
-				break
-			}
-			f.powers = append(f.powers, next)
-		}
 		id = len(b.factors)
-		b.ids[key], b.factors = id, append(b.factors, f)
+		b.ids[key], b.factors = id, append(b.factors, value)
 	}
-	return id
+	return int32(id)
 }
 
 // zero returns a fraction of 0, with the memory of a released one if there is any.
@@ -98,7 +95,7 @@ func (b *basis) release(f *fraction) {
 // divide divides f by a number that has been split.
 func (f *fraction) divide(powers []power) {
 	for _, p := range powers {
-		f.lengthen(p.factor + 1)
+		f.lengthen(int(p.factor) + 1)
 		f.exponents[p.factor] += p.exponent
 	}
 }
@@ -133,35 +130,51 @@ func (b *basis) addAligned(sum, x *fraction, weight *big.Int) {
 // align makes the denominator of f a multiple of the one that has the given exponents.
 // It returns their quotient times weight, which holds until the next call.
 func (b *basis) align(f *fraction, exponents []int32, weight *big.Int) *big.Int {
-	if slices.Equal(f.exponents, exponents) {
-		return weight
-	}
 	f.lengthen(len(exponents))
-	b.up.reset()
-	b.down.reset()
+	up, down := b.up[:0], b.down[:0]
 	for i, own := range f.exponents {
 		var other int32
 		if i < len(exponents) {
 			other = exponents[i]
 		}
 		if own > other {
-			b.down.times(b.meter, &b.factors[i], own-other)
+			down = append(down, power{int32(i), own - other})
 		} else if own < other {
-			b.up.times(b.meter, &b.factors[i], other-own)
-			f.exponents[i] = other
+			up, f.exponents[i] = append(up, power{int32(i), other - own}), other
 		}
 	}
-	if b.up.short != 1 || b.up.isLong {
-		growth := b.up.value()
+	if b.up, b.down = up, down; len(up) > 0 && f.num.Sign() != 0 {
+		growth := b.value(up)
 		b.meter.Spend(dist.LookupCost + dist.MultiplyCost(dist.Words(&f.num), dist.Words(growth)))
-		f.num.Mul(&f.num, growth)
+		b.term.SetBits(b.term.Bits()[:0])
+		dist.AddProduct(&b.term, &f.num, growth)
+		f.num.Set(&b.term)
 	}
-	if weight.IsUint64() {
-		b.down.timesWord(weight.Uint64())
-	} else {
-		b.down.timesLong(weight)
+	if len(down) == 0 {
+		return weight
 	}
-	return b.down.value()
+	b.scaled.SetBits(b.scaled.Bits()[:0])
+	dist.AddProduct(&b.scaled, b.value(down), weight)
+	return &b.scaled
+}
+
+// value returns the product of some powers. Neighbouring states differ in the same few ways again and again, so it remembers.
+func (b *basis) value(powers []power) *big.Int {
+	var hash uint32
+	for _, p := range powers {
+		hash = (hash + uint32(p.factor)<<16 + uint32(p.exponent)) * 0x9e3779b1
+	}
+	if b.values == nil {
+		b.values = make([]knownValue, 1<<valueBits)
+	}
+	known := &b.values[hash>>(32-valueBits)]
+	if known.value == nil || !slices.Equal(known.powers, powers) {
+		known.powers, known.value = append(known.powers[:0], powers...), dist.One
+		for _, p := range powers {
+			known.value = b.meter.Times(known.value, b.meter.Power(b.factors[p.factor], int64(p.exponent)))
+		}
+	}
+	return known.value
 }
 
 // common brings the fractions over one denominator, whose exponents it returns. They hold until the next call.
@@ -182,57 +195,4 @@ func (b *basis) common(fractions []*fraction) []int32 {
 // product returns the denominator that has the given exponents.
 func (b *basis) product(exponents []int32) *big.Int {
 	return new(big.Int).Set(b.align(&fraction{exponents: slices.Clone(exponents)}, nil, dist.One))
-}
-
-// A scale is a product that stays in a machine word for as long as it can.
-type scale struct {
-	short       uint64
-	isLong      bool
-	long, spare *big.Int
-	word        big.Int
-}
-
-func (s *scale) reset() { s.short, s.isLong = 1, false }
-
-func (s *scale) times(m *dist.Meter, f *factor, exponent int32) {
-	most := int32(len(f.powers) - 1)
-	if exponent > 8*most {
-		s.timesLong(m.Power(f.value, int64(exponent)))
-		m.Spend(dist.Words(s.long), dist.Words(s.long)/4+1)
-		return
-	}
-	for ; exponent > most; exponent -= most {
-		s.timesWord(f.powers[most])
-	}
-	s.timesWord(f.powers[exponent])
-}
-
-func (s *scale) timesWord(n uint64) {
-	if high, low := bits.Mul64(s.short, n); high == 0 {
-		s.short = low
-		return
-	}
-	s.timesLong(s.word.SetUint64(s.short))
-	s.short = n
-}
-
-func (s *scale) timesLong(n *big.Int) {
-	if s.long == nil {
-		s.long, s.spare = new(big.Int), new(big.Int)
-	}
-	if s.isLong {
-		s.long, s.spare = s.spare.Mul(s.long, n), s.long
-	} else {
-		s.long.Set(n)
-	}
-	s.isLong = true
-}
-
-func (s *scale) value() *big.Int {
-	if s.word.SetUint64(s.short); !s.isLong {
-		return &s.word
-	}
-	s.timesLong(&s.word)
-	s.short = 1
-	return s.long
 }

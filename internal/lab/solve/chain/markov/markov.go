@@ -44,7 +44,7 @@ type span struct{ first, end int32 }
 
 const (
 	edgeCost   = 12 // steps, for a pass that does little with each edge
-	stateBytes = 64 // of the order, and of the tables that the solvers keep by state
+	stateBytes = 80 // of the order, and of the tables that the solvers keep by state
 )
 
 // New sorts a graph. The memory counts against the meter until Free is called.

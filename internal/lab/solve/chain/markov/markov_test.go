@@ -162,9 +162,17 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 		moves := randomMoves(r, float64(round%2)*0.3, rewards)
 		g := explored(t, moves)
 		endings, unresolved := g.Tally(1e-20, nil)
-		var mass, mean float64
+		earnings, least := g.Earnings(g.Approximate(), -1), g.LeastTotals(1)
+		var mass, mean, square float64
 		for ending, chance := range endings {
 			mass, mean = mass+chance.Value, mean+chance.Value*float64(ending.Reward)
+			square += chance.Value * math.Pow(float64(ending.Reward-earnings.Origin), 2)
+			if least != nil && ending.Reward < least[ending.State] {
+				t.Fatalf("%v is below the least total, %d", ending, least[ending.State])
+			}
+		}
+		if math.Abs(square-earnings.Square.Value) > 1e-9*max(1, square) {
+			t.Fatalf("got the mean square %g, but the tally gives %g", earnings.Square.Value, square)
 		}
 		if want, _ := dense(moves)[len(moves)].Float64(); math.Abs(mass-1) > 1e-12 || math.Abs(mean-want) > 1e-9 || unresolved > 1e-13 {
 			t.Fatalf("got the mass %g and the mean %g with %g unresolved, want the mean %g", mass, mean, unresolved, want)

@@ -1,6 +1,7 @@
 package markov
 
 import (
+	"cmp"
 	"container/heap"
 	"math/bits"
 	"slices"
@@ -27,6 +28,11 @@ type tally struct {
 	turn    int
 	present []Float  // by place in the order
 	pending []uint64 // a bit for each place that has something present
+
+	// Most counters have one usual reward, such as 1. What earns it is added up by place before it waits.
+	usual   int64
+	earning []Float
+	earners []int32
 
 	endings map[Ending]Float
 	letGo   float64
@@ -58,10 +64,17 @@ func (c *Chain) Tally(least float64, signs *Signs) (endings map[Ending]Float, le
 	}
 	t := &tally{
 		Chain: c, least: least, signs: signs, layers: map[int64]*layer{}, direction: 1,
-		present: make([]Float, c.Len()), pending: make([]uint64, c.Len()/64+1), endings: map[Ending]Float{},
+		present: make([]Float, c.Len()), earning: make([]Float, c.Len()), pending: make([]uint64, c.Len()/64+1), endings: map[Ending]Float{},
 	}
 	if !slices.ContainsFunc(c.Shapes(), func(s *model.Shape) bool { return s.Rewards != nil && slices.Max(s.Rewards) > 0 }) {
 		t.direction = -1
+	}
+	for _, s := range c.cycles {
+		for _, state := range c.cycle(s).states {
+			for _, reward := range c.Row(state).Rewards {
+				t.usual = cmp.Or(t.usual, reward)
+			}
+		}
 	}
 	t.layer(0, 0).arrivals = []arrival{{c.place[0], Float{Value: 1}}}
 	for len(t.ahead) > 0 {
@@ -127,6 +140,25 @@ func (t *tally) move(total int64) {
 		t.meter.Spend(steps + last - first)
 		first = again
 	}
+	for _, place := range t.earners {
+		t.send(total, t.usual, arrival{place, t.earning[place]})
+		t.earning[place] = Float{}
+	}
+	t.earners = t.earners[:0]
+}
+
+// send has an arrival wait in the layer that a reward leads to.
+func (t *tally) send(total, reward int64, a arrival) {
+	known := &t.targets[reward&63]
+	if known.turn != t.turn || known.reward != reward {
+		*known = target{reward, t.turn, t.layer(total, reward)}
+	}
+	l := known.layer
+	if len(l.arrivals) == cap(l.arrivals) {
+		t.meter.Hold(24 * (len(l.arrivals) + 4))
+		l.arrivals = slices.Grow(l.arrivals, len(l.arrivals)+4)
+	}
+	l.arrivals = append(l.arrivals, a)
 }
 
 // leave moves on what is present at a place. It returns the range of the
@@ -149,23 +181,19 @@ func (t *tally) leave(place int32, total int64) (lowest, highest int32, moves in
 		return lowest, 0, 0
 	}
 	for i, next := range row.To {
-		to, reward := t.place[next], row.Reward(i)
-		if reward == 0 {
+		switch to, reward := t.place[next], row.Reward(i); reward {
+		case 0:
 			t.present[to].add(moving, row.Chances[i])
 			t.pending[to/64] |= 1 << (to % 64)
 			lowest, highest = min(lowest, to), max(highest, to)
-			continue
+		case t.usual:
+			if t.earning[to].Value == 0 {
+				t.earners = append(t.earners, to)
+			}
+			t.earning[to].add(moving, row.Chances[i])
+		default:
+			t.send(total, reward, arrival{to, moving.times(row.Chances[i])})
 		}
-		known := &t.targets[reward&63]
-		if known.turn != t.turn || known.reward != reward {
-			*known = target{reward, t.turn, t.layer(total, reward)}
-		}
-		l := known.layer
-		if len(l.arrivals) == cap(l.arrivals) {
-			t.meter.Hold(24 * (len(l.arrivals) + 4))
-			l.arrivals = slices.Grow(l.arrivals, len(l.arrivals)+4)
-		}
-		l.arrivals = append(l.arrivals, arrival{to, moving.times(row.Chances[i])})
 	}
 	return lowest, highest, len(row.To)
 }
