@@ -39,7 +39,7 @@ func (l *layout) summarise(x *plan.Repeat) {
 	solved := c.newVar("solved", false)
 	l.add(before...)
 	point := l.pause(Chance, l.live.before[x].union(inputs))
-	point.dice, point.Targets = &dice{inputs: inner.Start.Live, loop: inner}, append(outputs, solved)
+	point.dice, point.Targets = &dice{inputs: inner.Start.Live, loop: inner}, slices.Concat(outputs, []*plan.Var{solved})
 	l.add(after...)
 	unsolved, done := l.test(ref(at, solved)), l.newBlock()
 	l.jump(done, unsolved)

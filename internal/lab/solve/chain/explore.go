@@ -98,7 +98,7 @@ func (g *game) exploreLikely(steps int64, least float64) (done bool) {
 	for state, chance := range g.chain().Approximate().Visits {
 		chances[state] = chance.Value
 	}
-	for state := int32(0); state < g.Len(); state++ {
+	for state := int32(0); int(state) < len(chances); state++ { // which grows
 		if g.Expanded(state) || chances[state] < least {
 			continue
 		}

@@ -179,13 +179,13 @@ func (b *basis) value(powers []power) *big.Int {
 
 // common brings the fractions over one denominator, whose exponents it returns. They hold until the next call.
 func (b *basis) common(fractions []*fraction) []int32 {
-	exponents := append(b.highest[:0], make([]int32, len(b.factors))...)
+	b.highest = append(b.highest[:0], make([]int32, len(b.factors))...)
+	exponents := b.highest
 	for _, f := range fractions {
 		for i, exponent := range f.exponents {
 			exponents[i] = max(exponents[i], exponent)
 		}
 	}
-	b.highest = exponents
 	for _, f := range fractions {
 		b.align(f, exponents, dist.One)
 	}
