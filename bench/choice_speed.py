@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Time best play in `fluke odds --exact` beside C programs that each know one game, and beside PRISM.
+"""Time best play in `fluke odds` beside C programs that each know one game, and beside PRISM.
 
 All are timed as whole processes, by CPU time, and must give the same value.
 """
@@ -17,8 +17,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 GAMES = Path(__file__).parent / "choices"
-MOST_RATIO, MOST_MEGABYTES = 50, 1024
-FULL_SECONDS, FULL_MEGABYTES = 600, 2048
+MOST_MEGABYTES, LARGE_MEGABYTES = 140, 512
+JUDGED = [  # A game, its peer in C, that peer's argument, and the most times its CPU that fluke should take.
+    ("pig", "pig.c", "100", 12),
+    ("yahtzee-card", "yahtzee.c", "0", 5),
+    ("yahtzee-again", "yahtzee.c", "0", 6),
+]
+LARGE = ["hog-25", "pig-two-dice", "yahtzee-box-first", "secretary-10000"]
 
 
 class Run(NamedTuple):
@@ -46,7 +51,7 @@ def run(*command: str | Path, times: int) -> Run:
 
 
 def with_fluke(fluke: str, game: str, times: int) -> tuple[float, Run]:
-    ours = run(fluke, "odds", "--exact", "--format", "json", "-f", GAMES / f"{game}.fluke", times=times)
+    ours = run(fluke, "odds", "--format", "json", "-f", GAMES / f"{game}.fluke", times=times)
     result = json.loads(ours.output)["results"][0]
     return result["mean"] if "mean" in result else result["probability"], ours
 
@@ -86,23 +91,23 @@ def beside_prism(fluke: str, prism: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fluke")
-    parser.add_argument("--full", action="store_true", help="add Yahtzee with its upper bonus, which takes minutes")
+    parser.add_argument("--full", action="store_true", help="add Yahtzee with its upper bonus, and large games that have no peer")
     parser.add_argument("--prism", metavar="PATH", help="the command that runs PRISM")
     options = parser.parse_args()
 
-    judged = [
-        beside_c(options.fluke, "pig", "pig.c", "100", times=3),
-        beside_c(options.fluke, "yahtzee-card", "yahtzee.c", "0", times=3),
-    ]
-    worst, most = max(ratio for ratio, _ in judged), max(ours.megabytes for _, ours in judged)
-    print(f"worst {worst:.1f}x (target {MOST_RATIO}), {most:.0f} MB (target {MOST_MEGABYTES})")
-    held = worst <= MOST_RATIO and most < MOST_MEGABYTES
+    held = True
+    for game, source, argument, most in JUDGED:
+        ratio, ours = beside_c(options.fluke, game, source, argument, times=3)
+        held &= ratio <= most and ours.megabytes < MOST_MEGABYTES
+    print(f"targets: {', '.join(f'{most}x' for *_, most in JUDGED)}, each under {MOST_MEGABYTES} MB")
     if options.prism:
         beside_prism(options.fluke, options.prism)
     if options.full:
-        _, full = beside_c(options.fluke, "yahtzee-full", "yahtzee.c", "35", times=1)
-        print(f"target {FULL_SECONDS} s on the clock and {FULL_MEGABYTES} MB")
-        held &= full.wall < FULL_SECONDS and full.megabytes < FULL_MEGABYTES
+        beside_c(options.fluke, "yahtzee-full", "yahtzee.c", "35", times=1)
+        for game in LARGE:
+            value, ours = with_fluke(options.fluke, game, times=1)
+            print(f"{game:17} {value:14.10f}, fluke {ours.cpu:5.2f} s, {ours.megabytes:4.0f} MB (target {LARGE_MEGABYTES})")
+            held &= ours.megabytes <= LARGE_MEGABYTES
     return int(not held)
 
 

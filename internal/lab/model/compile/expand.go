@@ -247,7 +247,10 @@ func (m *Machine) runLanes(c *code, passes, offset int, out *model.Moves) {
 			continue
 		}
 		for _, t := range m.stops[c.point.Index].tidying {
-			l.Set(t.register, l.Map(l.Get(t.register), func(n int64) int64 { return m.tidy(t, n) }))
+			untidy := func(n int64) bool { return t.pool || n < t.limits.Min || n > t.limits.Max }
+			if column := l.Get(t.register); slices.ContainsFunc(column, untidy) {
+				l.Set(t.register, l.Map(column, func(n int64) int64 { return m.tidy(t, n) }))
+			}
 		}
 		m.arrived.Len, m.arrived.Fields = l.Len, m.arrived.Fields[:0]
 		for _, v := range c.point.Live {

@@ -318,3 +318,15 @@ func TestEndlessGrowthIsSeenEarly(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeDieThatIsOnlyCompared(t *testing.T) {
+	for test, want := range map[string]string{"== 1": "1/30", "<= 7": "7/30", "> n": "0", "!= n": "29/30", "< 50": "1"} {
+		if got := mustSolve(t, "n = choose one of [30..40]\nmaximize d(n) "+test+" and n == 30").Exact.RatString(); got != want {
+			t.Errorf("%s: got %s, want %s", test, got, want)
+		}
+	}
+	_, err := Solve(t.Context(), plantest.Plan(t, source(t, "secretary-10000")), Limits{Steps: 1e9, Bare: true})
+	if err != nil {
+		t.Error(err)
+	}
+}
