@@ -145,6 +145,13 @@ func (u *unnester) value(x plan.Node) plan.Node {
 				return u.pure(operand)
 			})
 		}
+	case *plan.Merge: // What is kept, as in [without(hand, thrown), 2d6], stands for all that it is made from while the rest is rolled.
+		return withOperands(x, func(part plan.Node) plan.Node {
+			if c.Choosing && c.settled(part) && len(plan.FreeVars(part)) > 1 {
+				return u.named(part, part)
+			}
+			return u.pure(part)
+		})
 	case *plan.Dice:
 		if c.unrolls(x) {
 			return u.value(c.unrollDice(x))
