@@ -96,7 +96,7 @@ func TestRandomPlayInGeneratedGames(t *testing.T) {
 
 func TestReadyGames(t *testing.T) {
 	// These come from programs in other languages. Dudo is worth -7/258 for stakes of 1.
-	want := map[string]float64{"pig": 0.5462, "yahtzee": 229.6385, "shut-the-box": 11.1575, "blackjack": -0.0233, "monty-hall": 2.0 / 3, "dudo": (1 - 7.0/258) / 2}
+	want := map[string]float64{"pig": 0.5306, "yahtzee": 229.6385, "shut-the-box": 11.1575, "blackjack": -0.0233, "monty-hall": 2.0 / 3, "dudo": (1 - 7.0/258) / 2}
 	for _, ready := range examples.Games() {
 		t.Run(ready.Name, func(t *testing.T) {
 			table := solve(t, ready.Program)

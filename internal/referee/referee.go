@@ -221,8 +221,9 @@ func (r *replay) rank(q question) []ranked {
 			option.Value = sign * bottom
 		}
 		ranking[i] = ranked{option.Take, play.Option{Value: option.Value / r.scale(), Share: option.Share}}
-		if !option.Best {
-			ranking[i].Cost = (top - sign*option.Value) / r.scale()
+		const nearTie = 1e-4 // the values of a mix are not quite level, as it is found by iteration
+		if cost := (top - sign*option.Value) / r.scale(); !option.Best && (cost > nearTie || !r.secrets || r.sides != plan.BothSides) {
+			ranking[i].Cost = cost
 		}
 	}
 	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Share, a.Share)) })

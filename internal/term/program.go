@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"charm.land/lipgloss/v2"
 
@@ -20,6 +21,7 @@ func (t *Terminal) Introduce(cover play.Cover) (row int, ok bool, err error) {
 	if cover.Rules != "" {
 		t.say(normal, cover.Rules)
 	}
+	t.say(faint, "Type "+play.Hint+" for a hint, or q to quit.")
 	t.gap()
 	for i := 0; i < len(cover.Settings); {
 		setting := cover.Settings[i]
@@ -60,7 +62,10 @@ func namesPicture(names []play.Name, width int) string {
 			rows = append(rows, group)
 		}
 	}
-	return lipgloss.JoinVertical(lipgloss.Left, rows...)
+	if len(rows) == 0 {
+		return ""
+	}
+	return "\n" + strings.Join(rows, "\n")
 }
 
 func piecePicture(piece play.Piece) string {

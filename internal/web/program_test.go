@@ -119,7 +119,7 @@ func TestALinkThatCannotBePlayedKeepsItsText(t *testing.T) {
 		playLink(firstGame) + "&as=banker":         {"must be player or opponent"},
 		"/play?game=chess":                         {"there is no game &#34;chess&#34;"},
 		"/play?q=":                                 {"has lost its program"},
-		"/play?game=pig&for=7":                     {"You must enter 50 or 100."},
+		"/play?game=pig&for=7":                     {"You must enter 100 or 50."},
 		"/play/GONE?game=blackjack":                {"has expired", `href="/play?game=blackjack"`},
 	} {
 		w := v.send(http.MethodGet, v.settle(link), "")

@@ -265,8 +265,13 @@ func (b Board) menu() (lines []string) {
 			names = append(names, name.String())
 		}
 	}
-	if len(names) > 0 {
-		lines = append(lines, strings.Join(names, "  |  "))
+	const between, width = "  |  ", 80
+	for _, name := range names {
+		if last := len(lines) - 1; last >= 0 && len([]rune(lines[last]+between+name)) <= width {
+			lines[last] += between + name
+		} else {
+			lines = append(lines, name)
+		}
 	}
 	if b.Choice.Offered.IsCard() {
 		lines = append(lines, card(b.Choice.Offered)...)

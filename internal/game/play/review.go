@@ -170,10 +170,10 @@ func (g Goal) better(m Move) string {
 		did, doing = "kept", "keeping"
 	}
 	switch {
-	case g.YesNo:
+	case g.YesNo && g.Worth(m.Chosen.Value) != g.Worth(m.Best.Value):
 		return fmt.Sprintf("You %s %s, which wins %s; %s %s wins %s.",
 			did, m.Chosen.Take, g.Worth(m.Chosen.Value), doing, m.Best.Take, g.Worth(m.Best.Value))
-	case g.Lower && !g.Stakes:
+	case g.Lower && !g.Stakes && !g.YesNo:
 		gain = "better by " + g.Amount(m.Chosen.Cost)
 	}
 	return fmt.Sprintf("You %s %s; %s %s was %s.", did, m.Chosen.Take, doing, m.Best.Take, gain)
