@@ -22,7 +22,12 @@ type layout struct {
 	offered  varSet // is a pool to choose from
 	shrinks  varSet // is a pool that loses entries
 	constant varSet // is given once, and the same in every game
+	chosen   varSet // is set by a choice
 	certain  varSet // is given in every game, so that to show it face down gives nothing away
+
+	// These hold statements that give a value, by where that starts in the text.
+	setup map[int]bool // gives a name its first value, a constant
+	clues map[int]bool // runs or not as a secret decides, so that even a dull one is news
 }
 
 // A site is the place of a choice.
@@ -36,7 +41,8 @@ type varSet map[int]bool
 func newLayout(p *plan.Plan) layout {
 	l := layout{
 		plan: p, goal: p.Goal(), secrets: p.HasSecrets(), sites: make([]site, len(p.Choices)),
-		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, constant: varSet{}, certain: varSet{},
+		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, constant: varSet{}, chosen: varSet{}, certain: varSet{},
+		setup: map[int]bool{}, clues: map[int]bool{},
 	}
 	for _, step := range p.Steps {
 		for _, v := range plan.Sets(step) {
@@ -55,6 +61,9 @@ func (l *layout) note(step plan.Step) {
 	case *plan.Bind:
 		// A number that is ever anything else is a total, whereas a pool may hold both dice and written faces.
 		was, known := l.dice[step.Var.Index]
+		if !known && isConstant(step.Value) {
+			l.setup[step.Value.About().Span.Start] = true
+		}
 		if is := l.isDice(step.Value); step.Var.Pool {
 			l.dice[step.Var.Index] = is || was
 		} else {
@@ -66,11 +75,20 @@ func (l *layout) note(step plan.Step) {
 		l.dice[step.Var.Index] = l.isDice(step.Body)
 	case *plan.Choose:
 		l.sides |= step.Side()
+		l.chosen[step.Var.Index] = true
 		l.dice[step.Var.Index] = l.isDice(step.From)
 		if v := source(step); v != nil {
 			l.offered[v.Index] = true
 		}
-	case *plan.Deal, *plan.Branch, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
+	case *plan.Branch:
+		if l.secrets && (step.Cond.About().Rolls.Max > 0 || slices.ContainsFunc(plan.FreeVars(step.Cond), func(v *plan.Var) bool { return v.HiddenFrom != 0 })) {
+			plan.EachStatement(slices.Concat(step.Then, step.Else), func(inner plan.Step) {
+				if bind, ok := inner.(*plan.Bind); ok {
+					l.clues[bind.Value.About().Span.Start] = true
+				}
+			})
+		}
+	case *plan.Deal, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
 	}
 }
 

@@ -220,11 +220,12 @@ func (r *replay) rank(q question) []ranked {
 		if option.Endless { // it has no value, and counts as the worst that has
 			option.Value = sign * bottom
 		}
-		ranking[i] = ranked{option.Take, play.Option{Value: option.Value / r.scale(), Share: option.Share}}
 		const nearTie = 1e-4 // the values of a mix are not quite level, as it is found by iteration
-		if cost := (top - sign*option.Value) / r.scale(); !option.Best && (cost > nearTie || !r.secrets || r.sides != plan.BothSides) {
-			ranking[i].Cost = cost
+		cost := (top - sign*option.Value) / r.scale()
+		if option.Best || cost < nearTie && r.secrets && r.sides == plan.BothSides {
+			option.Value, cost = sign*top, 0
 		}
+		ranking[i] = ranked{option.Take, play.Option{Value: option.Value / r.scale(), Cost: cost, Share: option.Share}}
 	}
 	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Or(cmp.Compare(a.Cost, b.Cost), cmp.Compare(b.Share, a.Share)) })
 	return ranking

@@ -129,6 +129,13 @@ minimize "Falls in": fell`, false, []string{"wait", "w", "w", "ford"}, []string{
 		{"fractions", "bet = choose one of [0.5, 1.5]\nmaximize bet / 2", false, []string{"0.50"}, []string{"You scored 0.25. Best play averages 0.75.", "worth 0.5 more"}},
 		{"a given deals again", "die = d20\ngiven die == 20\nn = choose one of [0..1]\nmaximize die + n", false, []string{"1"}, []string{"You scored 21.", "Luck      0"}},
 		{"an option called quit", "m = choose one of {\"go\", \"quit\"}\nmaximize m == \"quit\"", false, []string{"quit"}, []string{"You win!"}},
+		{"a clue is told, even if it repeats", `n = d8 seen by nobody
+higher = yes
+repeat 2 {
+  guess = choose one of [0..8]
+  if n > guess { higher = yes } else { higher = no }
+}
+maximize guess == n and not higher`, false, []string{"0"}, []string{"You choose 0. Higher: yes."}},
 		{"a row", "at[1..2] = 0\nrepeat 2 { p = choose one of [1..2]; at[p] += 5 }\nmaximize lowest(at)", false, []string{"2", "1"}, []string{"You choose 2. At[2]: 5.\nYou choose 1. At[1]: 5.\n"}},
 	} {
 		g, _ := begin(t, solve(t, test.src), play.Options{Opponent: test.opponent}, 1)

@@ -24,7 +24,7 @@ const (
 type teller struct {
 	beats   []play.Beat
 	omitted bool
-	begun   bool       // something has been rolled or chosen, so that what follows is more than setting up
+	begun   bool       // someone has chosen, so that what follows is more than setting up
 	held    *play.Beat // the computer's part of two choices at the same time, until the person has made theirs
 
 	scoring bool             // nothing has been rolled or chosen since the person chose a word
@@ -74,7 +74,7 @@ func (r *replay) sees(v *plan.Var) bool { return !v.Hidden && v.HiddenFrom&r.sid
 func (r *replay) Did(step *roll.Step) error {
 	dice, rolled := r.rolled(step)
 	if _, deals := step.Step.(*plan.Deal); rolled || deals {
-		r.begun, r.scoring = true, false
+		r.scoring = false
 	}
 	switch x := step.Step.(type) {
 	case *plan.Choose:
@@ -212,7 +212,6 @@ func (r *replay) bound(bind *plan.Bind, dice play.Pieces, rolled bool) {
 		}
 	}
 
-	copied, constant := plan.Reads(bind.Value), isConstant(bind.Value)
 	switch {
 	case !r.telling(), bind.Implied:
 	case !r.sees(v):
@@ -223,17 +222,27 @@ func (r *replay) bound(bind *plan.Bind, dice play.Pieces, rolled bool) {
 			name.Dice = dice
 		}
 		r.mention(name, true)
-	case copied != nil && r.sees(copied), r.offered[v.Index], v.Pool && (grows || !r.secrets): // the person has seen it, or is about to
-	case before == nil && r.isUnset(v) && !r.secrets:
-	case constant && (!r.begun || before == nil && v.Kind != plan.Word): // setting up
-	case (constant || grows) && slices.Equal(before, now):
-	default:
+	case r.clues[bind.Value.About().Span.Start] || !r.isDull(bind, before, grows):
 		name := r.name(v)
 		if change != "" && before[0] != 0 {
 			name.Change = change
 		}
 		r.mention(name, false)
 	}
+}
+
+// isDull reports whether a step that rolled nothing has no news for the person.
+func (r *replay) isDull(bind *plan.Bind, before []int64, grows bool) bool {
+	v, copied, constant := bind.Var, plan.Reads(bind.Value), isConstant(bind.Value)
+	switch {
+	case copied != nil && r.sees(copied), r.offered[v.Index], v.Pool && (grows || !r.secrets):
+		return true // they have seen it, or are about to
+	case r.setup[bind.Value.About().Span.Start]:
+		return v.Kind != plan.Word || !r.begun || r.chosen[v.Index]
+	case before == nil:
+		return r.isUnset(v) && !r.secrets
+	}
+	return (constant || grows) && slices.Equal(before, r.values[v.Index].entries)
 }
 
 // asked ends the game at its goal, and tells the answers to the questions after it.

@@ -16,6 +16,8 @@ import (
 	"time"
 )
 
+var fiveGames = []string{"/mu?hints=on", "/mu?miles=30&seat3=person&seat4=person&seat5=computer&seat6=person", "/rps?opponent=learner&rounds=20", "/guess", "/reverse", "/yahtzee?" + yahtzeeGuesses}
+
 // heavyQuestions each take seconds and much memory. The number makes each asking a new one.
 var heavyQuestions = []string{
 	"for n in 1..50; x = (n+100)d30; straight(x) * matches(x) + sum(x) + distinct(x) > 1700 + %d",
@@ -57,7 +59,7 @@ func BenchmarkClassroom(b *testing.B) {
 		}
 		for i := range players {
 			class.Go(func() {
-				own, err := timeMoves(base, i, moves)
+				own, err := timeMoves(base+fiveGames[i%len(fiveGames)], i, moves)
 				if err != nil {
 					b.Error(err)
 				}
@@ -114,7 +116,7 @@ func residentBytes(pid string) int {
 }
 
 // timeMoves plays as one of the class, and returns how long each move took.
-func timeMoves(base string, player, moves int) (waits []time.Duration, err error) {
+func timeMoves(link string, player, moves int) (waits []time.Duration, err error) {
 	client := &http.Client{Transport: &http.Transport{}, Timeout: 10 * time.Second}
 	defer client.CloseIdleConnections()
 	var now turn
@@ -133,13 +135,15 @@ func timeMoves(base string, player, moves int) (waits []time.Duration, err error
 		return response.Request.URL.String(), json.NewDecoder(response.Body).Decode(&now)
 	}
 
-	games := []string{"/mu?hints=on", "/mu?miles=30&seat3=person&seat4=person&seat5=computer&seat6=person", "/rps?opponent=learner&rounds=20", "/guess", "/reverse", "/yahtzee?" + yahtzeeGuesses}
-	address, err := post(base+games[player%len(games)], "")
+	address, err := post(link, "")
 	thinking := rand.New(rand.NewPCG(uint64(player), 0))
 	for move := 0; move < moves && err == nil; move++ {
 		time.Sleep(time.Duration(thinking.IntN(500)) * time.Millisecond)
 		answer := now.sensible()
-		if strings.Contains(address, "yahtzee") {
+		switch {
+		case strings.Contains(address, "/play/") && len(now.View.Choices) == 0:
+			answer = "none"
+		case strings.Contains(address, "/yahtzee/"):
 			answer = now.View.Choices[move%len(now.View.Choices)].Answer
 		}
 		start := time.Now()
@@ -149,4 +153,40 @@ func timeMoves(base string, player, moves int) (waits []time.Duration, err error
 		waits = append(waits, time.Since(start))
 	}
 	return waits, err
+}
+
+// BenchmarkClassPlaysAProgram has thirty pupils open one link to Yahtzee and play it through, while as many play the five games.
+func BenchmarkClassPlaysAProgram(b *testing.B) {
+	const pupils, moves, link = 30, 39, "/play?game=yahtzee&row=1"
+	base, _ := serve(b, func(ctx context.Context, l net.Listener) error { return Serve(ctx, l, testWorker()) })
+	var (
+		mu    sync.Mutex
+		waits = map[string][]time.Duration{}
+		peak  int
+	)
+	for b.Loop() {
+		var class sync.WaitGroup
+		for i := range 2 * pupils {
+			class.Go(func() {
+				group, game := "five", fiveGames[i/2%len(fiveGames)]
+				for status := http.StatusAccepted; i%2 == 0 && status == http.StatusAccepted; group, game = "program", link {
+					status, _, _ = fetch(b.Context(), base+link)
+				}
+				own, err := timeMoves(base+game, i, moves)
+				if err != nil {
+					b.Error(err)
+				}
+				mu.Lock()
+				defer mu.Unlock()
+				waits[group], peak = append(waits[group], own...), max(peak, siteBytes())
+			})
+		}
+		class.Wait()
+	}
+	for group, times := range waits {
+		slices.Sort(times)
+		b.ReportMetric(times[len(times)/2].Seconds()*1000, group+"-p50-ms")
+		b.ReportMetric(times[len(times)*99/100].Seconds()*1000, group+"-p99-ms")
+	}
+	b.ReportMetric(float64(peak)/1e6, "MB")
 }

@@ -100,6 +100,7 @@ func drumUnevenly(b *tab) {
 		{"/rps", ".choice", 1024, 768, 2},
 		{"/guess?max=8", "button.numeral", 360, 640, 2},
 		{"/reverse?max=20", ".choice", 360, 640, 2},
+		{"/play/options?game=blackjack", ".option", 360, 640, 6},
 	} {
 		if b.inFile && i > 0 {
 			break // the script is the same, and the file is slow to load

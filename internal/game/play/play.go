@@ -254,6 +254,11 @@ func (b Board) Shown() []Name {
 	return slices.DeleteFunc(slices.Clone(b.Names), func(n Name) bool { return n.Offered && !b.Choice.Typed() && !b.Choice.Forced() })
 }
 
+// HasSecrets reports whether something is face down, so that earlier moves are clues.
+func (b Board) HasSecrets() bool {
+	return slices.ContainsFunc(b.Names, func(n Name) bool { return n.Value.Are(FaceDown) })
+}
+
 // menu writes the board as lines of text.
 func (b Board) menu() (lines []string) {
 	var names []string
