@@ -135,7 +135,7 @@ repeat 2 {
   guess = choose one of [0..8]
   if n > guess { higher = yes } else { higher = no }
 }
-maximize guess == n and not higher`, false, []string{"0"}, []string{"You choose 0. Higher: yes."}},
+maximize higher`, false, []string{"0"}, []string{"You choose 0. Higher: yes."}},
 		{"a row", "at[1..2] = 0\nrepeat 2 { p = choose one of [1..2]; at[p] += 5 }\nmaximize lowest(at)", false, []string{"2", "1"}, []string{"You choose 2. At[2]: 5.\nYou choose 1. At[1]: 5.\n"}},
 	} {
 		g, _ := begin(t, solve(t, test.src), play.Options{Opponent: test.opponent}, 1)

@@ -43,6 +43,7 @@ func (labPage) NextRoll() uint64 { return 1 + rand.Uint64N(999_999) }
 type part struct {
 	HTML    template.HTML
 	Problem error
+	Game    string // a program that is too hard for the lab, but may yet be played
 	status  int
 }
 
@@ -83,6 +84,9 @@ func servePart(work func(http.ResponseWriter, *http.Request, link) part) http.Ha
 
 func (h labHandler) answer(w http.ResponseWriter, r *http.Request, l link) part {
 	p := h.solve(w, r, worker.Task{Program: l.Program, Seed: l.Seed, Format: string(asAnswer), All: l.All})
+	if errors.As(p.Problem, new(worker.Refusal)) && strings.Contains(l.Program, "choose") {
+		p.Game = l.Program
+	}
 	p.HTML = pickAnswer(string(p.HTML), l.Chart)
 	return p
 }

@@ -10,8 +10,10 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -19,6 +21,7 @@ import (
 	"example.com/fluke/internal/examples"
 	"example.com/fluke/internal/game"
 	"example.com/fluke/internal/game/play"
+	"example.com/fluke/internal/lab/syntax"
 	"example.com/fluke/internal/web/worker"
 )
 
@@ -53,10 +56,7 @@ func (s *site) routePrograms(mux *http.ServeMux) {
 		Name: "play", Title: "Play with a coach", script: "play.js",
 		defaults: map[string]string{"game": "", "q": "", "row": "", "as": "player", "hints": ""},
 		start:    h.start,
-		rules: func(ended stage) string {
-			book, _ := rulebookOf(ended.Options) // it has been played
-			return book.program
-		},
+		rules:    playedRules,
 	}}
 	mux.HandleFunc("GET /play", h.open)
 	mux.HandleFunc("GET /play/options", h.offer)
@@ -87,6 +87,20 @@ func rulebookOf(options url.Values) (rulebook, error) {
 		return book, fmt.Errorf("hints must be on or off, not %q", hints)
 	}
 	return rulebook{cmp.Or(book.program, ready.Program), int(row) - 1}, err
+}
+
+// playedRules returns a game's program with each `for` over numbers cut down to the value that was played,
+// so that the lab need not solve the others.
+func playedRules(ended stage) string {
+	book, _ := rulebookOf(ended.Options) // neither can fail, as the game has been played
+	file, _ := syntax.Parse(book.program)
+	text := file.Source.Text
+	for i, setting := range slices.Backward(ended.View.Board.(play.Board).Cover.Settings) {
+		if values := file.Fors[i].Values.Where(); !strings.ContainsFunc(values.Text(), func(r rune) bool { return unicode.Is(unicode.Quotation_Mark, r) }) {
+			text = text[:values.Start] + "{" + setting.Values[0] + "}" + text[values.End:]
+		}
+	}
+	return text
 }
 
 func (h programHandler) start(options url.Values, source game.Source) (game.Game, []game.Event, error) {

@@ -140,6 +140,14 @@ func TestAProgramsTextStaysText(t *testing.T) {
 	}
 }
 
+func TestTheOddsAreForTheRowThatWasPlayed(t *testing.T) {
+	v := newVisitor(t)
+	const rules = "for w in {\"a\", \"b\"}\nfor n in %s\nx = choose one of [0..n]\nmaximize x + (w == \"a\")"
+	path := v.follow(playLink(fmt.Sprintf(rules, "1..3")) + "&for=b&for=2")
+	v.move(path, 0, "2")
+	v.get(path, http.StatusOK, "Your game, w\u00a0b, n\u00a02", strings.ReplaceAll(url.QueryEscape(fmt.Sprintf(rules, "{2}")), "+", "&#43;"))
+}
+
 func TestPiecesAreKeptWithoutAScript(t *testing.T) {
 	v := newVisitor(t)
 	path := v.follow(playLink("kept = choose any of [2, 3, 3]\nmore = choose any of kept\nmaximize kept + more"))

@@ -35,10 +35,13 @@ func (c Cover) Places(row int) []int {
 	return places
 }
 
-// OfRow returns the cover with a row's settings in its title.
+// OfRow returns the cover of one row: each setting has only its value there, which the title names.
 func (c Cover) OfRow(row int) Cover {
+	c.Settings = slices.Clone(c.Settings)
 	for i, place := range c.Places(row) {
-		c.Title += ", " + strings.ToLower(c.Settings[i].Label) + "\u00a0" + c.Settings[i].Values[place]
+		setting := &c.Settings[i]
+		setting.Values = setting.Values[place : place+1]
+		c.Title += ", " + strings.ToLower(setting.Label) + "\u00a0" + setting.Values[0]
 	}
 	return c
 }

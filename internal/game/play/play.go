@@ -44,7 +44,7 @@ type Options struct {
 // A Board is the state of a game. It has a Choice or a Review.
 type Board struct {
 	Goal     Goal     `json:"goal"`
-	Rules    string   `json:"-"`
+	Cover    Cover    `json:"-"`
 	Earlier  []string `json:"-"` // the lines before Story, the latest first
 	Story    []Beat   `json:"story"`
 	Names    []Name   `json:"names"`
@@ -222,7 +222,7 @@ func (g Goal) Rate(option Option) string {
 
 func (r *rules) View() game.View {
 	board := Board{Goal: r.now.Goal, Story: r.now.Story, Names: r.now.Names, Review: r.review, Retrying: r.retried > 0}
-	board.Rules, board.Earlier, board.Totals = r.options.Cover.Rules, r.earlier, r.totals.text(r.now.Goal)
+	board.Cover, board.Earlier, board.Totals = r.options.Cover, r.earlier, r.totals.text(r.now.Goal)
 	if r.review != nil {
 		return game.View{Over: true, Board: board}
 	}
