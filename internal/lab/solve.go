@@ -43,6 +43,9 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 		for q, ask := range trial.Questions() {
 			result := exactResult(r.settings(i), trial, ask, found[ask])
 			if result != nil && solved.rounded { // it is right for the mix that is played, whose long fractions mean nothing
+				if result.Bound == 0 && result.Form == answer.Distribution {
+					result.Possible = plan.Range{Min: result.Values[0], Max: result.Values[len(result.Values)-1]}
+				}
 				result.Method, result.Bound, result.ExactMean = answer.Bounded, max(result.Bound, solved.Bound, 1e-12), false
 			}
 			if isGoal(ask) {

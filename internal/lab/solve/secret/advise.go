@@ -31,7 +31,8 @@ type column struct {
 // advise puts best play into words, by what each chooser has seen and never by a secret.
 func (s *strategy) advise() *advice.Advice {
 	rows := make([][]row, len(s.Choices))
-	for found := range s.situations() {
+	situations, withTies := s.situations()
+	for _, found := range situations {
 		r := row{situation: found, verdict: s.verdict(found.knowledge)}
 		for at := &found; at != nil; at = at.before {
 			r.signals = append(slices.DeleteFunc(slices.Clone(at.seen), func(n int32) bool { return s.signals[n].quiet }), r.signals...)
@@ -45,13 +46,13 @@ func (s *strategy) advise() *advice.Advice {
 	all := &advice.Advice{Secrets: true}
 	for _, rows := range rows {
 		if len(rows) > 0 {
-			all.Choices, all.Situations = append(all.Choices, s.adviseOn(rows)), all.Situations+int64(len(rows))
+			all.Choices, all.Situations = append(all.Choices, s.adviseOn(rows, withTies)), all.Situations+int64(len(rows))
 		}
 	}
 	return all
 }
 
-func (s *strategy) adviseOn(rows []row) *advice.Choice {
+func (s *strategy) adviseOn(rows []row, withTies bool) *advice.Choice {
 	slices.SortStableFunc(rows, func(a, b row) int {
 		return cmp.Or(len(a.signals)-len(b.signals), slices.CompareFunc(a.signals, b.signals, s.compareSignals))
 	})
@@ -60,7 +61,7 @@ func (s *strategy) adviseOn(rows []row) *advice.Choice {
 	choice := &advice.Choice{Line: step.Span.Line(), Name: step.Var.Name, Label: step.Label, Opponent: step.Opponent, Situations: int64(len(rows))}
 	takes, worths, table := make([]advice.Value, len(rows)), make([]float64, len(rows)), &digest.Table{}
 	for i, r := range rows {
-		takes[i], worths[i], table.Visits = s.mix(r.verdict), s.signed(r.options[r.likeliest()].worth), append(table.Visits, float32(r.visits))
+		takes[i], worths[i], table.Visits = s.mix(r.verdict, withTies), s.signed(r.options[r.likeliest()].worth), append(table.Visits, float32(r.visits))
 		choice.Ties, choice.Mixed = choice.Ties || r.tied, choice.Mixed || takes[i].Mix != nil
 	}
 
@@ -93,7 +94,7 @@ func (s *strategy) adviseOn(rows []row) *advice.Choice {
 	if len(rows) > 1 {
 		table.Fill(choice)
 	}
-	if choice.Mixed || slices.Contains(choice.Names, advice.History) {
+	if choice.Mixed || withTies && choice.Ties || slices.Contains(choice.Names, advice.History) {
 		choice.Maps = nil // these do not fit a cell
 	}
 	if !slices.ContainsFunc(rows[1:], func(r row) bool { return !r.before.follows(rows[0].knowledge) }) {
@@ -230,7 +231,7 @@ func (w *world) share(v *verdict, option int) advice.Share {
 }
 
 // mix returns the option that is taken most, with the shares of all if there are others, or else with those that tie.
-func (w *world) mix(v *verdict) advice.Value {
+func (w *world) mix(v *verdict, withTies bool) advice.Value {
 	var shares []advice.Share
 	for i, o := range v.options {
 		if o.share > 0 {
@@ -240,7 +241,7 @@ func (w *world) mix(v *verdict) advice.Value {
 	take := w.share(v, v.likeliest()).Take
 	if len(shares) > 1 {
 		take.Mix = shares
-	} else if w.choosers != plan.BothSides { // against an opponent, an option that ties may still give a secret away
+	} else if withTies {
 		for i, o := range v.options {
 			if o.best && o.share == 0 {
 				take.Or = append(take.Or, w.share(v, i).Take)

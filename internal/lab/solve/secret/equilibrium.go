@@ -2,7 +2,6 @@ package secret
 
 import (
 	"errors"
-	"iter"
 	"math"
 	"math/big"
 	"slices"
@@ -229,23 +228,20 @@ func (d *duel) verdict(knowledge int32) *verdict {
 	return found
 }
 
-// situations implements solved.
-func (d *duel) situations() iter.Seq[situation] {
-	return func(yield func(situation) bool) {
-		for _, s := range d.stages {
-			reach := s.Reach(s.shares)
-			for i, set := range s.Sets {
-				if reach[set.Parent] == 0 {
-					continue
-				}
-				found := situation{knowledge: s.sets[i].memory, visits: s.visits * reach[set.Parent] * s.chance[set.First], gained: float64(s.sets[i].gain)}
-				if found.seen = d.memories.path(found.knowledge); s.visits > 0 {
-					found.gained += s.gained / s.visits
-				}
-				if !yield(found) {
-					return
-				}
+// situations implements solved. Against an opponent, an option that ties may still give a secret away.
+func (d *duel) situations() (all []situation, withTies bool) {
+	for _, s := range d.stages {
+		reach := s.Reach(s.shares)
+		for i, set := range s.Sets {
+			if reach[set.Parent] == 0 {
+				continue
 			}
+			found := situation{knowledge: s.sets[i].memory, visits: s.visits * reach[set.Parent] * s.chance[set.First], gained: float64(s.sets[i].gain)}
+			if found.seen = d.memories.path(found.knowledge); s.visits > 0 {
+				found.gained += s.gained / s.visits
+			}
+			all = append(all, found)
 		}
 	}
+	return all, false
 }

@@ -3,7 +3,6 @@ package secret
 import (
 	"cmp"
 	"errors"
-	"iter"
 	"math"
 	"math/big"
 	"slices"
@@ -79,7 +78,8 @@ func (s *solo) solve(fractions *dist.Meter) {
 // firstOptions returns the start, and what follows each option of the choices that best play comes to in just one situation.
 func (s *solo) firstOptions() []int32 {
 	roots, beliefs := []int32{0}, map[int][]int32{}
-	for found := range s.situations() {
+	situations, _ := s.situations()
+	for _, found := range situations {
 		choice := s.point(s.all[found.knowledge].states[0].item).Choose.Index
 		beliefs[choice] = append(beliefs[choice], found.knowledge)
 	}
@@ -152,23 +152,36 @@ func (s *solo) pick(belief int32) int {
 	return 0
 }
 
-// situations implements solved. At first it gives each history by itself. Once there are many, it gives only those that lead to a new belief.
-func (s *solo) situations() iter.Seq[situation] {
-	const mostHistories = 2000
-	return func(yield func(situation) bool) {
-		queue, found := []situation{{visits: 1}}, make([]bool, len(s.all))
-		for count := 1; len(queue) > 0; queue = queue[1:] {
-			at := queue[0]
-			if s.chooses(at.knowledge) && !yield(at) {
-				return
-			}
-			pick := int32(s.pick(at.knowledge))
-			for _, t := range s.onward(at.knowledge) {
-				if t.option == pick && (!found[t.belief] || count < mostHistories && !at.follows(t.belief)) {
-					found[t.belief], count = true, count+1
-					queue = append(queue, situation{t.belief, s.heard.path(t.heard), &at, at.visits * t.chance, at.gained + t.gain})
+// situations implements solved. Where they are few, it has those after options that tie too, as a reader may take any of them.
+func (s *solo) situations() (found []situation, withTies bool) {
+	const few = 300
+	if found = s.histories(true, few); len(found) < few {
+		return found, true
+	}
+	return s.histories(false, math.MaxInt), false
+}
+
+// histories returns at most so many situations. At first it gives each history by itself, and once there are many only those that lead to a new belief.
+func (s *solo) histories(ties bool, most int) (found []situation) {
+	const mostHistories, tieVisits = 2000, 1e-6
+	queue, held := []situation{{visits: 1}}, make([]bool, len(s.all))
+	for count := 1; len(queue) > 0 && len(found) < most; queue = queue[1:] {
+		at := queue[0]
+		if s.chooses(at.knowledge) {
+			found = append(found, at)
+		}
+		pick, state := int32(s.pick(at.knowledge)), s.stateOf(at.knowledge)
+		for _, t := range s.onward(at.knowledge) {
+			if t.option != pick {
+				if t.chance *= tieVisits; !ties || !s.solution.Best(state, int(t.option)) {
+					continue
 				}
+			}
+			if !held[t.belief] || count < mostHistories && !at.follows(t.belief) {
+				held[t.belief], count = true, count+1
+				queue = append(queue, situation{t.belief, s.heard.path(t.heard), &at, at.visits * t.chance, at.gained + t.gain})
 			}
 		}
 	}
+	return found
 }

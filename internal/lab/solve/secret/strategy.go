@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"iter"
 	"math"
 	"math/big"
 	"slices"
@@ -26,7 +25,8 @@ type solved interface {
 	verdict(knowledge int32) *verdict
 
 	// situations lists where a side chooses, as far as its own best play can come there.
-	situations() iter.Seq[situation]
+	// It reports whether an option that ties is then as good as the one taken, and has its situations listed too.
+	situations() (found []situation, withTies bool)
 }
 
 // A verdict is the options of a choice, as the chooser sees them.
