@@ -91,8 +91,8 @@ func (f *factors) solve(m *dist.Meter, b []float64) {
 			b[j] -= values[p] * x
 		}
 	}
-	for k := len(b) - 1; k >= 0; k-- {
-		x, values := b[k]*f.inverse[k], l.values[l.first[k]:l.first[k+1]]
+	for k, inverse := range slices.Backward(f.inverse) {
+		x, values := b[k]*inverse, l.values[l.first[k]:l.first[k+1]]
 		for p, j := range l.index[l.first[k]:l.first[k+1]] {
 			x -= values[p] * b[j]
 		}

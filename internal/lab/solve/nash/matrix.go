@@ -50,7 +50,7 @@ func (g *Game) solveMatrix(m *dist.Meter, payoffs []float64) []float64 {
 		}
 		least := 0.0
 		for i := 0; i < height && in >= 0; i++ {
-			if r := row(i); r[in] > 1000*tiny {
+			if r := row(i); r[in] > 10*tiny {
 				if ratio := r[width] / r[in]; out < 0 || ratio < least-tiny || ratio < least+tiny && labels[i] < labels[out] {
 					out, least = i, ratio
 				}

@@ -157,16 +157,13 @@ func (s *strategy) columns(point *compile.Point, rows []row) (columns []column) 
 func tellApart(columns []column, rows int) bool {
 	seen := map[string]bool{}
 	for i := range rows {
-		key := ""
+		var key []byte
 		for _, c := range columns {
-			key += c.values[i].String() + "\n"
+			key = fmt.Appendln(key, c.values[i])
 		}
-		if seen[key] {
-			return false
-		}
-		seen[key] = true
+		seen[string(key)] = true
 	}
-	return true
+	return len(seen) == rows
 }
 
 // liveColumn returns the values of a name that the side sees, or of the pass of a loop, if it is sure of them in every row.
@@ -313,11 +310,11 @@ func (c column) ranked() *digest.Column {
 
 // keyOf tells values apart, and mixes by more digits than a reader sees.
 func keyOf(value advice.Value) string {
-	key := value.String()
+	key := []byte(value.String())
 	for _, share := range value.Mix {
-		key += fmt.Sprintf(" %.6f", share.Chance)
+		key = fmt.Appendf(key, " %.6f", share.Chance)
 	}
-	return key
+	return string(key)
 }
 
 func number(value advice.Value) *big.Rat {

@@ -10,7 +10,6 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
-	"example.com/fluke/internal/lab/plan"
 )
 
 // beliefs is a model.Model that wraps the world of a game with one chooser. Its states are what the chooser
@@ -359,7 +358,7 @@ func (b *beliefs) land(a arrival, heard int32, visit func(a arrival, heard int32
 		visit(a, ^a.state)
 	case unseen:
 		for _, next := range b.settle(a.state) {
-			b.land(arrival{next.state, b.arithmetic(plan.Add, a.gain, next.gain), b.times(a.chance, next.chance)}, heard, visit)
+			b.land(arrival{next.state, b.sum(a.gain, next.gain), b.times(a.chance, next.chance)}, heard, visit)
 		}
 	case looking:
 		signal := b.shown[a.state]

@@ -30,6 +30,7 @@ type solvedStage struct {
 // solve works back from the last stages. Fractions are charged to a meter of their own, and given up when it runs out.
 func (d *duel) solve(fractions *dist.Meter) {
 	var order []int32
+	exact := true
 	next := func(i int32) []int32 { return d.stages[i].next }
 	model.Components(int32(len(d.stages)), []int32{0}, next, func(component []int32) {
 		order = append(order, component...)
@@ -38,15 +39,18 @@ func (d *duel) solve(fractions *dist.Meter) {
 			stages[i] = d.stages[index]
 		}
 		cyclic := len(component) > 1 || slices.Contains(stages[0].next, component[0])
-		if cyclic {
-			d.iterate(stages, d.backUp)
-		} else {
+		if !cyclic {
 			d.backUp(stages[0])
+		} else if !iterate(stages, d.backUp) {
+			dist.Must(d.standoff(stages))
 		}
-		if fractions != nil && !d.refine(fractions, stages, cyclic) {
-			fractions = nil
+		exact = exact && d.refine(fractions, stages, cyclic)
+		for side := range 2 {
+			exact = d.prove(stages, side, cyclic) && exact
 		}
-		d.prove(stages, cyclic)
+		for i := 0; i < len(stages) && !exact; i++ {
+			stages[i].exactValue, stages[i].exactShares = nil, nil
+		}
 	})
 	d.stages[0].visits = 1
 	for _, index := range slices.Backward(order) {
@@ -76,58 +80,71 @@ func (d *duel) backUp(s *stage) (moved float64) {
 	return math.Abs(s.value-old) / (math.Abs(worth[nash.Player]-worth[nash.Opponent]) + s.Rounding(max(largest, 1)))
 }
 
-// iterate updates a cycle of stages until none has moved by more than 1.
-func (d *duel) iterate(stages []*stage, update func(*stage) (moved float64)) {
+// iterate updates a cycle of stages until none has moved by more than 1. It reports false if they drift instead.
+func iterate(stages []*stage, update func(*stage) (moved float64)) (settled bool) {
 	const mostSweeps = 1 << 20
 	checked := math.Inf(1)
-	for sweep, check := 1, 1024+4*len(stages); ; sweep++ {
+	for sweep, check := 1, 256+4*len(stages); sweep < mostSweeps; sweep++ {
 		most := 0.0
 		for _, s := range stages {
 			most = max(most, update(s))
 		}
 		if most <= 1 {
-			return
+			return true
 		}
 		if sweep == check {
-			if most > 0.9*checked || sweep > mostSweeps {
-				dist.Must(errStalling)
+			if most > checked*max(0.45, 1-float64(sweep)/1e5) {
+				break
 			}
 			checked, check = most, 2*check
 		}
 	}
+	return false
 }
 
-// prove finds what each side's shares are sure to get, by the other's best reply.
+// prove finds what a side's shares are sure to get, by the other's best reply. It reports whether it has left the shares as they were.
 //
 // Round a cycle, the side pays a toll for each stage. Values that have then settled are ones which, without the toll, every
 // stage improves on. So a reply that ends the game gets no more than they say, and one that does not loses without limit.
-func (d *duel) prove(stages []*stage, cyclic bool) {
-	for side := range 2 {
-		sign, sure := nash.Sign(side), func(s *stage) float64 { return s.sure[side] }
-		reply := func(s *stage) (worth, rounding float64) {
-			payoffs, largest := d.payoffs(s, sure)
-			return s.Reply(payoffs, s.shares)[1-side], s.Rounding(largest)
-		}
-		if !cyclic {
-			worth, rounding := reply(stages[0])
-			stages[0].sure[side] = worth - sign*rounding
-			continue
-		}
-		toll := 1e-14
-		for _, s := range stages {
-			s.sure[side] = s.value
-		}
-		for _, s := range stages {
-			_, rounding := reply(s)
-			toll = max(toll, 8*rounding)
-		}
-		d.iterate(stages, func(s *stage) float64 {
-			worth, _ := reply(s)
-			old := s.sure[side]
-			s.sure[side] = worth - sign*toll
-			return math.Abs(s.sure[side]-old) / (toll / 4)
-		})
+//
+// They do not settle if the other side can stall, as when it can always match a throw. The side
+// then chooses its shares again with a toll that it can feel, and so mixes them if that costs it nothing.
+func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
+	sign, sure := nash.Sign(side), func(s *stage) float64 { return s.sure[side] }
+	if s := stages[0]; !cyclic {
+		payoffs, largest := d.payoffs(s, sure)
+		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*s.Rounding(largest)
+		return true
 	}
+	toll, felt := 0.0, 0.0
+	for _, s := range stages {
+		s.sure[side] = s.value
+	}
+	for _, s := range stages {
+		_, largest := d.payoffs(s, sure)
+		toll, felt = max(toll, 8*s.Rounding(max(largest, 1))), max(felt, 1e-9*max(largest, 1))
+	}
+	same = true
+	update := func(s *stage) float64 {
+		payoffs, _ := d.payoffs(s, sure)
+		if !same {
+			shares := s.Solve(d.meter, payoffs, toll/16)
+			for _, set := range s.Sets {
+				if set.Side == side {
+					copy(s.shares[set.First:set.End], shares[set.First:])
+				}
+			}
+		}
+		old := s.sure[side]
+		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*toll
+		return math.Abs(s.sure[side]-old) / (toll / 4)
+	}
+	if !iterate(stages, update) {
+		if same, toll = false, max(toll, felt); !iterate(stages, update) {
+			dist.Must(d.standoff(stages))
+		}
+	}
+	return same
 }
 
 // refine finds the fractions of a stage, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
@@ -157,18 +174,17 @@ func (d *duel) refine(m *dist.Meter, stages []*stage, cyclic bool) bool {
 	if !errors.Is(err, dist.ErrTooLong) {
 		dist.Must(err)
 	}
+	if err != nil || !refined {
+		return false
+	}
 	for i, s := range stages {
-		if err != nil || !refined {
-			s.exactValue = nil
-			continue
-		}
 		s.exactShares = shares[i]
 		s.value, _ = s.exactValue.Float64()
 		for sequence, share := range s.exactShares {
 			s.shares[sequence], _ = share.Float64()
 		}
 	}
-	return err == nil && refined
+	return true
 }
 
 // review works out what each option of a stage is worth, and passes its visits on.

@@ -20,7 +20,6 @@ import (
 var (
 	errEndlessBeliefs = errors.New("the beliefs have no end")
 	errEndlessTree    = errors.New("a stage can go on for ever")
-	errStalling       = errors.New("a side can keep a cycle of stages going for ever")
 	errHiddenCount    = errors.New("a loop changes the goal on each pass, while nobody sees anything")
 	errUnproven       = errors.New("no bound can be proven")
 )
@@ -36,9 +35,6 @@ func (w *world) explain(err error) error {
 	case isCycle:
 		return w.Goal().Span.Errorf("no way of playing is sure to end: with what the chooser can see, %s may go on for ever", w.loop()).
 			WithHint("Give it a way out, or show the chooser more.")
-	case errors.Is(err, errStalling):
-		return w.Goal().Span.Errorf("with an opponent the game must end, but one side can keep %s going for ever, or nearly", w.loop()).
-			WithHint("Add a rule against stalling, such as a limit on the number of rounds.")
 	case errors.Is(err, errEndlessBeliefs):
 		return &best.TooManyError{Hint: lastRound, Message: fmt.Sprintf(
 			"this game has endlessly many situations, because each time round %s can make the %s a little surer of a secret", w.loop(), w.choosers)}
@@ -91,7 +87,27 @@ func (w *world) tooMany(limit, more string) error {
 
 // neverEnds is the fault of a state from which the game cannot end.
 func (w *world) neverEnds(state int32) error {
+	loop, situation := w.describe(state)
+	return loop.NeverEnds(situation)
+}
+
+// standoff is the fault of a cycle of stages that best play need not leave.
+func (d *duel) standoff(stages []*stage) error {
+	chooses := slices.IndexFunc(stages, func(s *stage) bool { return len(s.Sets) > 0 })
+	if chooses < 0 {
+		return d.neverEnds(stages[0].start)
+	}
+	loop, situation := d.describe(stages[chooses].start)
+	if situation != "" {
+		situation = "with " + situation + ", "
+	}
+	return loop.Span.Errorf("with an opponent the game must end, but %sbest play can keep this loop going for ever, or nearly", situation).
+		WithHint("Add a rule against stalling, such as a limit on the number of rounds.")
+}
+
+// describe returns the loop around a state, and the values of its names.
+func (w *world) describe(state int32) (*plan.Repeat, string) {
 	p, frame := w.point(state), w.Program.NewFrame()
 	p.Load(frame, w.States.Values(state, nil))
-	return cmp.Or(p.Loop, w.Loops[0]).NeverEnds(w.Program.Describe(p, frame, w.Pools))
+	return cmp.Or(p.Loop, w.Loops[0]), w.Program.Describe(p, frame, w.Pools)
 }

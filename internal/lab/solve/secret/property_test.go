@@ -239,7 +239,7 @@ func TestAllSeenByBothIsAnOpenGame(t *testing.T) {
 // A blunderer takes any option for one side, and adds up what the coach says that this costs.
 type blunderer struct {
 	Solution
-	*roll.Roller
+	roller *roll.Roller
 	random *rand.Rand
 	side   plan.Sides
 	sign   float64
@@ -258,7 +258,7 @@ func (b *blunderer) Did(step *roll.Step) error {
 func (b *blunderer) Choose(choice *plan.Choose, _ []int64) ([]int64, error) {
 	var values [][]int64
 	for _, v := range b.Reads(choice) {
-		values = append(values, b.Roller.Value(v))
+		values = append(values, b.roller.Value(v))
 	}
 	options := b.Options(choice, values)
 	taken, most, ticket := options[b.random.IntN(len(options))], math.Inf(-1), b.random.Float64()
@@ -277,14 +277,14 @@ func TestResultAndCostsAverageTheValue(t *testing.T) {
 	const games = 600
 	eachGame(t, 60, func(_ string, p *plan.Plan) {
 		solution, side := solve(t, p), p.Choices[0].Side()
-		b := &blunderer{Solution: solution, Roller: roll.New(solution.Plan), random: rand.New(rand.NewPCG(3, 4)), side: side, sign: -1}
+		b := &blunderer{Solution: solution, roller: roll.New(solution.Plan), random: rand.New(rand.NewPCG(3, 4)), side: side, sign: -1}
 		if (side == plan.Player) == (p.Goal().Goal == plan.Maximize) {
 			b.sign = 1
 		}
 		var sum, squares float64
 		for range games {
 			b.total = -solution.Value
-			if err := b.Follow(b.random, b); err != nil {
+			if err := b.roller.Follow(b.random, b); err != nil {
 				t.Fatal(err)
 			}
 			sum, squares = sum+b.total, squares+b.total*b.total

@@ -63,7 +63,7 @@ func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution Solu
 		return Solution{}, err
 	}
 	const situationBytes = 1000
-	solution.Steps, solution.Bytes = budget.Spent(), int64(w.Graph.Bytes()+w.States.Bytes())+w.Pools.Bytes()+situationBytes*w.found
+	solution.Steps, solution.Bytes = budget.Spent(), int64(w.Bytes()+w.States.Bytes())+w.Pools.Bytes()+situationBytes*w.found
 
 	// The solution outlasts ctx, and what is left to work out has been done once already.
 	w.meter = dist.NewMeter(context.Background(), dist.NewBudget(dist.Limits{Bytes: 1 << 60}))

@@ -84,6 +84,14 @@ func TestASecretThatEndsEachRound(t *testing.T) {
 	}
 }
 
+func TestASideThatCannotLoseBreaksTheTie(t *testing.T) {
+	got := solve(t, plantest.Plan(t, `won = no; repeat until won { a = choose one of [1..3]
+		b = opponent chooses one of [1..3] at the same time; won = a != b }; maximize won`))
+	if 1-got.Value > got.Bound || got.Bound > 1e-8 || !got.Advice.Choices[0].Mixed {
+		t.Errorf("the value is %v within %g, by %+v", got.Value, got.Bound, got.Advice.Choices[0])
+	}
+}
+
 func TestRefusalsComeEarly(t *testing.T) {
 	const guessing = `repeat { guess = choose one of [1..%d]; guesses += 1; if guess == number { stop }; higher = number > guess seen by player }
 		minimize guesses`
@@ -92,7 +100,7 @@ func TestRefusalsComeEarly(t *testing.T) {
 		"each side remembers every round": "number = opponent chooses one of [1..3] seen by opponent; guesses = 0\n" + fmt.Sprintf(guessing, 3),
 		"most values are guess (400)":     "number = d400 seen by nobody; guesses = 0\n" + fmt.Sprintf(guessing, 400),
 		"may go on for ever":              "s = d3 seen by nobody; n = 0; repeat { g = choose one of [1..2]; n += 1; if g == s { stop } }; minimize n",
-		"keep the loop on line 1 going": `won = no; repeat { a = choose one of [0..2]; b = opponent chooses one of [0..2] at the same time
+		"keep this loop going": `won = no; repeat { a = choose one of [0..2]; b = opponent chooses one of [0..2] at the same time
 			won = a == b; if b > 0 { stop } }; maximize won`,
 		"improved without limit": `s = d2 seen by nobody; n = 0
 			repeat { g = choose one of [0..2]; if g == 0 { stop }; n += 1 }; h = choose one of [1..2]; maximize n + (h == s)`,

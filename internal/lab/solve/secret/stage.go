@@ -78,7 +78,7 @@ func newDuel(w *world) *duel {
 // spellOut finds all stages. The first starts the game.
 func (d *duel) spellOut() {
 	d.stageFrom(0)
-	for i := 0; i < len(d.stages); i++ {
+	for i := 0; i < len(d.stages); i++ { //nolint:intrange // each stage adds those that follow it
 		s := d.stages[i]
 		start := history{state: s.start, memory: [2]int32{s.memory, s.memory}, sequence: [2]int32{nash.Player, nash.Opponent}, odds: d.product(certain, certain)}
 		if d.role(s.start) != over {
@@ -126,7 +126,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 		case unseen:
 			for _, a := range d.settle(h.state) {
 				next := h
-				next.state, next.gain, next.odds = a.state, d.arithmetic(plan.Add, h.gain, a.gain), d.product(h.odds.exact, a.chance)
+				next.state, next.gain, next.odds = a.state, d.sum(h.gain, a.gain), d.product(h.odds.exact, a.chance)
 				histories = append(histories, next)
 			}
 		case choosing:

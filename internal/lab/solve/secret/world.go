@@ -115,11 +115,11 @@ func (w *world) addSignal(l *look, entries []int64) int32 {
 
 // move returns where an edge leads, and the sum of what it gains and what was gained before.
 func (w *world) move(row model.Row, edge int, before int64) (next int32, gain int64) {
-	return row.To[edge], w.arithmetic(plan.Add, before, row.Reward(edge))
+	return row.To[edge], w.sum(before, row.Reward(edge))
 }
 
-func (w *world) arithmetic(op plan.Op, a, b int64) int64 {
-	n, fits := op.Apply(a, b)
+func (w *world) sum(a, b int64) int64 {
+	n, fits := plan.Add.Apply(a, b)
 	if !fits {
 		dist.Must(plan.Overflow(w.Goal().Span))
 	}
@@ -169,7 +169,7 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 			onward = w.skip(way.state, done, gains, passes)
 		}
 		for _, a := range onward {
-			a.gain, a.chance = w.arithmetic(plan.Add, way.gain, a.gain), w.times(way.chance, a.chance)
+			a.gain, a.chance = w.sum(way.gain, a.gain), w.times(way.chance, a.chance)
 			switch place, known := places[end{a.state, a.gain}]; {
 			case a.state == state && a.gain != 0:
 				dist.Must(errHiddenCount)
