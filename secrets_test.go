@@ -55,20 +55,20 @@ func TestBestGuessingAgreesWithTheReversedGame(t *testing.T) {
 func TestAdviceHasShares(t *testing.T) {
 	opening := goalOf(t, "kuhn-poker").Advice[0]
 	const want = "map[mine:1] [{check 0.67 2/3} {bet 0.33 1/3}] map[mine:2] check map[mine:3] bet "
-	got := ""
+	var got strings.Builder
 	for situation := range opening.Table {
 		if situation.Mix == nil {
-			got += fmt.Sprint(situation.State, " ", situation.Best, " ")
+			fmt.Fprint(&got, situation.State, " ", situation.Best, " ")
 			continue
 		}
 		var shares []string
 		for _, share := range situation.Mix {
 			shares = append(shares, fmt.Sprintf("{%v %.2f %v}", share.Take, share.Chance, share.Fraction))
 		}
-		got += fmt.Sprint(situation.State, " ", shares, " ")
+		fmt.Fprint(&got, situation.State, " ", shares, " ")
 	}
-	if got != want || !opening.Mixed || len(opening.Rules[0].Mix) != 2 {
-		t.Errorf("the opening is %s, with the rules %v", got, opening.Rules)
+	if got.String() != want || !opening.Mixed || len(opening.Rules[0].Mix) != 2 {
+		t.Errorf("the opening is %s, with the rules %v", &got, opening.Rules)
 	}
 	if first := goalOf(t, "penalty-kick").Advice[0].Options[0]; first.Take != "left" || first.Share != 51.0/103 {
 		t.Errorf("the first option of a penalty is %+v", first)

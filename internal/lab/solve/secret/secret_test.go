@@ -11,6 +11,7 @@ import (
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
+	"example.com/fluke/internal/lab/sim"
 	"example.com/fluke/internal/lab/solve/best"
 )
 
@@ -118,6 +119,25 @@ func TestRefusalsComeEarly(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || steps > 3e8 {
 			t.Errorf("after %d steps the error is %v, want one that says %q", steps, err, want)
 		}
+	}
+}
+
+func TestGoroutinesShareASolution(t *testing.T) {
+	got, err := Solve(t.Context(), plantest.Plan(t, fmt.Sprintf(tiger, "6")), best.Limits{Bare: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const trials = 50_000
+	counts, err := sim.Run(t.Context(), got.Plan, sim.Options{Trials: trials, Seed: 1, Threads: 4})
+	if err != nil {
+		t.Fatal(err)
+	}
+	total := 0.0
+	for _, outcome := range counts.Tallies[0].Outcomes {
+		total += float64(outcome.Value) * float64(outcome.Count)
+	}
+	if math.Abs(total/trials-got.Value) > 0.3 {
+		t.Errorf("the trials average %v, want %v", total/trials, got.Value)
 	}
 }
 
