@@ -210,7 +210,7 @@ func (r *replay) entries(q question, answer string) (entries []int64, ok bool) {
 	switch {
 	case takesOne(q.choice) || answer == "":
 		return nil, false
-	case strings.HasPrefix(play.None, answer), answer == "[]":
+	case answer == play.None[:min(len(answer), len(play.None))], answer == "[]":
 		return nil, true
 	case answer == "all":
 		return slices.Clone(q.offered), true

@@ -19,9 +19,9 @@ import (
 
 // The tasks of a game that is a program. Each writes JSON.
 const (
-	asCover    format = "cover"    // a play.Cover
-	asSolution format = "solution" // a readiness, again and again
-	asPosition format = "position" // a play.Position, by the solution that the worker has
+	asCover    = "cover"    // a play.Cover
+	asSolution = "solution" // a readiness, again and again
+	asPosition = "position" // a play.Position, by the solution that the worker has
 )
 
 // A readiness is how far a worker has come in solving a game.
@@ -36,7 +36,7 @@ type Performer struct{ table *referee.Table }
 
 // Perform is a [worker.Func].
 func (p *Performer) Perform(ctx context.Context, t worker.Task, w io.Writer) error {
-	if f := format(t.Format); f != asCover && f != asSolution && f != asPosition {
+	if t.Format != asCover && t.Format != asSolution && t.Format != asPosition {
 		return Perform(ctx, t, w)
 	}
 	err := p.coach(ctx, t, w)
@@ -54,7 +54,7 @@ func (p *Performer) Perform(ctx context.Context, t worker.Task, w io.Writer) err
 
 func (p *Performer) coach(ctx context.Context, t worker.Task, w io.Writer) error {
 	replies := json.NewEncoder(w)
-	if format(t.Format) == asPosition {
+	if t.Format == asPosition {
 		var record play.Record
 		if err := json.Unmarshal([]byte(t.Record), &record); err != nil {
 			return err
@@ -74,7 +74,7 @@ func (p *Performer) coach(ctx context.Context, t worker.Task, w io.Writer) error
 	switch {
 	case err != nil:
 		return err
-	case format(t.Format) == asCover:
+	case t.Format == asCover:
 		return replies.Encode(cover)
 	case t.Row >= cover.Rows():
 		return game.Refuse("the link's row must be from 1 to %d", cover.Rows())

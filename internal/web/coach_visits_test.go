@@ -13,6 +13,7 @@ import (
 var coachVisits = []visit{
 	{"a program", playAProgram},
 	{"cards", playBlackjack},
+	{"typed moves", typeMoves},
 }
 
 // playAProgram goes from the lab to a game, keeps dice by tap and by key, and tries its mistake again.
@@ -59,6 +60,19 @@ func playBlackjack(b *tab) {
 	b.visit("/play?game=pig")
 	b.await("select")
 	b.audit()
+}
+
+// typeMoves plays a choice that has too many options for buttons.
+func typeMoves(b *tab) {
+	b.visit(playLink("n = choose one of [1..100]\nmaximize \"Picked\": n"))
+	b.ready(0)
+	b.click("#answer")
+	b.press("q\r")
+	b.awaitText("#stage", "You must enter 1 to 100.")
+	b.ready(0)
+	b.click("#answer")
+	b.press("99\r")
+	b.awaitText("#stage", "Picked: 99")
 }
 
 // BenchmarkStartInFile times each ready game from its link to its board, once the single file has loaded.

@@ -108,7 +108,7 @@ func (cs *coaches) solve(ctx context.Context, book rulebook, c *coach) {
 	if err == nil {
 		ctx, cancel := context.WithTimeoutCause(ctx, cs.solveTime, worker.ErrTooLong)
 		defer cancel()
-		err = run(ctx, worker.Task{Program: book.program, Row: book.row, Format: string(asSolution)}, &progressWriter{coaches: cs, coach: c})
+		err = run(ctx, worker.Task{Program: book.program, Row: book.row, Format: asSolution}, &progressWriter{coaches: cs, coach: c})
 	}
 	if errors.Is(err, worker.ErrTooBig) || errors.Is(err, worker.ErrTooLong) {
 		err = errGameTooBig
@@ -244,5 +244,5 @@ func (c *coach) ask(record play.Record, w io.Writer) error {
 	defer c.turn.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), positionTime)
 	defer cancel()
-	return c.run(ctx, worker.Task{Format: string(asPosition), Record: string(text)}, w)
+	return c.run(ctx, worker.Task{Format: asPosition, Record: string(text)}, w)
 }

@@ -199,7 +199,7 @@ func salvage(query string) string {
 // cover fills in a lobby's cover, or replies with why it cannot.
 func (h programHandler) cover(w http.ResponseWriter, r *http.Request, l *lobby) bool {
 	var reply bytes.Buffer
-	err := h.solver.Solve(r.Context(), worker.Task{Program: l.Program, Format: string(asCover)}, &reply)
+	err := h.solver.Solve(r.Context(), worker.Task{Program: l.Program, Format: asCover}, &reply)
 	if err == nil {
 		err = json.Unmarshal(reply.Bytes(), &l.Cover)
 	}

@@ -148,6 +148,13 @@ func TestTheOddsAreForTheRowThatWasPlayed(t *testing.T) {
 	v.get(path, http.StatusOK, "Your game, w\u00a0b, n\u00a02", strings.ReplaceAll(url.QueryEscape(fmt.Sprintf(rules, "{2}")), "+", "&#43;"))
 }
 
+func TestAProgramCanBeHandedOut(t *testing.T) {
+	v := newVisitor(t)
+	const link = "/play?game=shut-the-box&amp;hints=on"
+	v.get(v.follow("/play?game=shut-the-box&hints=on"), http.StatusOK, `href="/hand-out`+link)
+	v.get("/hand-out/play?game=shut-the-box&hints=on", http.StatusOK, "http://localhost:6174"+link)
+}
+
 func TestPiecesAreKeptWithoutAScript(t *testing.T) {
 	v := newVisitor(t)
 	path := v.follow(playLink("kept = choose any of [2, 3, 3]\nmore = choose any of kept\nmaximize kept + more"))

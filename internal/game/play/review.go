@@ -180,11 +180,11 @@ func (g Goal) better(m Move) string {
 }
 
 func (r *Review) String() string {
-	text := fmt.Sprintf("%s\nLuck      %s\nChoices   %s, %s", r.Summary(), r.Goal.Shift(r.Luck), r.Goal.Shift(r.Choices), r.Slips())
+	lines := []string{r.Summary(), "Luck      " + r.Goal.Shift(r.Luck), "Choices   " + r.Goal.Shift(r.Choices) + ", " + r.Slips()}
 	for i, lesson := range r.Costliest() {
-		text += "\n" + [...]string{"Costliest: ", "Next: "}[min(i, 1)] + lesson.Text
+		lines = append(lines, [...]string{"Costliest: ", "Next: "}[min(i, 1)]+lesson.Text)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // Log returns the review as one line of JSON.

@@ -49,6 +49,8 @@ play({
 
   arrive(events) {
     follow();
+    // The button that was last pressed may now be out of play, and a rack's pieces come before its button.
+    if (events.length > 0 && findAll(".rack, .turn :disabled").length > 0) findAll(".turn :is([type=checkbox], button):enabled").at(0)?.focus({ preventScroll: true });
     const kinds = events.map(({ kind }) => kind);
     if (kinds.includes("happened")) for (const part of findAll(".rack, .beat:only-child")) tumble(part);
     else if (kinds.includes("hint")) find(".ranking").scrollIntoView({ block: "nearest" });
