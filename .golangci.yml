@@ -201,6 +201,17 @@ linters:
           allow:
             - example.com/fluke/internal/game
             - example.com/fluke/internal/printable
+        referee:
+          files: ["**/internal/referee/**", "!$test"]
+          list-mode: lax
+          deny: *internal
+          allow:
+            - example.com/fluke/internal/game
+            - example.com/fluke/internal/lab$
+            - example.com/fluke/internal/lab/plan
+            - example.com/fluke/internal/lab/roll
+            - example.com/fluke/internal/lab/solve/best
+            - example.com/fluke/internal/printable
         term:
           files: ["**/internal/term/**", "!$test"]
           list-mode: lax
@@ -217,6 +228,7 @@ linters:
             - example.com/fluke/internal/lab$
             - example.com/fluke/internal/lab/answer
             - example.com/fluke/internal/lab/syntax
+            - example.com/fluke/internal/referee
             - example.com/fluke/internal/report
             - example.com/fluke/internal/examples
             - example.com/fluke/internal/printable
