@@ -68,7 +68,7 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 var ErrLongWait = errors.New("the wait is too long to work out")
 
 func growsWithEveryRoll(s *lower.Stat) bool {
-	return countsEveryRoll(s) || s.Kind == plan.Sum && s.View.Source != nil && s.Cap == lower.NoCap
+	return (s.Kind == plan.Size || s.Kind == plan.Sum) && s.View.Source != nil && s.Cap > plan.MaxRolls/2
 }
 
 func countsEveryRoll(s *lower.Stat) bool {

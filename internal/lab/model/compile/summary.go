@@ -20,7 +20,7 @@ import (
 // summarise lays out a loop, behind its summary if it carries names that it does not read.
 func (l *layout) summarise(x *plan.Repeat) {
 	c, at := l.compiler, x.Span
-	if c.Choosing || !hasSummary(x) {
+	if c.Choosing || len(c.plan.Loops) == 0 || !hasSummary(x) { // endless rolls alone are over too soon to repay one
 		l.repeat(x)
 		return
 	}
