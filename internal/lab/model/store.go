@@ -243,7 +243,7 @@ func (s *Store) widen(point int, values []int64, pending []uint64) {
 	old := slices.Clone(t.fields)
 	s.meter.Spend(t.count+len(pending)/8+8, 4+4*len(old))
 	t.bits = 0
-	for i := len(old) - 1; i >= 0; i-- {
+	for i := range slices.Backward(old) {
 		f := &t.fields[i]
 		if t.slots == nil {
 			f.low = values[i]

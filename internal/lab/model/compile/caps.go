@@ -9,13 +9,13 @@ import (
 
 // findCaps returns a window for each number that can be clamped to one. Nothing tells the values at or
 // above its top apart, nor those at or below its bottom. A total that only rises and is only compared
-// with 20 has the top 21, so a loop that jumps past 20 has few situations, and is seen never to end.
+// with 20 has the top 21, so a loop that jumps past 20 has few states, and is seen never to end.
 //
 // Windows pass down an expression from each comparison, and from a name to the values that it is given.
 func (c *compiler) findCaps(steps []plan.Step, results []*plan.Var) map[*plan.Var]plan.Range {
-	w := &windows{plan: c.plan, ranges: findRanges(append([]plan.Step{&plan.Bind{Var: c.gain, Value: &plan.Const{}}}, steps...))}
+	w := &windows{plan: c.plan, ranges: findRanges(append([]plan.Step{&plan.Bind{Var: c.reward, Value: &plan.Const{}}}, steps...))}
 	w.vars.settle(func() {
-		for _, v := range append(results, c.gain) {
+		for _, v := range append(results, c.reward) {
 			w.vars.include(v, plan.Everything)
 		}
 		w.block(steps)

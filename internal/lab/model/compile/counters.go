@@ -9,12 +9,12 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
-// count rewrites steps, the last of which sets result, so that the gains add up to it. If the result is
+// count rewrites steps, the last of which sets result, so that the rewards add up to it. If the result is
 // a comparison, they add up to the difference of its sides instead, and test is the operator.
 // Unless best play needs it, it declines where no loop has a counter.
 //
-// It works backward. At each step, what is still to be gained is a sum of counters, each with
-// a coefficient, plus later gains. A name that is read in any other way is no counter, nor is
+// It works backward. At each step, what is still to be earned is a sum of counters, each with
+// a coefficient, plus later rewards. A name that is read in any other way is no counter, nor is
 // one that has different coefficients where two ways part.
 func (c *compiler) count(steps []plan.Step, result *plan.Var) (counted []plan.Step, test *plan.Op, ok bool) {
 	last := steps[len(steps)-1].(*plan.Bind)
@@ -22,7 +22,7 @@ func (c *compiler) count(steps []plan.Step, result *plan.Var) (counted []plan.St
 		steps, test = slices.Clone(steps), &x.Op
 		steps[len(steps)-1] = &plan.Bind{Var: result, Value: binary(plan.Sub, x.X, x.Y)}
 	}
-	// Nothing may be gained above a given, as the trials that it drops must not count.
+	// Nothing may be earned above a given, as the trials that it drops must not count.
 	first := 0
 	for i, step := range steps {
 		if _, isGiven := step.(*plan.Given); isGiven {
@@ -33,12 +33,12 @@ func (c *compiler) count(steps []plan.Step, result *plan.Var) (counted []plan.St
 	for k.changed {
 		k.changed, k.inLoops = false, false
 		owed := coefficients{result: 1}
-		if c.Choosing && c.plan.Goal().Goal == plan.Minimize { // so that the player always wants the gains high
+		if c.Choosing && c.plan.Goal().Goal == plan.Minimize { // so that the player always wants the rewards high
 			owed[result] = -1
 		}
 		counted = k.block(steps[first:], owed, nil)
 		for _, v := range owed.vars() {
-			counted = slices.Insert(counted, 0, k.gain(ref(last.Value.About().Span, v), owed[v]))
+			counted = slices.Insert(counted, 0, k.reward(ref(last.Value.About().Span, v), owed[v]))
 		}
 	}
 	c.notCounters = k.state
@@ -51,7 +51,7 @@ func (c *compiler) countsOnly(program *Program, vars []*plan.Var) bool {
 	return program.Counted && program.Test == nil && !slices.ContainsFunc(vars, func(v *plan.Var) bool { return c.notCounters[v] })
 }
 
-// Counters returns the counters at a choice. The gains so far are their sum, each times its factor.
+// Counters returns the counters at a choice. The rewards so far are their sum, each times its factor.
 func (p *Program) Counters(choice *plan.Choose) (counters []*plan.Var, factors []int64) {
 	counters = p.owed[choice.Index].vars()
 	for _, v := range counters {
@@ -109,11 +109,11 @@ func (k *counting) join(a, b coefficients) {
 	}
 }
 
-func (k *counting) gain(x plan.Number, times int64) plan.Step {
+func (k *counting) reward(x plan.Number, times int64) plan.Step {
 	if times != 1 {
 		x = binary(plan.Mul, constant(x.About().Span, times), x)
 	}
-	return addTo(k.compiler.gain, x)
+	return addTo(k.compiler.reward, x)
 }
 
 // block rewrites steps, and changes owed from what is owed after them to what is owed before.
@@ -145,7 +145,7 @@ func (k *counting) block(steps []plan.Step, owed, exit coefficients) (counted []
 			k.keep(k.compiler.unseen(x, owed.vars())...)
 		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Given, *plan.Ask:
 		default:
-			panic(fmt.Sprintf("situation: unknown step %T", step))
+			panic(fmt.Sprintf("compile: unknown step %T", step))
 		}
 		counted = append(counted, step)
 	}
@@ -153,8 +153,8 @@ func (k *counting) block(steps []plan.Step, owed, exit coefficients) (counted []
 	return counted
 }
 
-// bind returns the gains that take the place of setting a counter.
-func (k *counting) bind(x *plan.Bind, owed coefficients, inLoop bool) (gains []plan.Step) {
+// bind returns the rewards that take the place of setting a counter.
+func (k *counting) bind(x *plan.Bind, owed coefficients, inLoop bool) (rewards []plan.Step) {
 	times, value := owed[x.Var], x.Value.(plan.Number)
 	delete(owed, x.Var)
 	if times == 0 && plan.Contains(value, risky) || max(times, -times) > largestCoefficient {
@@ -176,7 +176,7 @@ func (k *counting) bind(x *plan.Bind, owed coefficients, inLoop bool) (gains []p
 	}
 	k.keep(plan.FreeVars(rest)...)
 	k.inLoops = k.inLoops || inLoop
-	return []plan.Step{k.gain(rest, times)}
+	return []plan.Step{k.reward(rest, times)}
 }
 
 // linear adds the counters of x to a sum, each multiplied by times. It returns the rest of x, or nil if that is 0.

@@ -75,7 +75,7 @@ func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 		if point.offer != nil {
 			return m.mix(point, f)
 		}
-		return m.Outcomes(point, f).whole
+		return m.outcomes(point, f)
 	case Choice:
 		return m.options(point, f)
 	case End, Dropped:
@@ -214,7 +214,7 @@ func (m *Machine) startLanes(n int) *run.Lanes {
 	}
 	m.lanes.Back(run.Mark{})
 	m.lanes.Len = n
-	m.lanes.Set(m.program.gain.Index, m.lanes.Same(0))
+	m.lanes.Set(m.program.reward.Index, m.lanes.Same(0))
 	return m.lanes
 }
 
@@ -256,7 +256,7 @@ func (m *Machine) runLanes(c *code, passes, offset int, out *model.Moves) {
 		for _, v := range c.point.Live {
 			m.arrived.Fields = append(m.arrived.Fields, l.Get(v.Index))
 		}
-		out.SetAll(l.Get(m.placeRegister()), offset, c.point.Index, &m.arrived, l.Get(m.program.gain.Index))
+		out.SetAll(l.Get(m.placeRegister()), offset, c.point.Index, &m.arrived, l.Get(m.program.reward.Index))
 		return
 	}
 }
@@ -269,7 +269,7 @@ func (m *Machine) compileForLanes(b *block) run.Vector {
 		registers, values = append(registers, v.Index), append(values, value)
 	}
 	for _, step := range b.steps {
-		add(step.(*plan.Bind).Var, m.calc.Vector(step.(*plan.Bind).Value))
+		add(step.(*plan.Bind).Var, m.pure.Vector(step.(*plan.Bind).Value))
 	}
 	if b.count != nil {
 		add(b.count.Passes, func(l *run.Lanes) model.Column {
@@ -283,7 +283,7 @@ func (m *Machine) compileForLanes(b *block) run.Vector {
 	if b.choice != nil {
 		add(b.choice.Var, run.Lift(noVars.with(readsOf(m.program.Plan, b.choice)...).among(m.program.Vars), m.follower(b.choice)))
 	}
-	cond := m.calc.Vector(cmp.Or[plan.Number](b.cond, constant(syntax.Span{}, 1)))
+	cond := m.pure.Vector(cmp.Or[plan.Number](b.cond, constant(syntax.Span{}, 1)))
 	return func(l *run.Lanes) model.Column {
 		for i, value := range values {
 			l.Set(registers[i], value(l))

@@ -40,7 +40,7 @@ func (l *layout) newBlock() *block {
 // pause ends the open block with a point, and opens the block that follows it.
 func (l *layout) pause(kind Kind, live varSet) *Point {
 	point := &Point{Index: len(l.program.Points), Kind: kind, Loop: l.loop, depth: l.depth, resume: l.newBlock()}
-	point.Live = live.without(l.compiler.gain).among(l.compiler.vars)
+	point.Live = live.without(l.compiler.reward).among(l.compiler.vars)
 	l.program.Points = append(l.program.Points, point)
 	l.open.point, l.open = point, point.resume
 	return point
@@ -101,9 +101,9 @@ func (l *layout) statement(steps []plan.Step) int {
 	case *plan.Choose:
 		l.choose(x)
 	case *plan.Ask:
-		panic("situation: a question is left among the steps")
+		panic("compile: a question is left among the steps")
 	default:
-		panic(fmt.Sprintf("situation: unknown step %T", x))
+		panic(fmt.Sprintf("compile: unknown step %T", x))
 	}
 	return 1
 }
@@ -231,5 +231,32 @@ func (l *layout) survey(point *Point) {
 			point.Next = append(point.Next, b.point)
 		}
 	}
-	point.Touches = noVars.with(touched...).without(l.compiler.gain).among(l.compiler.vars)
+	point.Touches = noVars.with(touched...).without(l.compiler.reward).among(l.compiler.vars)
+}
+
+// A block is steps that roll nothing, and then one way on: a point, a test or the next block.
+type block struct {
+	index int
+	steps []plan.Step
+
+	count  *plan.Repeat // if set, its Passes is vetted after the steps
+	choice *plan.Choose // if set, the strategy makes it after the steps
+
+	point           *Point
+	cond            plan.Number
+	next, otherwise *block
+}
+
+// items returns the steps and nodes that the block works out.
+func (b *block) items() (items []any) {
+	for _, step := range b.steps {
+		items = append(items, step)
+	}
+	if b.choice != nil {
+		items = append(items, b.choice)
+	}
+	if b.cond != nil {
+		items = append(items, b.cond)
+	}
+	return items
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/plan"
@@ -34,7 +35,7 @@ func (l *liveness) block(steps []plan.Step, live, exit varSet) varSet {
 			live = exit
 		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Choose, *plan.Given, *plan.Ask:
 		default:
-			panic(fmt.Sprintf("situation: unknown step %T", step))
+			panic(fmt.Sprintf("compile: unknown step %T", step))
 		}
 		live = live.without(plan.Sets(step)...).with(readsOf(l.plan, step)...)
 		l.before[step] = live
@@ -63,10 +64,66 @@ func (l *liveness) loop(x *plan.Repeat, after varSet) varSet {
 }
 
 // passVars returns the Vars that a counted loop keeps. One that has a choice needs the number of
-// the pass, which a strategy may read. Any other only counts Passes down, which makes fewer situations.
+// the pass, which a strategy may read. Any other only counts Passes down, which makes fewer states.
 func passVars(x *plan.Repeat) []*plan.Var {
 	if plan.Contains(x, func(item any) bool { _, isChoice := item.(*plan.Choose); return isChoice }) {
 		return []*plan.Var{x.Pass, x.Passes}
 	}
 	return []*plan.Var{x.Passes}
+}
+
+// readsOf returns the Vars that a step of p reads itself, leaving out the steps inside it.
+func readsOf(p *plan.Plan, step plan.Step) (reads []*plan.Var) {
+	if choice, ok := step.(*plan.Choose); ok {
+		reads = append(reads, decides(p, choice)...)
+	}
+	if until, ok := step.(*plan.Until); ok {
+		return plan.FreeVars(until)
+	}
+	for _, node := range plan.Operands(step) {
+		reads = append(reads, plan.FreeVars(node)...)
+	}
+	if choice, ok := step.(*plan.Choose); ok {
+		reads = slices.DeleteFunc(reads, func(v *plan.Var) bool { return v == choice.Option })
+	}
+	return reads
+}
+
+// decides returns the Vars that p's strategy, if it has one, reads to make a choice.
+func decides(p *plan.Plan, choice *plan.Choose) []*plan.Var {
+	if p.Strategy == nil {
+		return nil
+	}
+	return p.Strategy.Reads(p.Choices[choice.Index])
+}
+
+// A varSet has a bit for each Var, by its Index. It never changes.
+type varSet struct{ bits *big.Int }
+
+var noVars = varSet{new(big.Int)}
+
+func (s varSet) has(v *plan.Var) bool { return s.bits.Bit(v.Index) == 1 }
+
+func (s varSet) union(t varSet) varSet { return varSet{new(big.Int).Or(s.bits, t.bits)} }
+
+func (s varSet) with(vars ...*plan.Var) varSet { return s.setting(vars, 1) }
+
+func (s varSet) without(vars ...*plan.Var) varSet { return s.setting(vars, 0) }
+
+func (s varSet) setting(vars []*plan.Var, bit uint) varSet {
+	bits := new(big.Int).Set(s.bits)
+	for _, v := range vars {
+		bits.SetBit(bits, v.Index, bit)
+	}
+	return varSet{bits}
+}
+
+// among returns the members, given all Vars.
+func (s varSet) among(all []*plan.Var) (members []*plan.Var) {
+	for _, v := range all[:s.bits.BitLen()] {
+		if s.has(v) {
+			members = append(members, v)
+		}
+	}
+	return members
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // lumpDecks rewrites the lists that are dealt from, so that one face stands for all that nothing tells apart.
-// A game that waits for an ace then has a deck of aces and others, and 49 situations in place of 2^48.
+// A game that waits for an ace then has a deck of aces and others, and 49 states in place of 2^48.
 func (c *compiler) lumpDecks(steps []plan.Step, results []*plan.Var) []plan.Step {
 	l := &lumping{cards: map[*plan.Var]bool{}, setters: map[*plan.Var]int{}, card: map[*plan.Var]*plan.Var{}}
 	if len(c.plan.Choices) > 0 || !l.findCards(steps) { // a strategy sees the real cards

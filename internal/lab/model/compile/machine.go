@@ -26,7 +26,7 @@ type Machine struct {
 	program *Program
 	meter   *dist.Meter
 	pools   *run.Pools
-	calc    *run.Compiler
+	pure    *run.Compiler
 	stops   []stop // by point
 	steps   int    // that the meter is yet to be told of
 
@@ -64,8 +64,7 @@ type stop struct {
 	inputs             *dist.TupleIndex
 	key                []int64
 	summariser         *summariser
-	outcomes           []*Outcomes  // by input
-	options            []*model.Fan // by input
+	fans               []*model.Fan // by input; nil until it is worked out
 	mixes              map[*plan.Mix]*model.Fan
 }
 
@@ -79,7 +78,7 @@ type tidying struct {
 // NewMachine returns a machine whose frames hold IDs from pools.
 func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
 	m := &Machine{
-		program: p, meter: meter, pools: pools, calc: run.NewCompiler(pools), stops: make([]stop, len(p.Points)),
+		program: p, meter: meter, pools: pools, pure: run.NewCompiler(pools), stops: make([]stop, len(p.Points)),
 		offers: map[offer]*model.Fan{}, endless: map[*model.Fan]bool{}, frame: p.NewFrame(),
 	}
 	codes := make([]code, len(p.blocks))
@@ -95,11 +94,11 @@ func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
 	for i, b := range p.blocks {
 		codes[i] = code{block: b, run: m.compile(b), next: link(b.next), otherwise: link(b.otherwise), point: b.point, cost: cost(b)}
 		if b.cond != nil {
-			codes[i].cond = m.calc.Number(b.cond)
+			codes[i].cond = m.pure.Number(b.cond)
 		}
 	}
 	var ordered map[*plan.Var]bool
-	if p.heads {
+	if p.choosing {
 		ordered = ReadInOrder(p.Plan)
 	}
 	for i, point := range p.Points {
@@ -150,7 +149,7 @@ func (m *Machine) compile(b *block) func(run.Frame) {
 	if len(b.steps) == 0 && b.choice == nil {
 		return nil
 	}
-	steps := m.calc.Steps(b.steps)
+	steps := m.pure.Steps(b.steps)
 	switch {
 	case b.count != nil:
 		return func(f run.Frame) {
@@ -172,14 +171,14 @@ func (m *Machine) count(choice *plan.Choose) func(run.Frame) int64 {
 	if choice.Count == nil {
 		return func(run.Frame) int64 { return -1 }
 	}
-	return m.calc.Number(choice.Count)
+	return m.pure.Number(choice.Count)
 }
 
 // follower compiles a choice that the plan's strategy makes.
 func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 	p := m.program.Plan
-	count, from, reads := m.count(choice), m.calc.Pool(choice.From), decides(p, choice)
-	situation := make([][]int64, len(reads))
+	count, from, reads := m.count(choice), m.pure.Pool(choice.From), decides(p, choice)
+	state := make([][]int64, len(reads))
 	var picked []int64
 	return func(f run.Frame) int64 {
 		n, options := count(f), m.pools.Entries(from(f))
@@ -187,10 +186,10 @@ func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 			run.Check(choice.CheckCount(n, int64(len(options))))
 		}
 		for i, v := range reads {
-			situation[i] = m.entries(v, f)
+			state[i] = m.entries(v, f)
 		}
 		m.steps += dist.OutcomeCost
-		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], situation, options)...)
+		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], state, options)...)
 		if choice.Var.Pool {
 			return m.pools.Intern(picked)
 		}
@@ -200,12 +199,12 @@ func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 
 // Follow puts values in the point's Targets, and runs up to the next point. The frame must have the
 // point's Live, and then has the next one's. The rest of it is scratch.
-func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point, gain int64) {
+func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point, reward int64) {
 	for i, value := range values {
 		f[point.Targets[i].Index] = value
 	}
-	gained := &f[m.program.gain.Index]
-	*gained = 0
+	earned := &f[m.program.reward.Index]
+	*earned = 0
 	for c, passes := m.stops[point.Index].resume, 0; ; {
 		if m.steps += c.cost; c.run != nil {
 			c.run(f)
@@ -225,16 +224,16 @@ func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point
 		for _, t := range m.stops[next.Index].tidying {
 			f[t.register] = m.tidy(t, f[t.register])
 		}
-		return next, *gained
+		return next, *earned
 	}
 }
 
 // stopsAt reports whether a move ends at a point that it has come to, after so many passes of loops.
 func (m *Machine) stopsAt(point *Point, passes *int) bool {
 	const mostIdlePasses, mostOwed = 256, 1 << 14
-	if m.steps+int(m.calc.Work) > mostOwed {
-		m.meter.Spend(m.steps + 12*int(m.calc.Work))
-		m.steps, m.calc.Work = 0, 0
+	if m.steps+int(m.pure.Work) > mostOwed {
+		m.meter.Spend(m.steps + 12*int(m.pure.Work))
+		m.steps, m.pure.Work = 0, 0
 	}
 	if point.Kind == Head {
 		if *passes++; m.Heads || *passes >= mostIdlePasses {
@@ -260,5 +259,8 @@ func (s *stop) input(f run.Frame) (number int, added bool) {
 	for _, v := range s.keyVars {
 		s.key = append(s.key, f[v.Index])
 	}
-	return s.inputs.Put(s.key)
+	if number, added = s.inputs.Put(s.key); added {
+		s.fans = append(s.fans, nil)
+	}
+	return number, added
 }

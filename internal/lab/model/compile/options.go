@@ -27,9 +27,9 @@ type offer struct {
 
 // prepareChoice returns the Vars that decide the options.
 func (m *Machine) prepareChoice(s *stop, choice *plan.Choose) []*plan.Var {
-	s.count, s.pool, s.mixes = m.count(choice), m.calc.Pool(choice.From), map[*plan.Mix]*model.Fan{}
+	s.count, s.pool, s.mixes = m.count(choice), m.pure.Pool(choice.From), map[*plan.Mix]*model.Fan{}
 	if choice.Where != nil {
-		s.legal = m.calc.Number(choice.Where)
+		s.legal = m.pure.Number(choice.Where)
 		s.keyVars = slices.DeleteFunc(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v == choice.Option })
 	}
 	s.inputs = dist.NewTupleIndex(m.meter, 2+len(s.keyVars))
@@ -45,12 +45,9 @@ func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
 // options returns the legal moves of a Choice. They are worked out once for each different input.
 func (m *Machine) options(point *Point, f run.Frame) *model.Fan {
 	s, choice := &m.stops[point.Index], point.offer
-	i, added := s.input(f)
-	if added {
-		s.options = append(s.options, nil)
-	}
-	if s.options[i] != nil {
-		return s.options[i]
+	i, _ := s.input(f)
+	if s.fans[i] != nil {
+		return s.fans[i]
 	}
 	o := offer{pool: s.key[1], count: s.key[0], parts: choice.Var.Pool || choice.Look, kind: model.Max}
 	if choice.Opponent {
@@ -76,18 +73,18 @@ func (m *Machine) options(point *Point, f run.Frame) *model.Fan {
 		}
 		fan = m.choiceOf(o.kind, legal)
 	}
-	s.options[i] = fan
+	s.fans[i] = fan
 	return fan
 }
 
 // mix returns the odds of a choice for which the plan's strategy draws lots.
 func (m *Machine) mix(point *Point, f run.Frame) *model.Fan {
 	p, s := m.program.Plan, &m.stops[point.Index]
-	var situation [][]int64
+	var state [][]int64
 	for _, v := range decides(p, point.Choose) {
-		situation = append(situation, m.entries(v, f))
+		state = append(state, m.entries(v, f))
 	}
-	mix := p.Strategy.(plan.Mixer).Mix(point.Choose, situation)
+	mix := p.Strategy.(plan.Mixer).Mix(point.Choose, state)
 	if m.meter.Spend(dist.OutcomeCost); s.mixes[mix] != nil {
 		return s.mixes[mix]
 	}

@@ -23,16 +23,6 @@ type dice struct {
 	loop   *Program // its Start has the inputs, and its End the outputs
 }
 
-// Outcomes are the ways that a Chance can go. They never change.
-type Outcomes struct {
-	*model.Fan // its Values are for the point's Targets
-
-	// Truncated says that an endless roll was followed only so far, so the weights fall short of Total.
-	Truncated bool
-
-	whole *model.Fan // has one more move for what they leave
-}
-
 // prepareDice returns the Vars that decide the outcomes.
 func (m *Machine) prepareDice(s *stop, d *dice) []*plan.Var {
 	if d.loop != nil {
@@ -43,40 +33,43 @@ func (m *Machine) prepareDice(s *stop, d *dice) []*plan.Var {
 		return d.inputs
 	}
 	count, bag := taking(d.taking)
-	s.count, s.pool, s.inputs = m.calc.Number(count), m.calc.Pool(bag), dist.NewTupleIndex(m.meter, 2)
+	s.count, s.pool, s.inputs = m.pure.Number(count), m.pure.Pool(bag), dist.NewTupleIndex(m.meter, 2)
 	return readsOf(m.program.Plan, d.taking)
 }
 
-// Outcomes returns those of a Chance. They are worked out once for each different input.
-func (m *Machine) Outcomes(point *Point, f run.Frame) *Outcomes {
+// outcomes returns the moves of a Chance, whose Values are for its Targets. They are worked out once for each different input.
+func (m *Machine) outcomes(point *Point, f run.Frame) *model.Fan {
 	s, d := &m.stops[point.Index], point.dice
 	i, added := s.input(f)
-	if added {
-		s.outcomes = append(s.outcomes, nil)
-	} else if d.loop != nil {
+	if !added && d.loop != nil {
 		s.summariser.credit += s.summariser.saves[i]
 	}
-	if s.outcomes[i] == nil {
-		var found *dist.Dist
-		switch {
-		case d.taking != nil:
-			found = m.take(d.taking, s.key[0], m.pools.Entries(s.key[1]))
-		case d.loop != nil:
-			found = s.summariser.outcomes(point, s.key)
-		default:
-			found = m.roll(d, s.key)
-		}
-		found = found.Reduced(m.meter)
-		m.meter.Hold(found.Bytes())
-		o := &Outcomes{Fan: model.NewOdds(found.Weights, found.Total), Truncated: found.Truncated}
-		o.Values, o.whole = found.Values[:o.Count*len(point.Targets)], o.Fan
-		if rest := new(big.Int); o.Truncated && rest.Sub(o.Total, dist.SumOf(o.Weights)).Sign() > 0 {
-			o.whole = model.NewOdds(append(slices.Clip(o.Weights), rest), o.Total)
-			o.whole.Values, m.endless[o.whole] = slices.Concat(o.Values, make([]int64, len(point.Targets))), true
-		}
-		s.outcomes[i] = o
+	if s.fans[i] != nil {
+		return s.fans[i]
 	}
-	return s.outcomes[i]
+	var found *dist.Dist
+	switch {
+	case d.taking != nil:
+		found = m.take(d.taking, s.key[0], m.pools.Entries(s.key[1]))
+	case d.loop != nil:
+		found = s.summariser.outcomes(point, s.key)
+	default:
+		found = m.roll(d, s.key)
+	}
+	found = found.Reduced(m.meter)
+	m.meter.Hold(found.Bytes())
+	weights, values := found.Weights, found.Values[:found.Len()*len(point.Targets)]
+	// An endless roll is followed only so far. One more move has the weight that the others leave.
+	rest := new(big.Int)
+	endless := found.Truncated && rest.Sub(found.Total, dist.SumOf(weights)).Sign() > 0
+	if endless {
+		weights, values = append(slices.Clip(weights), rest), slices.Concat(values, make([]int64, len(point.Targets)))
+	}
+	s.fans[i] = model.NewOdds(weights, found.Total)
+	if s.fans[i].Values = values; endless {
+		m.endless[s.fans[i]] = true
+	}
+	return s.fans[i]
 }
 
 // roll has the loop-free engine work out a chunk.

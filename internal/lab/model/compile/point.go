@@ -1,6 +1,13 @@
 package compile
 
-import "example.com/fluke/internal/lab/plan"
+import (
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"example.com/fluke/internal/lab/model/run"
+	"example.com/fluke/internal/lab/plan"
+)
 
 // A Kind says what happens at a point.
 type Kind uint8
@@ -21,7 +28,7 @@ type Point struct {
 	Index int // its place in Program.Points
 	Kind  Kind
 
-	Live    []*plan.Var // their values make the situation
+	Live    []*plan.Var // their values make the state
 	Targets []*plan.Var // an outcome or a choice sets them
 	Touches []*plan.Var // all that are read or set from here up to any of Next
 	Next    []*Point
@@ -38,3 +45,55 @@ type Point struct {
 
 // Depth returns how many loops are around the point, counting one that it heads.
 func (p *Point) Depth() int { return p.depth }
+
+// Describe returns a state as a reader should see it, such as "square = 97". It is empty if no name is live.
+func (p *Program) Describe(point *Point, f run.Frame, pools *run.Pools) string {
+	const mostEntries = 20
+	var names []string
+	for _, v := range point.Live {
+		value, relation := f[v.Index], " = "
+		switch limits := p.Cap(v); {
+		case v.Hidden || p.renamed[v]:
+		case v.Pool:
+			var entries []string
+			for i, entry := range pools.Entries(value) {
+				if i == mostEntries {
+					entries = append(entries, "…")
+					break
+				}
+				entries = append(entries, p.Plan.Words.Show(v.Kind, entry))
+			}
+			names = append(names, v.Name+" = ["+strings.Join(entries, ", ")+"]")
+		default:
+			switch value {
+			case limits.Max:
+				relation = " >= "
+			case limits.Min:
+				relation = " <= "
+			}
+			names = append(names, v.Name+relation+p.Plan.Words.Show(v.Kind, value))
+		}
+	}
+	return english.WordSeries(names, "and")
+}
+
+// Origin returns the statistic of a named pool that v holds in place of that pool, or nil.
+// Its argument is a constant.
+func (p *Program) Origin(v *plan.Var) *plan.Stat { return p.origins[v] }
+
+// nameOf returns a statistic of a named pool as it is written, but by the pool's own name where a function calls it otherwise.
+func nameOf(stat *plan.Stat) string {
+	if plan.Reads(stat.Pool) == nil {
+		return stat.Span.Short()
+	}
+	name, whole, mention := plan.Reads(stat.Pool).Name, stat.Span, stat.Pool.About().Span
+	if stat.Kind == plan.Sum {
+		return name
+	}
+	if mention.Start <= whole.Start || mention.End >= whole.End {
+		return whole.Short()
+	}
+	before, after := whole, whole
+	before.End, after.Start = mention.Start, mention.End
+	return before.Short() + name + after.Short()
+}

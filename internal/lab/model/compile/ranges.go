@@ -147,16 +147,16 @@ func (r *ranges) derive(x plan.Number) plan.Range {
 	return plan.Everything
 }
 
-// laterGains bounds each gain that may follow a roll or a pass of a loop.
-func (c *compiler) laterGains(steps []plan.Step) plan.Range {
-	ranges, gains := findRanges(steps), plan.Range{}
+// laterRewards bounds each reward that may follow a roll or a pass of a loop.
+func (c *compiler) laterRewards(steps []plan.Step) plan.Range {
+	ranges, rewards := findRanges(steps), plan.Range{}
 	for len(steps) > 0 && run.Pure(steps[0]) {
 		steps = steps[1:]
 	}
 	plan.EachStatement(steps, func(step plan.Step) {
-		if bind, ok := step.(*plan.Bind); ok && bind.Var == c.gain {
-			gains = gains.Union(ranges.of(bind.Value.(*plan.Binary).Y))
+		if bind, ok := step.(*plan.Bind); ok && bind.Var == c.reward {
+			rewards = rewards.Union(ranges.of(bind.Value.(*plan.Binary).Y))
 		}
 	})
-	return gains
+	return rewards
 }

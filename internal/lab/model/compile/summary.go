@@ -27,12 +27,12 @@ func (l *layout) summarise(x *plan.Repeat) {
 	known := len(c.vars)
 	before, steps, after, outputs := c.isolate(x, l.live.after[x], l.depth > 0)
 	inputs := findLiveness(c.plan, steps, outputs).before[steps[0]]
-	if len(l.live.before[x].without(c.gain).without(inputs.among(c.vars)...).among(c.vars)) == 0 {
+	if len(l.live.before[x].without(c.reward).without(inputs.among(c.vars)...).among(c.vars)) == 0 {
 		c.forgetVars(known)
 		l.repeat(x)
 		return
 	}
-	inner := &Program{Plan: c.plan, gain: c.gain, caps: l.program.caps}
+	inner := &Program{Plan: c.plan, reward: c.reward, caps: l.program.caps}
 	c.layOut(inner, steps, outputs)
 	inner.Vars, inner.Start.Live = slices.Clone(c.vars), inputs.among(c.vars)
 
@@ -64,7 +64,7 @@ func hasSummary(x *plan.Repeat) bool {
 }
 
 // isolate returns a loop as steps that read as little as they can, and the names in which they leave what is live after it.
-// The steps before work out inputs, and those after add the amounts. There are amounts only for the gain, unless the loop is nested.
+// The steps before work out inputs, and those after add the amounts. There are amounts only for the reward, unless the loop is nested.
 func (c *compiler) isolate(x *plan.Repeat, live varSet, nested bool) (before, steps, after []plan.Step, outputs []*plan.Var) {
 	sets, others := noVars, map[*plan.Var]int{} // the mentions and settings that are no part of an addition
 	plan.Inspect(x, func(item any) bool {
@@ -81,7 +81,7 @@ func (c *compiler) isolate(x *plan.Repeat, live varSet, nested bool) (before, st
 	})
 	amounts := map[*plan.Var]*plan.Var{}
 	for _, v := range sets.among(c.vars) {
-		if others[v] == 0 && (nested || v == c.gain) {
+		if others[v] == 0 && (nested || v == c.reward) {
 			amounts[v] = c.newChanging(v.Name, false)
 			steps, after = append(steps, &plan.Bind{Var: amounts[v], Value: constant(x.Span, 0)}), append(after, addTo(v, ref(x.Span, amounts[v])))
 			outputs = append(outputs, amounts[v])

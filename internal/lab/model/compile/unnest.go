@@ -9,7 +9,7 @@ import (
 )
 
 // unnest rewrites steps so that dice are rolled only by a Deal, an Until, or a Bind whose value
-// does no arithmetic on the situation. No loop is left inside an expression, and no Repeat has an Until.
+// does no arithmetic on the state. No loop is left inside an expression, and no Repeat has an Until.
 func (c *compiler) unnest(steps []plan.Step) []plan.Step {
 	u := &unnester{compiler: c}
 	for _, step := range steps {
@@ -56,9 +56,9 @@ func (u *unnester) step(step plan.Step) {
 		rebuilt := plan.Rebuild(step, u.pure, c.unnest)
 		u.add(rebuilt)
 	case *plan.Ask:
-		panic("situation: a question is left among the steps")
+		panic("compile: a question is left among the steps")
 	default:
-		panic(fmt.Sprintf("situation: unknown step %T", step))
+		panic(fmt.Sprintf("compile: unknown step %T", step))
 	}
 }
 
@@ -167,7 +167,7 @@ func isSum(x plan.Node) bool {
 }
 
 // sum is value for a chain of + and -. The terms that roll are added up as they come,
-// since a name for each would make a situation of every way that they can fall together.
+// since a name for each would make a state of every way that they can fall together.
 func (u *unnester) sum(x *plan.Binary) plan.Number {
 	type term struct {
 		op    plan.Op

@@ -167,7 +167,7 @@ func (c *compiler) explodesFreely(steps []plan.Step, caps map[*plan.Var]plan.Ran
 	plan.EachStatement(steps, func(step plan.Step) {
 		if loop, ok := step.(*plan.Repeat); ok && loop.Count == nil && slices.Contains(c.explosions, loop.Span) {
 			plan.EachStatement(loop.Body, func(step plan.Step) {
-				if bind, ok := step.(*plan.Bind); ok && addedTo(bind) != nil && bind.Var != c.gain {
+				if bind, ok := step.(*plan.Bind); ok && addedTo(bind) != nil && bind.Var != c.reward {
 					_, capped := caps[bind.Var]
 					found = found || !capped
 				}

@@ -108,7 +108,7 @@ func (c *Compiler) pusher(x plan.Pool) func(Frame) {
 		}
 	case *plan.Dice, *plan.Draw, *plan.Sample:
 	}
-	panic(fmt.Sprintf("calc: %T is not a pure pool", x))
+	panic(fmt.Sprintf("run: %T is not a pure pool", x))
 }
 
 func (c *Compiler) pushList(x *plan.List) {

@@ -1,9 +1,12 @@
 // Package run compiles the parts of a plan that roll no dice, for engines that
-// run them once for each of millions of situations.
+// run them once for each of millions of states.
 //
 // Each node becomes a closure over a Frame of registers. A pool is interned, so that it
 // too fits a register. Costly nodes that read few registers remember their results,
 // which turns a `lookup`, or a score worked out from a hand, into a table.
+//
+// A node can also be compiled to a Vector, which runs on many frames at once (lanes.go). For `total + die` with 500
+// totals and one die, that is one loop of 500 additions, and `die == 1` is one comparison for them all.
 package run
 
 import (
@@ -79,7 +82,7 @@ func (c *Compiler) step(step plan.Step) func(Frame) {
 		}
 	case *plan.Until, *plan.Deal, *plan.Choose, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
 	}
-	panic(fmt.Sprintf("calc: %T is not a pure step", step))
+	panic(fmt.Sprintf("run: %T is not a pure step", step))
 }
 
 // Node is Number or Pool, whichever fits x.
@@ -88,4 +91,25 @@ func (c *Compiler) Node(x plan.Node) func(Frame) int64 {
 		return c.Pool(pool)
 	}
 	return c.Number(x.(plan.Number))
+}
+
+// A Fault is the panic that carries a fault of the program out of a closure.
+type Fault struct{ Err error }
+
+// Check panics with a Fault unless err is nil.
+func Check(err error) {
+	if err != nil {
+		panic(Fault{err})
+	}
+}
+
+// Catch stores the error of a Fault in err. It must be deferred.
+func Catch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case Fault:
+		*err = cause.Err
+	default:
+		panic(cause)
+	}
 }

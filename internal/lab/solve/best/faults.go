@@ -109,7 +109,7 @@ func (s *solver) spreads() (spreads []spread) {
 			if states := store.All(p.Index); len(states) > 0 {
 				store.Load(&batch, states[:min(len(states), mostStates)])
 				for i, v := range p.Live {
-					column := append(batch.Fields[i], columns[v]...)
+					column := slices.Concat([]int64(batch.Fields[i]), columns[v])
 					slices.Sort(column)
 					columns[v] = slices.Clone(slices.Compact(column))
 				}

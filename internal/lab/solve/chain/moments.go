@@ -191,8 +191,8 @@ func (g *game) totals(c *markov.Chain) plan.Range {
 		}
 		return least
 	}
-	totals := plan.Range{Min: least(1, g.program.Gains.Min >= 0), Max: math.MaxInt64}
-	if most := least(-1, g.program.Gains.Max <= 0); most > math.MinInt64 {
+	totals := plan.Range{Min: least(1, g.program.Rewards.Min >= 0), Max: math.MaxInt64}
+	if most := least(-1, g.program.Rewards.Max <= 0); most > math.MinInt64 {
 		totals.Max = -most
 	}
 	return totals
