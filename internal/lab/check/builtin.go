@@ -141,6 +141,8 @@ func wrongArity(f *function, x *syntax.Call) *syntax.Error {
 	case f.stat == plan.Lowest && endsInLiteral:
 		return fault.WithHint("Write worst(%[1]s) to keep several dice, or min(%[1]s) for the smaller of two numbers.", args).
 			MayMean("To keep that many of the lowest:").WithEdit(x.Func.Span, "worst").MayMean("For the smaller number:").WithEdit(x.Func.Span, "min")
+	case (f.form == drawForm || f.form == dealForm) && len(x.Args) == 1:
+		return fault.WithHint("Say how many to take, as in %s.", f.example).WithEdit(x.Args[0].Where().Before(), "1, ")
 	case f.stat == plan.Last:
 		return fault.WithHint("It gives only the latest entry. To test the latest few for one face, use streak; otherwise keep each in a name.")
 	case (f.form == statForm || f.form == setsForm || f.form == facesForm) && endsInLiteral && f.stat != plan.Sum:

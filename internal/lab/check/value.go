@@ -3,6 +3,7 @@ package check
 import (
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
+	"strings"
 )
 
 // A value is a checked expression.
@@ -169,7 +170,11 @@ func inBraces(list syntax.Span) string {
 }
 
 func notAValue(at syntax.Span) *syntax.Error {
-	return at.Errorf("a list of faces is not a value by itself").
+	die := "d" + at.Text()
+	if !strings.HasPrefix(at.Plain(), "{") {
+		die = "d{" + at.Text() + "}"
+	}
+	return at.Errorf("a list of faces is not a value by itself").MayMean("To roll it here:").WithEdit(at, "%s", die).
 		WithHint("Roll it, as in d%s, or draw from it, as in draw(2, %s). To pool dice, use square brackets: [d6, d8]", inBraces(at), at.Short())
 }
 

@@ -20,6 +20,14 @@ func pythonRules() []rule {
 		plainRule(`\b(\w+)\.count\(`, `count(${1}, `),
 		plainRule(`\bsorted\((\w+)\)\[0\]`, `lowest(${1})`),
 		plainRule(`\bsorted\((\w+)\)\[-1\]`, `highest(${1})`),
+		newRule(`\bsorted\((\w+)\)\[(-?)([1-9]\d?)\]`, func(g []string) string {
+			if g[2] == "-" {
+				return fmt.Sprintf("nth(%s, %s)", g[1], g[3])
+			}
+			return fmt.Sprintf("highest(worst(%s, %d))", g[1], amount(g[3])+1)
+		}),
+		// Only where neither value reads a name, so that the order cannot matter.
+		plainRule(`((?:^|[;{]) *)(\w+), *(\w+) *= *(\d*d?\d+), *(\d*d?\d+)( *(?:[;}#]|$))`, `${1}${2} = ${4}; ${3} = ${5}${6}`),
 		plainRule(`\b(\w+)\.append\((.*)\)( *(?:[;}#]|$))`, `${1} = [${1}, ${2}]${3}`),
 		newRule(`\b([a-z_]\w*) *(?:\*\*|\^) *2\b`, func(g []string) string {
 			if matches(`^d[\df]`, g[1]) {
@@ -38,13 +46,17 @@ func pythonRules() []rule {
 
 const lineOrTestEnd = `( *(?:[;#){}]|then\b|and\b|or\b|$))`
 
+var (
+	plainTest = regexp.MustCompile(`^(\w+) *([<>]=?|[=!]=) *(\w+)$`)
+	opposites = map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+)
+
 // whileLoop returns the head of a loop that runs while cond holds.
 func whileLoop(cond string) string {
 	if matches(`^\(?(true|1)\)?$`, cond) {
 		return "repeat"
 	}
-	opposites := map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
-	if g := regexp.MustCompile(`^(\w+) *([<>]=?|[=!]=) *(\w+)$`).FindStringSubmatch(cond); g != nil {
+	if g := plainTest.FindStringSubmatch(cond); g != nil {
 		return fmt.Sprintf("repeat until %s %s %s", g[1], opposites[g[2]], g[3])
 	}
 	return "repeat until not (" + cond + ")"
@@ -77,7 +89,14 @@ func pythonCall(line string, at int) (string, bool) {
 
 // builtIn returns what stands for a call of one of Python's functions, or "".
 func builtIn(name string, args []string) string {
+	if g := plainTest.FindStringSubmatch(strings.Join(args, ",")); g != nil && name == "any" {
+		return fmt.Sprintf("(count(%s, %s %s) > 0)", g[1], g[2], g[3])
+	} else if g != nil && name == "all" {
+		return fmt.Sprintf("(count(%s, %s %s) == 0)", g[1], opposites[g[2]], g[3])
+	}
 	switch fmt.Sprint(name, "/", len(args)) {
+	case "binomial/2":
+		return "times(" + args[0] + ", chance(" + args[1] + "))"
 	case "len/1", "length/1":
 		if pool, ok := strings.CutPrefix(args[0], "set("); ok {
 			return "distinct(" + pool

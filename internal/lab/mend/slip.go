@@ -7,10 +7,17 @@ const suffixes = `(?:(?:k[hl]?|d[hl]?)\d*|(?:ro|rr|cs|!!?)(?:[<>]?=?\d+)?)*`
 
 // slipRules mend typing.
 func slipRules() []rule {
+	const (
+		timesDice    = `(^|[-+=<>(:;] *)(\d+) *x *(\d*d\d+` + suffixes + `)`
+		timesBracket = `(^|[-+=<>(:;] *)(\d+)(?: *x *)?\(([^()]*\b\d*d\d[^()]*)\)`
+	)
 	return []rule{
 		newRule(`\bif +([^;{}#]+?) +then +(\w+ *[-+]?= *[^=;{}#]+?)(?: +else +(\w+ *[-+]?= *[^=;{}#]+?))?( *(?:[;}#]|$))`, ifBlock),
 		plainRule(`\b(\w+) *(\*|//|%)= *([^;{}#]+?)( *(?:[;}#]|$))`, `${1} = ${1} ${2} (${3})${4}`),
 		plainRule(`\b(\w+)\+\+( *(?:[;}#]|$))`, `${1} += 1${2}`),
+		plainRule(`(\w *)=\+ *`, `${1}+= `),
+		plainRule(`^(\s*)\} *until +([^;{}#]+?)( *(?:[;#]|$))`, `${1}  if ${2} { stop } }${3}`),
+		plainRule(` *\} *until +([^;{}#]+?)( *(?:[;#]|$))`, `; if ${1} { stop } }${2}`),
 		plainRule(`([<>=]) +=([^=]|$)`, `${1}=${2}`),
 		plainRule(` ! +=([^=]|$)`, ` !=${1}`),
 		plainRule(`= +([<>])([^=]|$)`, `${1}=${2}`),
@@ -19,6 +26,10 @@ func slipRules() []rule {
 		plainRule(`\b(\d*d\d+`+suffixes+`) +((?:k[hl]?|d[hl]|ro|rr|cs)[<>=]*\d+)`, `${1}${2}`),
 		plainRule(`\b(\d*d\d+ *(?:k[hl]|d[hl])) +(\d+)\b`, `${1}${2}`),
 		plainRule(`\((\d*d\d+`+suffixes+`)\)((?:k[hl]?|d[hl])\d*)\b`, `${1}${2}`),
+		plainRule(timesDice, `${1}times(${2}, ${3})`).meaning("For that many, each rolled afresh:"),
+		plainRule(timesDice, `${1}${2} * ${3}`).meaning("To multiply one roll:"),
+		plainRule(timesBracket, `${1}times(${2}, ${3})`).meaning("For that many, each rolled afresh:"),
+		plainRule(timesBracket, `${1}${2} * (${3})`).meaning("To multiply one roll:"),
 		plainRule(`([\d)]) +x +([\d(]|d\d)`, `${1} * ${2}`),
 		plainRule(`^(\s*)roll +(\d*d\d)`, `${1}${2}`),
 		plainRule(`([\w)]) *\?\s*$`, `${1}`),

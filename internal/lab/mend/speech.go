@@ -48,6 +48,11 @@ func spokenRolls() []rule {
 		plainRule(`\b(?:the +)?(?:sum|total) +of +(\d*d\d+)\b`, `sum(${1})`),
 		plainRule(`\b(?:the +)?(highest|lowest|average) +of +(\d*d\d+)\b`, `${1}(${2})`),
 		plainRule(`(\d) *% +of +([\w(])`, `${1}% * ${2}`),
+		newRule(`\b`+smallNumber+` +(dice|coins)\b`, func(g []string) string {
+			return fmt.Sprint(amount(g[1]), map[bool]string{true: "d6", false: `d{"heads", "tails"}`}[strings.EqualFold(g[2], "dice")])
+		}),
+		newRule(`\{ *\d+ +[a-z]+(?: *, *\d+ +[a-z]+)* *\}`, func(g []string) string { return plainRule(`(\d+) +([a-z]+)`, `"${2}": ${1}`).all(g[0]) }),
+		plainRule(`\b(chooses?) +(?:some|any +number) +of\b`, `${1} any of`),
 		plainRule(` +plus +`, ` + `),
 		plainRule(` +minus +`, ` - `),
 		plainRule(` +divided +by +`, ` / `),
@@ -62,6 +67,7 @@ func spokenTests() []rule {
 			func(g []string) string {
 				return fmt.Sprintf("count(%s, %d) %s %d", g[4], amount(g[3]), signOf(g[1]), amount(g[2]))
 			}),
+		plainRule(`((?:^|[;:(]|\b(?:if|and|or|given|until)\b) *)(\w+) +(?:contains|includes|has) +(?:an? +)?(\d+|"[^"]*")`+lineOrTestEnd, `${1}${3} in ${2}${4}`),
 		plainRule(`(?:`+versus+`| +)(?:DC|AC) *(\d)`, ` >= ${1}`),
 		plainRule(versus+`(\d+)`+lineEnd, ` >= ${1}${2}`),
 		plainRule(versus, ` > `).meaning("The first must be higher."),
@@ -81,7 +87,7 @@ func spokenTests() []rule {
 			return fmt.Sprintf(" in %d..%d", amount(g[1])+1, amount(g[2])-1)
 		}).meaning("Neither end counts."),
 		// Only a lone roll or name: a remainder binds more tightly than a sum.
-		newRule(`((?:^|[;:(]|\b(?:if|and|or|given|until)\b) *\w+) +is +(even|odd)\b`, func(g []string) string {
+		newRule(`((?:^|[;:(]|\b(?:if|and|or|given|until)\b) *\w+) +(?:is|==) +(even|odd)\b`, func(g []string) string {
 			return fmt.Sprintf("%s %% 2 == %d", g[1], map[bool]int{true: 1}[strings.EqualFold(g[2], "odd")])
 		}),
 	}

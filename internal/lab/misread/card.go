@@ -7,10 +7,10 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// drawnTwice refuses a question that depends on two draws from one named bag, outside any loop.
+// drawnTwice refuses a question that depends on a draw from a named bag and a later draw or deal, outside any loop.
 func (p *program) drawnTwice(node syntax.Node) {
 	question, ok := node.(*syntax.Question)
-	if !ok || len(p.calls["draw"]) < 2 {
+	if !ok || len(p.calls["draw"]) < 1 || len(p.calls["draw"])+len(p.calls["deal"]) < 2 {
 		return
 	}
 	roots := []syntax.Node{question}
@@ -27,8 +27,14 @@ func (p *program) drawnTwice(node syntax.Node) {
 // twoDraws returns the fault of two draws from one bag on which roots depend, or nil.
 func (p *program) twoDraws(roots ...syntax.Node) *syntax.Error {
 	var draws []*syntax.Call
-	for node := range p.sources(roots...) {
-		if draw := builtIn(node, "draw"); draw != nil && p.namedBag(draw) != nil {
+	sources := p.sources(roots...)
+	// Every deal is a source of its deck, but it counts only if what was dealt is read.
+	isRead := func(deal *syntax.Call) bool {
+		hand, ok := p.parent(deal).(*syntax.Binding)
+		return ok && slices.ContainsFunc(p.symbols[hand.Name].mentions, func(name *syntax.Name) bool { return sources[name] })
+	}
+	for node := range sources {
+		if draw := builtIn(node, "draw", "deal"); draw != nil && p.namedBag(draw) != nil && (!isDeal(draw) || isRead(draw)) {
 			draws = append(draws, draw)
 		}
 	}
@@ -40,7 +46,7 @@ func (p *program) twoDraws(roots ...syntax.Node) *syntax.Error {
 		})
 		together := func(earlier *syntax.Call) bool {
 			_, exclusive := p.fork(earlier, draw)
-			return earlier.Start < draw.Start && !exclusive
+			return earlier.Start < draw.Start && !exclusive && !isDeal(earlier)
 		}
 		if slices.ContainsFunc(sameBag, together) {
 			return p.secondDraw(draw, sameBag)
@@ -49,12 +55,14 @@ func (p *program) twoDraws(roots ...syntax.Node) *syntax.Error {
 	return nil
 }
 
+func isDeal(draw *syntax.Call) bool { return draw.Func.Key == "deal" }
+
 // sameAs reports whether two symbols are one, or are both built in.
 func (s *symbol) sameAs(t *symbol) bool { return s == t || len(s.givers)+len(t.givers) == 0 }
 
-// namedBag returns the bag of a draw that is made at most once, if it is a name that never changes.
+// namedBag returns the bag of a draw that is made at most once, if it is a name that only deals change.
 func (p *program) namedBag(draw *syntax.Call) *syntax.Name {
-	if _, checked := p.Terms[draw]; draw.Own || !checked {
+	if _, checked := p.Terms[draw]; draw.Own || !checked && !isDeal(draw) || len(draw.Args) != 2 {
 		return nil
 	}
 	for part, whole := range p.upFrom(draw) {
@@ -63,8 +71,13 @@ func (p *program) namedBag(draw *syntax.Call) *syntax.Name {
 		}
 	}
 	bag, ok := syntax.Unparen(draw.Args[1]).(*syntax.Name)
-	if !ok || len(p.symbols[bag].givers) > 1 {
+	if !ok {
 		return nil
+	}
+	for i, giver := range p.symbols[bag].givers {
+		if deal, ok := giver.(*syntax.Binding); i > 0 && (!ok || deal.Name.Key == bag.Key) {
+			return nil
+		}
 	}
 	return bag
 }
@@ -74,7 +87,8 @@ func (p *program) secondDraw(second *syntax.Call, draws []*syntax.Call) *syntax.
 	fault := second.Errorf("%s was drawn from before, and draw puts back what it takes", bag.Short()).
 		MayMean("To leave out what was taken, deal:")
 	deck := bag.Text()
-	if len(p.symbols[bag].mentions) != len(draws) || p.definition(bag) == nil || p.inFunction(second) != p.inFunction(p.definition(bag)) {
+	dealt, definition := slices.ContainsFunc(draws, isDeal), p.definition(bag)
+	if !dealt && (len(p.symbols[bag].mentions) != len(draws) || definition == nil || p.inFunction(second) != p.inFunction(definition)) {
 		deck = p.newName("deck")
 		var start syntax.Node = draws[0]
 		fork, _ := p.fork(draws[0], draws[len(draws)-1])
@@ -95,8 +109,10 @@ func (p *program) secondDraw(second *syntax.Call, draws []*syntax.Call) *syntax.
 		fault.WithEdit(draw.Span, "%s", deal)
 	}
 	fault.MayMean("To put it back, draw from a copy:")
-	for _, draw := range draws[1:] {
-		fault.WithEdit(draw.Args[1].Where(), "[%s]", draw.Args[1].Where().Text())
+	for i, draw := range draws {
+		if !isDeal(draw) && (i > 0 || dealt) {
+			fault.WithEdit(draw.Args[1].Where(), "[%s]", draw.Args[1].Where().Text())
+		}
 	}
 	return fault
 }

@@ -209,6 +209,7 @@ func (p *program) chain(node syntax.Node) {
 		p.unreachedArm(arms, is[*syntax.Call](node))
 		if !is[*syntax.Call](node) {
 			p.rolledInEachArm(node, arms)
+			p.sharesOfRest(node, arms)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -112,6 +113,14 @@ func operand(x syntax.Expr) string {
 		return "(" + x.Where().Text() + ")"
 	}
 	return x.Where().Text()
+}
+
+// inside returns what stands between the brackets at the ends of at.
+func inside(at syntax.Span) syntax.Span {
+	_, opener := utf8.DecodeRuneInString(at.Text())
+	_, closer := utf8.DecodeLastRuneInString(at.Text())
+	at.Start, at.End = at.Start+opener, at.End-closer
+	return at
 }
 
 // itemsOf returns the text between the brackets of a list that is not empty.

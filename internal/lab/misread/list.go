@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -154,11 +153,7 @@ func (p *program) equalsBraces(x *syntax.Binary) {
 	if operation(x, "==", "!=") == nil || !is[*syntax.Faces](x.Y) && !is[*syntax.Tuple](x.Y) || is[*syntax.Tuple](x.X) {
 		return
 	}
-	_, opener := utf8.DecodeRuneInString(x.Y.Where().Text())
-	_, closer := utf8.DecodeLastRuneInString(x.Y.Where().Text())
-	values := x.Y.Where()
-	values.Start, values.End = values.Start+opener, values.End-closer
-	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y.Where(), "[%s]", values.Text()))
+	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y.Where(), "[%s]", inside(x.Y.Where()).Text()))
 }
 
 // equalsWords mends draw(2, bag) == ["red", "red"], and coin == "heads" where coin only lists the words.

@@ -39,7 +39,7 @@ func Check(ctx context.Context, file *syntax.File) (*plan.Program, error) {
 	checked, err := check.Survey(ctx, file, &p.Info)
 	if err != nil {
 		// A list that was added up may be the cause, as of a loop that waits for last(t) == [5, 6].
-		return nil, cmp.Or(p.apply(p.totalledList), err)
+		return nil, cmp.Or(p.apply(p.totalledList), p.withGuesses(err))
 	}
 	// Draws come last, since the same draw written twice may be one hand.
 	for _, rules := range []func(syntax.Node){p.afterChecking, p.drawnTwice} {
@@ -104,6 +104,9 @@ func (p *program) afterChecking(node syntax.Node) {
 		p.comparisonAsFunction(n)
 	case *syntax.Binding:
 		p.copiedTwice(n)
+		p.settledBet(n)
+	case *syntax.Choice:
+		p.choiceOfDice(n)
 	case *syntax.Repeat:
 		p.overwritten(n)
 	case *syntax.Branch:
@@ -115,6 +118,7 @@ func (p *program) afterChecking(node syntax.Node) {
 		p.criticalMark(n)
 		p.successes(n)
 		p.impossibleTest(n)
+		p.multipliedRoll(n)
 		p.sameDraw(n)
 		p.addedPercentage(n)
 		p.percentileRoll(n)

@@ -167,10 +167,10 @@ func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stal
 		}
 	}
 	block, isBlock := body.(*syntax.Block)
-	switch args := p.arguments(stale[0]); {
+	switch roll := p.passedRoll(stale[0]); {
 	case len(steps) == 0:
-		if len(stale) == 1 && !slices.ContainsFunc(args, func(arg syntax.Expr) bool { return spelling(arg.Where()) != spelling(args[0].Where()) }) {
-			fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(args[0]))
+		if len(stale) == 1 && roll != nil {
+			fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(roll))
 		}
 		return
 	case isBlock && len(block.Statements) == 0:
@@ -205,7 +205,7 @@ func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stal
 // namedTwice refuses die + die, [stat, stat] and hit and hit: the same thing twice in a row, which reads one roll.
 func (p *program) namedTwice(x syntax.Expr) {
 	var parts []syntax.Node
-	logic := operation(x, "and", "or") != nil
+	logic, extreme := operation(x, "and", "or") != nil, builtIn(x, "min", "max") != nil
 	switch {
 	case logic || operation(x, "+") != nil:
 		if chain := x.(*syntax.Binary); operation(p.parent(x), chain.Op) == nil {
@@ -213,17 +213,19 @@ func (p *program) namedTwice(x syntax.Expr) {
 				parts = append(parts, part)
 			}
 		}
-	case operation(x, comparisons...) != nil || is[*syntax.List](x) || is[*syntax.Tuple](x) || builtIn(x, "min", "max") != nil:
+	case operation(x, comparisons...) != nil || is[*syntax.List](x) || is[*syntax.Tuple](x) || extreme:
 		parts = syntax.Parts(x)
 	}
 	for i := 1; i < len(parts); i++ {
 		part, text := parts[i].(syntax.Expr), p.place(parts[i]).Text()
 		// A single letter is left alone: x + x is 2x to anyone.
-		if text != p.place(parts[i-1]).Text() || p.term(part).Rolls || !logic && utf8.RuneCountInString(text) == 1 {
+		if text != p.place(parts[i-1]).Text() || p.term(part).Rolls || !logic && !extreme && utf8.RuneCountInString(text) == 1 {
 			continue
 		}
 		names := all[*syntax.Name](part)
-		die := slices.IndexFunc(names, func(name *syntax.Name) bool { return len(p.rolledBy(name, 0)) == 1 })
+		die := slices.IndexFunc(names, func(name *syntax.Name) bool {
+			return len(p.rolledBy(name, 0)) == 1 || extreme && p.passedRoll(name) != nil
+		})
 		if die < 0 || !logic && !is[*syntax.Name](part) && !p.isYesNo(part) {
 			continue
 		}
@@ -237,14 +239,27 @@ func (p *program) namedTwice(x syntax.Expr) {
 	}
 }
 
+// passedRoll returns the roll that every call passes for a parameter, or nil.
+func (p *program) passedRoll(name *syntax.Name) syntax.Expr {
+	args := p.arguments(name)
+	if len(args) == 0 || !p.term(args[0]).Rolls || slices.ContainsFunc(args, func(arg syntax.Expr) bool { return spelling(arg.Where()) != spelling(args[0].Where()) }) {
+		return nil
+	}
+	return args[0]
+}
+
 func (p *program) isYesNo(x syntax.Expr) bool { return p.term(x).Kind == plan.YesNo }
 
 // readAgain is the fault of further mentions of a roll.
 func (p *program) readAgain(again []*syntax.Name) *syntax.Error {
 	die := again[0]
 	fault := die.Errorf("%s is rolled once, above, so this is the same roll again", die.Short()).MayMean(afresh)
+	roll := p.passedRoll(die)
+	if roll == nil {
+		roll = p.definition(die).X
+	}
 	for _, name := range again {
-		fault.WithEdit(name.Span, "%s", operand(p.definition(die).X))
+		fault.WithEdit(name.Span, "%s", operand(roll))
 	}
 	fault.MayMean(sameRoll)
 	for _, name := range again {
@@ -253,6 +268,37 @@ func (p *program) readAgain(again []*syntax.Name) *syntax.Error {
 		fault.WithEdit(name.Span, "%s", same)
 	}
 	return fault
+}
+
+// multipliedRoll refuses 2 * d6 == 7, which asks for a value that only two dice can make.
+// Round brackets around the product say that it is meant.
+func (p *program) multipliedRoll(test *syntax.Binary) {
+	product := operation(p.resolve(test.X), "*")
+	if operation(test, comparisons...) == nil || product == nil || p.bracketed(product) != product {
+		return
+	}
+	count, roll := product.X, product.Y
+	if p.term(roll).Fixed {
+		count, roll = roll, count
+	}
+	n, constant := p.constant(count)
+	each := p.resolve(roll)
+	exact := test.Op[0] != '<' && test.Op[0] != '>' && p.term(each).Kind == plan.Numeric
+	tries := p.isYesNo(each) && test.X == product // as in 3 * (d6 == 6) >= 1
+	if !constant || n < 2 || !p.term(each).Rolls || !exact && !tries {
+		return
+	}
+	targets := p.bounds(test.Y)
+	missed := slices.IndexFunc(targets, func(ends [2]syntax.Expr) bool {
+		target, constant := p.constant(ends[0])
+		return ends[0] == ends[1] && constant && target%n != 0 && p.term(product).Value.Contains(target)
+	})
+	if missed < 0 {
+		return
+	}
+	panic(product.Errorf("this multiplies one roll by %d, so it is never %s", n, targets[missed][0].Where().Short()).
+		MayMean("For that many, each rolled afresh:").WithEdit(product.Span, "times(%s, %s)", count.Where().Text(), each.Where().Text()).
+		MayMean("To multiply one roll:").WithEdit(product.Span, "(%s)", product.Text()))
 }
 
 // copiedTwice refuses first = die; second = die, where nothing else reads die.

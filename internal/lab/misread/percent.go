@@ -63,6 +63,34 @@ func (p *program) percentileRoll(x *syntax.Binary) {
 	panic(fault.MayMean("For a yes with that chance:").WithEdit(x.Span, "chance(%s)", x.Y.Where().Text()))
 }
 
+// sharesOfRest refuses if chance(50%) … else if chance(30%) …, where the shares differ and could be parts of one whole.
+func (p *program) sharesOfRest(chain syntax.Node, arms []arm) {
+	var shares []*syntax.Decimal
+	total := new(big.Rat)
+	for _, a := range arms {
+		call := builtIn(syntax.Unparen(a.cond), "chance")
+		if call == nil || !is[*syntax.Decimal](call.Args[0]) {
+			return
+		}
+		share := call.Args[0].(*syntax.Decimal)
+		shares, total = append(shares, share), total.Add(total, share.Value)
+	}
+	differs := func(share *syntax.Decimal) bool { return share.Value.Cmp(shares[0].Value) != 0 }
+	if total.Cmp(big.NewRat(1, 1)) > 0 || !slices.ContainsFunc(shares, differs) {
+		return
+	}
+	fault := shares[1].Errorf("this is %s of the trials that are left, and not of all", shares[1].Short()).MayMean("For shares of all trials:")
+	left := "1"
+	for i, share := range shares[1:] {
+		left += " - " + shares[i].Text()
+		fault.WithEdit(share.Span, "%s / (%s)", share.Text(), left)
+	}
+	name := p.newName("second")
+	p.withNames(fault.MayMean("For shares of what is left:"), chain,
+		[]string{name + " = " + arms[1].cond.Where().Text()}, []syntax.Edit{{Span: arms[1].cond.Where(), Text: name}})
+	panic(fault)
+}
+
 func decimal(n *big.Rat) string {
 	places, _ := n.FloatPrec()
 	return n.FloatString(places)

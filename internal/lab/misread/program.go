@@ -22,6 +22,7 @@ type program struct {
 	calls        map[string][]*syntax.Call // by the key of the function
 	givensJudged int
 	chooses      bool
+	opposed      bool            // an opponent chooses
 	givens       []*syntax.Given // those that stand as statements
 	spelt        map[string]bool // the keys of all names and functions
 }
@@ -52,7 +53,7 @@ func (p *program) index(node syntax.Node, scopes []map[string]*symbol) {
 	case *syntax.Each:
 		scopes = append(slices.Clip(scopes), map[string]*symbol{})
 	case *syntax.Choice:
-		p.chooses = true
+		p.chooses, p.opposed = true, p.opposed || n.Opponent
 	case *syntax.Given:
 		if p.parents[n] == p.file.Body {
 			p.givens = append(p.givens, n)

@@ -171,6 +171,7 @@ func (p *program) overwritten(loop *syntax.Repeat) {
 func (p *program) impossibleTest(x *syntax.Binary) {
 	if operation(x, comparisons...) == nil {
 		p.twoFacesAsTotals(x)
+		p.neitherWithOr(x)
 		return
 	}
 	dice, _ := p.resolve(x.X).(*syntax.Dice)
@@ -206,6 +207,20 @@ func (p *program) twoFacesAsTotals(x *syntax.Binary) {
 		panic(x.Errorf("this asks for two totals of %s at once", a.X.Where().Short()).
 			MayMean("For dice that show both:").WithEdit(x.Span, "%s in %s and %s in %[2]s", a.Y.Where().Text(), name, b.Y.Where().Text()).
 			MayMean("For the total:").WithEdit(a.X.Where(), "sum(%s)", name))
+	}
+}
+
+// neitherWithOr refuses x != 1 or x != 2, which always holds.
+func (p *program) neitherWithOr(x *syntax.Binary) {
+	if x.Op != "or" || operation(x.X, "!=") == nil || operation(x.Y, "!=") == nil {
+		return
+	}
+	t, _ := p.test(x.X)
+	u, _ := p.test(x.Y)
+	if is[*syntax.Name](t.subject) && t.subject.Where().Text() == u.subject.Where().Text() && t.known && u.known && t.not().excludes(u.not()) {
+		panic(x.Errorf("this always holds, since %s cannot be both", t.subject.Where().Short()).
+			MayMean("For neither:").WithEdit(x.Span, "(%s and %s)", x.X.Where().Text(), x.Y.Where().Text()).
+			MayMean("For always:").WithEdit(x.X.Where(), "(%s)", x.X.Where().Text()))
 	}
 }
 

@@ -199,21 +199,27 @@ func (p *program) twoSides(t, u test) bool {
 	return !p.term(t.against).Fixed && !p.term(u.against).Fixed
 }
 
-// testedThenUsed refuses an if that tests a roll and then takes the same dice as their value. Hitting on a d6 and then
-// rolling a d6 of damage looks much the same, so the signs are narrow: the test only rules out one face, as in Pig;
-// or it holds the roll against the name that is then given it; or both branches are the dice.
+// testedThenUsed refuses an if that tests a roll and then takes the same dice as their value, where several faces
+// lead there, or it holds the roll against the name that is then given it, or both branches are the dice.
+// Two shapes stand, unless the test rules out only the 1, as in Pig: a roll that picks between two kinds of dice,
+// and a block that adds a d6 after a test of a d6 and ends no loop, which is a wargame's hit and damage.
 func (p *program) testedThenUsed(node syntax.Node) {
 	parts := syntax.Parts(node)
 	t, ok := p.test(parts[0].(syntax.Expr))
-	if !ok || !is[*syntax.Dice](t.subject) || t.modifier != "" {
+	remainder := strings.HasPrefix(t.modifier, "%")
+	if !ok || !is[*syntax.Dice](t.subject) || t.modifier != "" && !remainder {
 		return
 	}
 	then, otherwise := p.uses(parts[1], t.subject), p.uses(parts[2], t.subject)
-	if branch, ok := node.(*syntax.Branch); ok && len(branch.Else.Statements) == 0 && len(all[*syntax.Stop](branch.Then)) > 0 {
+	stops := len(all[*syntax.Stop](node)) > 0
+	if branch, ok := node.(*syntax.Branch); ok && len(branch.Else.Statements) == 0 && stops {
 		otherwise = p.uses(p.next(branch), t.subject)
 	}
+	wargame := is[*syntax.Branch](node) && !stops && spelling(t.subject.Where()) == "d6"
+	separate := wargame || p.rolls(parts[1]) && p.rolls(parts[2])
 	bust := func(out, in plan.Faces) bool {
-		return t.known && out.Total() == 1 && in.Total() > 1 && out.Range().Min == p.term(t.subject).Value.Min
+		pig := out.Total() == 1 && out.Range().Min == 1
+		return t.known && in.Total() > 1 && (!separate || pig) || remainder && !separate
 	}
 	var used syntax.Expr
 	switch record, _ := p.parent(then).(*syntax.Binding); {
