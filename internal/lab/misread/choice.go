@@ -18,7 +18,7 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 		return
 	}
 	var words, arms []string
-	var handfuls []syntax.Span
+	var handfuls []syntax.Edit // that add them up
 	for _, item := range list.Items {
 		if is[*syntax.Range](item) || p.term(item).Size.Min > 1 && !is[*syntax.Dice](p.resolve(item)) {
 			return
@@ -27,7 +27,7 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 			words, arms = append(words, `"`+text+`"`), append(arms, fmt.Sprintf(`"%s": %[1]s`, text))
 		}
 		if p.term(item).Size.Min > 1 {
-			handfuls = append(handfuls, item.Where())
+			handfuls = append(handfuls, syntax.Edit{Span: item.Where(), Text: "sum(" + item.Where().Text() + ")"})
 		}
 	}
 	unrolled := p.term(list).Rolls && len(words) > 1
@@ -41,10 +41,11 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 			"{%s}%s%s = lookup(%s, %s)", strings.Join(words, ", "), separator(p.place(s)), s.Name.Text(), pick, strings.Join(arms, ", "))
 	}
 	if len(handfuls) > 0 {
-		fault.MayMean("To choose among the totals that were rolled:")
-		for _, handful := range handfuls {
-			fault.WithEdit(handful, "sum(%s)", handful.Text())
+		totals := list.Edited(handfuls)
+		if unrolled {
+			totals = "[" + totals + "]"
 		}
+		fault.MayMean("To choose among the totals that were rolled:").WithEdit(list.Span, "%s", totals)
 	}
 	panic(fault.MayMean("To choose among the dice that were rolled:").WithEdit(list.Span, "[%s]", list.Text()))
 }

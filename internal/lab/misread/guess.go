@@ -1,6 +1,7 @@
 package misread
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -29,6 +30,8 @@ func (p *program) withGuesses(err error) error {
 		fault.WithEdit(name.Span, "%s", everyday[name.Key])
 	case is[*syntax.Faces](p.parents[x]):
 		asList(fault, p.parents[x].(*syntax.Faces))
+	case operation(x, "*") != nil:
+		return cmp.Or(p.apply(func(syntax.Node) { p.repeatedList(x.(*syntax.Binary)) }), err)
 	case builtIn(x, "deal") != nil:
 		p.dealAbove(fault, x)
 	case builtIn(x, "last") != nil:

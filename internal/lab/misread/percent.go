@@ -80,10 +80,10 @@ func (p *program) sharesOfRest(chain syntax.Node, arms []arm) {
 		return
 	}
 	fault := shares[1].Errorf("this is %s of the trials that are left, and not of all", shares[1].Short()).MayMean("For shares of all trials:")
-	left := "1"
+	left := []string{"1"}
 	for i, share := range shares[1:] {
-		left += " - " + shares[i].Text()
-		fault.WithEdit(share.Span, "%s / (%s)", share.Text(), left)
+		left = append(left, shares[i].Text())
+		fault.WithEdit(share.Span, "%s / (%s)", share.Text(), strings.Join(left, " - "))
 	}
 	name := p.newName("second")
 	p.withNames(fault.MayMean("For shares of what is left:"), chain,
