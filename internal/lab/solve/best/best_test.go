@@ -309,8 +309,11 @@ func TestLongFractionsAreBounded(t *testing.T) {
 func TestEndlessGrowthIsSeenEarly(t *testing.T) {
 	for src, want := range map[string]string{
 		endlessPig: "total can keep growing",
-		"x = 0\nrepeat until x >= 5 {\nstep = choose one of {1, 2}\nx += step * (d3 - 2)\n}\nmaximize x": "x can keep falling",
-		strings.Replace(endlessPig, "repeat", "repeat until total >= 160000", 1):                         "",
+		"all = []\nrepeat {\ngo = choose one of {yes, no}\nif not go { stop }\nall = [all, d6]\n}\nmaximize matches(all) == 2 and straight(all) > 3":       "all can keep growing",
+		"cash = 5\nrepeat until cash == 0 {\nbet = choose one of [1..cash]\ncash += bet * (2 * d2 - 3)\n}\nmaximize cash":                                  "cash can keep growing",
+		"cash = 5\nrepeat until cash == 0 or cash >= 600 {\nbet = choose one of [1..cash]\ncash += if d3 == 1 then bet else -bet\n}\nmaximize cash >= 600": "",
+		"x = 0\nrepeat until x >= 5 {\nstep = choose one of {1, 2}\nx += step * (d3 - 2)\n}\nmaximize x":                                                   "x can keep falling",
+		strings.Replace(endlessPig, "repeat", "repeat until total >= 160000", 1):                                                                           "",
 	} {
 		_, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Bytes: 100 << 20, Bare: true})
 		if got := fmt.Sprint(err); want == "" && err != nil || !strings.Contains(got, want) {

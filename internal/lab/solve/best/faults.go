@@ -71,19 +71,27 @@ func (s *solver) tooMany(limit, more string) error {
 		list = append(list, fmt.Sprintf("%s (%s)", spread.v.Name, humanize.Comma(int64(spread.values))))
 	}
 	message += ". The names that take the most values are " + strings.Join(list, ", ")
-	return &TooManyError{message, capHint(spreads[0].v, spreads[0].falls) + more}
+	hint := smaller
+	if widest := spreads[0]; !widest.v.Pool {
+		hint = capHint(widest.v, widest.falls)
+	}
+	return &TooManyError{message, hint + more}
 }
+
+const smaller = "Make the game smaller, with fewer dice, cards or rounds."
 
 // capHint says what to do about a name that takes too many values.
 func capHint(v *plan.Var, falls bool) string {
-	if v.Pool || v.Hidden || !v.Kind.IsNumber() {
-		return "Make the game smaller, with fewer dice, cards or rounds."
+	if v.Hidden || !v.Pool && !v.Kind.IsNumber() {
+		return smaller
 	}
-	test := ">= 100"
-	if falls {
-		test = "<= -100"
+	test := v.Name + " >= 100"
+	if v.Pool {
+		test = "size(" + v.Name + ") >= 5"
+	} else if falls {
+		test = v.Name + " <= -100"
 	}
-	return fmt.Sprintf("Cap it, by ending its loop early, as in: repeat until … or %s %s. If it has a cap, lower that.", v.Name, test)
+	return fmt.Sprintf("Cap it, by ending its loop early, as in: repeat until … or %s. If it has a cap, lower that.", test)
 }
 
 // A spread is how many values a Var takes.

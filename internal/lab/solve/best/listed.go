@@ -42,7 +42,7 @@ func (l *listing) explore(edges int) bool {
 
 // finish makes the graph whole. Now and then it asks whether that can be done.
 func (l *listing) finish(ctx context.Context) {
-	for edges := 1 << 20; !l.explore(edges); edges += min(15*edges, 1<<27) {
+	for edges := nearEdges; !l.explore(edges); edges += min(7*edges, 1<<27) {
 		dist.Must(l.grows(ctx))
 	}
 }
