@@ -58,6 +58,7 @@ type Rule struct {
 	When map[string]Span // without the names whose value does not matter here
 	Take any
 	Mix  []Share // set where best play draws lots; Take is then its likeliest option
+	Tied bool    // other options are as good as Take
 }
 
 // A Share is how often best play takes an option, where it draws lots.
@@ -80,6 +81,7 @@ type Situation struct {
 	Beyond map[string]string // "or more" or "or less", for a number that stands for all those
 	Passes []int64           // from 1, of each `repeat N` around the choice, the outermost first
 	Best   any
+	Tied   bool    // other options are as good as Best
 	Mix    []Share // set where best play draws lots; Best is then its likeliest option
 	Value  float64 // of the goal from here, leaving out what counters have gathered so far
 }
@@ -112,10 +114,12 @@ func newRules(names []string, rules []advice.Rule) []Rule {
 				when[names[i]] = newSpan(span)
 			}
 		}
-		all = append(all, Rule{when, published(rule.Take.Plain()), newMix(rule.Take)})
+		all = append(all, Rule{when, published(rule.Take.Plain()), newMix(rule.Take), tied(rule.Take)})
 	}
 	return all
 }
+
+func tied(take advice.Value) bool { return take.Any || take.Or != nil }
 
 func newMix(take advice.Value) (mix []Share) {
 	for _, s := range take.Mix {
@@ -148,7 +152,7 @@ func situations(c *advice.Choice) iter.Seq[Situation] {
 		for row := range c.Table {
 			s := Situation{
 				State: map[string]any{}, Beyond: map[string]string{},
-				Passes: slices.Clone(row.Passes), Best: published(row.Best.Plain()), Mix: newMix(row.Best), Value: row.Value,
+				Passes: slices.Clone(row.Passes), Best: published(row.Best.Plain()), Tied: tied(row.Best), Mix: newMix(row.Best), Value: row.Value,
 			}
 			for i, name := range c.State {
 				if s.State[name] = published(row.State[i].Plain()); row.State[i].Beyond != "" {

@@ -91,7 +91,7 @@ def beside_prism(fluke: str, prism: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fluke")
-    parser.add_argument("--full", action="store_true", help="add Yahtzee with its upper bonus, and large games that have no peer")
+    parser.add_argument("--full", action="store_true", help="add Yahtzee with its bonus, and the large games")
     parser.add_argument("--prism", metavar="PATH", help="the command that runs PRISM")
     options = parser.parse_args()
 
@@ -106,7 +106,7 @@ def main() -> int:
         beside_c(options.fluke, "yahtzee-full", "yahtzee.c", "35", times=1)
         for game in LARGE:
             value, ours = with_fluke(options.fluke, game, times=1)
-            print(f"{game:17} {value:14.10f}, fluke {ours.cpu:5.2f} s, {ours.megabytes:4.0f} MB (target {LARGE_MEGABYTES})")
+            print(f"{game:17} {value:14.10f} {ours.cpu:5.2f} s, {ours.megabytes:4.0f} MB (target {LARGE_MEGABYTES})")
             held &= ours.megabytes <= LARGE_MEGABYTES
     return int(not held)
 
