@@ -77,11 +77,13 @@ func TestCountersOverflowInOdds(t *testing.T) {
 // A table says 100% of "at least" the lowest possible value, and of nothing that is only very likely.
 func TestLowestPossibleValue(t *testing.T) {
 	for src, want := range map[string]int64{
-		"t = roll d6 until distinct(t) == 6; size(t)":                    6,
-		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                   1,
-		"p = 0; n = 0; repeat until p >= 5 { p += d4 - 2; n += 1 }; n":   3,
-		"p = 0; n = 0; repeat until p == 90 { p += d3 // 3; n += 1 }; n": 90,
-		"n = 0; repeat until d2 == 1 { n -= 1 }; n":                      math.MinInt64,
+		"t = roll d6 until distinct(t) == 6; size(t)":                       6,
+		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                      1,
+		"p = 0; n = 0; repeat until p >= 5 { p += d4 - 2; n += 1 }; n":      3,
+		"p = 0; n = 0; repeat until p == 90 { p += d3 // 3; n += 1 }; n":    90,
+		"x = 0; repeat until x > 9 { x += d4 - 2 }; x + 1":                  11,
+		"x = 0; repeat until x > 9 { x += d4 - 2; if d9 == 1 { stop } }; x": math.MinInt64,
+		"n = 0; repeat until d2 == 1 { n -= 1 }; n":                         math.MinInt64,
 	} {
 		if r, err := onlyOdds(t, src); err != nil || r.Possible.Min != want {
 			t.Errorf("%s: got %+v, %v, want %d", src, r, err, want)

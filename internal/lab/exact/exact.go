@@ -131,14 +131,19 @@ func (a *Answer) measure(m *dist.Meter, possible plan.Range) {
 // sharpened does the work again with endless rolls followed further, until the mean and the standard deviation
 // of its answer are known. It spends only a few times what the work did, and a number that overflows so far out ends it.
 func sharpened(m *dist.Meter, answer *Answer, spent int64, work func() *Answer) *Answer {
-	const deepest, spare = 200, 50_000_000 // a chance of 2^-200 moves no number of 64 bits
+	const rounds, mostBits, spare = 3, 120, 50_000_000
 	_ = dist.Catch(func() {
 		m.Try(min(16*spent+spare, m.Left()/2), func() {
-			for first := answer; answer != nil && answer.depth > 0 && !answer.Margins.Known() && answer.depth < first.depth+deepest; {
-				m.Depth = min(answer.depth+max(dist.FirstDepth/2, answer.depth-first.depth), dist.LastDepth)
-				if m.Depth == answer.depth {
-					return
+			for round := 0; round < rounds && answer.depth > 0 && !answer.Margins.Known(); round++ {
+				excess := answer.Margins.MeanExcess
+				if spent < spare || !math.IsInf(answer.Margins.Mean, 0) { // else the mean comes first, as it costs much less
+					excess = max(excess, answer.Margins.SDExcess)
 				}
+				_, bits := math.Frexp(excess)
+				if bits <= 0 { // it has no finite value, as nothing resolved has any spread
+					bits = dist.FirstDepth
+				}
+				m.Depth = min(answer.depth+min(bits, mostBits)+4, dist.LastDepth)
 				deeper := work()
 				if deeper.Possible = deeper.Possible.Intersect(answer.Possible); answer.Mean != nil && answer.Margins.Mean == 0 {
 					deeper.Mean, deeper.Margins.Mean = answer.Mean, 0

@@ -15,7 +15,11 @@ const (
 
 // Margins say how far the mean and the standard deviation of some outcomes may be from the true ones.
 // An infinite margin means that the figure is unknown.
-type Margins struct{ Mean, SD float64 }
+type Margins struct {
+	Mean, SD float64
+
+	MeanExcess, SDExcess float64 // how many times less doubt would make each known
+}
 
 // Known reports whether both figures are.
 func (m Margins) Known() bool { return !math.IsInf(m.Mean+m.SD, 0) }
@@ -83,6 +87,7 @@ func (m Moments) Margins(d Doubt) Margins {
 	if sd > 0 {
 		margins.SD = min(margins.SD, variance/sd)
 	}
+	margins.MeanExcess, margins.SDExcess = margins.Mean/(MeanTolerance*m.Size), variance/(SDTolerance*m.Variance)
 	if !(margins.Mean <= MeanTolerance*m.Size) {
 		margins.Mean = math.Inf(1)
 	}

@@ -136,7 +136,7 @@ func (c *compiler) compile(sliced *slice, ask *plan.Ask) *Program {
 	steps = c.lumpDecks(c.splitPools(c.unnest(steps), results), results)
 	steps = c.dropRepeats(steps, results)
 	if ask != nil && ask.Value != nil && ask.Kinds[0] != plan.Word {
-		program.Range = findRanges(steps).vars.get(results[0])
+		program.Range = finalRange(steps, results[0])
 		if counted, test, ok := c.count(steps, results[0]); ok {
 			program.Rewards = c.laterRewards(counted)
 			steps, results, program.Counted, program.Test = counted, nil, true, test

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math"
+	"slices"
 
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -159,4 +160,31 @@ func (c *compiler) laterRewards(steps []plan.Step) plan.Range {
 		}
 	})
 	return rewards
+}
+
+// finalRange bounds the name that the last of the steps sets. If a loop comes just before, its way out may say more of a name:
+// after `repeat until total >= 10`, total is at least 10, however low it went on the way.
+func finalRange(steps []plan.Step, result *plan.Var) plan.Range {
+	r, last := findRanges(steps), steps[len(steps)-1].(*plan.Bind)
+	loop, follows := steps[max(0, len(steps)-2)].(*plan.Repeat)
+	if !follows || loop.Count != nil || len(loop.Body) == 0 {
+		return r.vars.get(result)
+	}
+	exit := slices.IndexFunc(loop.Body, plan.MayStop)
+	branch, ok := loop.Body[max(0, exit)].(*plan.Branch)
+	if !ok || len(branch.Then) != 1 || len(branch.Else) > 0 || slices.ContainsFunc(loop.Body[exit+1:], plan.MayStop) {
+		return r.vars.get(result)
+	}
+	_, stops := branch.Then[0].(*plan.Stop)
+	if test, ok := branch.Cond.(*plan.Binary); ok && stops && test.Op.Compares() && plan.Reads(test.X) != nil {
+		v, limit, holds := plan.Reads(test.X), r.of(test.Y), plan.Everything
+		if !test.Op.Holds(-1, 0) {
+			holds.Min = plus(limit, plan.Only(plan.OneIf(!test.Op.Holds(0, 0)))).Min
+		}
+		if !test.Op.Holds(1, 0) {
+			holds.Max = plus(limit, plan.Only(-plan.OneIf(!test.Op.Holds(0, 0)))).Max
+		}
+		r.vars.now[v], r.nodes = r.vars.get(v).Intersect(holds), map[plan.Number]plan.Range{}
+	}
+	return r.of(last.Value.(plan.Number))
 }

@@ -129,8 +129,10 @@ func Vet(m *dist.Meter, p *plan.Plan, steps int64) (complete bool) {
 // open returns the game of a question after a first look, and whether that found all its states.
 // It makes loops of endless rolls, if the states are then finitely many.
 func open(m *dist.Meter, p *plan.Plan, ask *plan.Ask, steps int64) (g *game, complete bool) {
-	if g = unrolled(m, p, ask, compile.Options{Unroll: true}, 2*steps); g != nil {
-		return g, true
+	if m.Depth == dist.FirstDepth { // else that has been tried
+		if g = unrolled(m, p, ask, compile.Options{Unroll: true}, steps+steps/2); g != nil {
+			return g, true
+		}
 	}
 	g = newGame(m, p, ask, compile.Options{})
 	return g, g.explore(steps)
