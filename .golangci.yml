@@ -77,7 +77,6 @@ linters:
           allow:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
-            - example.com/fluke/internal/lab/roll/multiset
         exact:
           files: ["**/internal/lab/exact/**", "!$test"]
           list-mode: lax
