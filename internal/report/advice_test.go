@@ -243,22 +243,13 @@ func adviceText(t *testing.T, choice *advice.Choice) (lines []string) {
 }
 
 func TestTwoNumbersGetTheirWholeGrid(t *testing.T) {
-	steps := func(x, y int) int {
-		if x+y > 60 {
-			return -1
-		}
-		return min(1, x/(10+y/20))
+	small := adviceText(t, mapped(5, 3, 2, func(x, y int) int { return min(1, x/(2+y/2)) }))[1:]
+	if want := []string{"0..1|0|0", "2|1|0", "3..4|1|1"}; !slices.Equal(small, want) {
+		t.Errorf("got %q, want %q", small, want)
 	}
-	for _, test := range []struct {
-		choice *advice.Choice
-		want   []string
-	}{
-		{mapped(5, 3, 2, func(x, y int) int { return min(1, x/(2+y/2)) }), []string{"0..1|0|0|0", "2|1|1|0", "3..4|1|1|1"}},
-		{mapped(50, 40, 2, steps), []string{"total 0..19|score 0..9 0, 10..49 1", "total 20..39|score 0..10 0, 11..40 1"}},
-	} {
-		if got := adviceText(t, test.choice)[1:]; !slices.Equal(got, test.want) {
-			t.Errorf("got %q, want %q", got, test.want)
-		}
+	large := adviceText(t, mapped(90, 80, 2, func(x, y int) int { return min(1, x/(10+y/2)) }))[1:]
+	if len(large) < 40 || !slices.Contains(large, "total 78..79|score 0..48 0, 49..89 1") {
+		t.Errorf("got %q", large)
 	}
 }
 

@@ -84,16 +84,18 @@ func mergedLines(m *advice.Map, down bool) (bands []band) {
 
 // mapTable shows every situation of a map: a cell for each where that fits, and otherwise the stretches of each line.
 func mapTable(c counsel) Table {
-	const widest = 76
+	const widest = 68
 	m, t := c.grid, Table{Title: c.title()}
 	var rows [][]Cell
-	options := each(m.Options, optionName)
-	if width := len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })); len(m.Y.Values)*(width+2) <= widest {
-		t.Columns, t.Groups = []Column{{Name: printable.Line(m.X.Name), Kind: LabelKind}}, []Group{{printable.Line(m.Y.Name), len(m.Y.Values)}}
-		for _, value := range m.Y.Values {
-			t.Columns = append(t.Columns, Column{Name: optionName(value), Kind: WordsKind})
+	options, lines := each(m.Options, optionName), mergedLines(m, false)
+	if width := len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })); len(lines)*(width+2) <= widest {
+		t.Columns, t.Groups = []Column{{Name: printable.Line(m.X.Name), Kind: LabelKind}}, []Group{{printable.Line(m.Y.Name), len(lines)}}
+		merged := &advice.Map{X: m.X}
+		for _, b := range lines {
+			t.Columns = append(t.Columns, Column{Name: printable.Line(b.span.String()), Kind: WordsKind})
+			merged.Y.Values, merged.Cells = append(merged.Y.Values, b.span.First), append(merged.Cells, b.cells)
 		}
-		for _, b := range mergedLines(m, true) {
+		for _, b := range mergedLines(merged, true) {
 			row := []Cell{{Text: printable.Line(b.span.String())}}
 			for _, option := range b.cells {
 				if row = append(row, Cell{}); option >= 0 {
@@ -105,7 +107,7 @@ func mapTable(c counsel) Table {
 		t.Rows = slices.Values(rows)
 		return t
 	}
-	across, down := stretches(mergedLines(m, false), m.Y, m.X, options), stretches(mergedLines(m, true), m.X, m.Y, options)
+	across, down := stretches(lines, m.Y, m.X, options), stretches(mergedLines(m, true), m.X, m.Y, options)
 	if rows = across; longestLine(down) < longestLine(across) {
 		rows = down
 	}

@@ -42,7 +42,7 @@ type Choice struct {
 	Rules   []Rule   // at most MaxRules; with no Names there is one, which always applies
 	Cut     bool     // Rules leave out some situations, which only Table has
 
-	// Maps cover every situation, where two numbers decide: one map, or one for each of the few values of a third name.
+	// Maps cover every situation, where two numbers decide: one map, or one for each of a few cases of the other names.
 	Maps []*Map
 
 	// Priorities, if set, are better to show than Rules, which are then Cut. There are at most
@@ -81,7 +81,7 @@ type Row struct {
 
 // A Map shows the best option by two names that are not pools.
 type Map struct {
-	When    string // as in "soft yes", if a third name has a map for each value
+	When    string // as in "soft yes", if other names tell the maps apart
 	X, Y    Axis
 	Options []Value // the legend, in the order in which ties are broken
 
