@@ -32,7 +32,7 @@ type Share struct {
 	Exact  *big.Rat // Chance as a fraction, or nil if that is not known
 }
 
-// leastShown is the least share that the words for a mix mention.
+// leastShown is the least share that the words for a mix of more than two options mention.
 const leastShown = 0.0005
 
 // Percent returns the chance as 33%, with a decimal only where it would otherwise seem to be never or always.
@@ -84,7 +84,7 @@ func (v Value) String() string {
 		var shares []string
 		for _, share := range v.Mix {
 			switch {
-			case share.Chance < leastShown && len(v.Mix) < 1/leastShown:
+			case share.Chance < leastShown && 2 < len(v.Mix) && len(v.Mix) < 1/leastShown:
 			case share.Take.IsNumber():
 				shares = append(shares, share.Take.String()+" ("+share.Percent()+")")
 			default:

@@ -10,19 +10,29 @@ import (
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
+// A wide slack gives simple shares. But past manyCells it takes many options to tie that do not, whose equations are long and fail.
+const manyCells = 20_000
+
 // Refine looks for an exact equilibrium near the shares that Solve gave. It returns its value and
 // shares, which best replies in fractions have proven, or nil if it finds none.
 //
 // The floats tell which options a side plays, and which replies to them are best. Those replies must all
 // be worth the same, which gives linear equations. Whatever they leave free becomes a simple fraction near its float.
 func (g *Game) Refine(m *dist.Meter, payoffs []*big.Rat, near []float64) (value *big.Rat, shares []*big.Rat) {
-	floats := make([]float64, len(payoffs))
+	floats, known := make([]float64, len(payoffs)), map[*big.Rat]float64{} // most cells share their payoff with others
 	for c, payoff := range payoffs {
-		floats[c], _ = payoff.Float64()
+		if _, found := known[payoff]; !found {
+			known[payoff], _ = payoff.Float64()
+		}
+		floats[c] = known[payoff]
 	}
 	var sure [2]*big.Rat // what each side has been shown to get
 	reach := make([]*big.Rat, g.Sequences())
-	for _, slack := range []float64{2e-2, 1e-4, 1e-6, 1e-9} {
+	slacks := []float64{2e-2, 1e-4, 1e-6, 1e-9}
+	if len(g.Cells) > manyCells {
+		slacks = slacks[2:]
+	}
+	for _, slack := range slacks {
 		for side := range sure {
 			tried := g.exactReach(m, side, payoffs, floats, near, slack)
 			if tried == nil {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/solve/linear"
 	"example.com/fluke/internal/lab/solve/nash"
 )
 
@@ -41,8 +42,9 @@ func (d *duel) solve(fractions *dist.Meter) {
 		cyclic := len(component) > 1 || slices.Contains(stages[0].next, component[0])
 		if !cyclic {
 			d.backUp(stages[0])
-		} else if !iterate(stages, d.backUp) {
-			dist.Must(d.standoff(stages))
+		} else if !iterate(stages, fewSweeps, d.backUp) {
+			d.hasten(stages)
+			iterate(stages, mostSweeps, d.backUp)
 		}
 		exact = exact && d.refine(fractions, stages, cyclic)
 		for side := range 2 {
@@ -80,11 +82,12 @@ func (d *duel) backUp(s *stage) (moved float64) {
 	return math.Abs(s.value-old) / (math.Abs(worth[nash.Player]-worth[nash.Opponent]) + s.Rounding(max(largest, 1)))
 }
 
-// iterate updates a cycle of stages until none has moved by more than 1. It reports false if they drift instead.
-func iterate(stages []*stage, update func(*stage) (moved float64)) (settled bool) {
-	const mostSweeps = 1 << 20
+const fewSweeps, mostSweeps = 200, 1 << 20
+
+// iterate updates a cycle of stages until none has moved by more than 1. It reports false if they drift, or need more sweeps.
+func iterate(stages []*stage, sweeps int, update func(*stage) (moved float64)) (settled bool) {
 	checked := math.Inf(1)
-	for sweep, check := 1, 256+4*len(stages); sweep < mostSweeps; sweep++ {
+	for sweep, check := 1, 256+4*len(stages); sweep < sweeps; sweep++ {
 		most := 0.0
 		for _, s := range stages {
 			most = max(most, update(s))
@@ -102,13 +105,58 @@ func iterate(stages []*stage, update func(*stage) (moved float64)) (settled bool
 	return false
 }
 
+// hasten is Newton's method for a cycle whose values only creep (Pollatschek and Avi-Itzhak). It gives the stages what they
+// are worth if both sides keep to their shares, and solves them again. It may go astray, which prove then finds.
+func (d *duel) hasten(stages []*stage) {
+	const mostSteps, mostWork = 60, 1 << 24
+	places := map[*stage]int32{}
+	for i, s := range stages {
+		places[s] = int32(i)
+	}
+	for range mostSteps {
+		rows, successors, values := make([]linear.FloatRow, len(stages)), make([][]int32, len(stages)), make([]float64, len(stages))
+		for i, s := range stages {
+			reach := s.Reach(s.shares)
+			for c, leaf := range s.leaves {
+				next, chance := d.stages[leaf.next], leaf.odds.float*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
+				values[i] += chance * float64(leaf.gain)
+				if place, stays := places[next]; stays {
+					rows[i].Cols, rows[i].Chances = append(rows[i].Cols, place), append(rows[i].Chances, chance)
+				} else {
+					values[i], rows[i].Leaving = values[i]+chance*next.value, rows[i].Leaving+chance
+				}
+			}
+			successors[i] = slices.Compact(slices.Sorted(slices.Values(rows[i].Cols)))
+		}
+		free := d.meter.Scope()
+		order := linear.Plan(d.meter, successors, mostWork)
+		if order != nil {
+			order.Factor(d.meter, rows).Values(values)
+		}
+		if free(); order == nil || slices.ContainsFunc(values, func(v float64) bool { return !(math.Abs(v) < 1<<62) }) {
+			return
+		}
+		settled := true
+		for i, s := range stages {
+			settled, s.value = settled && math.Abs(values[i]-s.value) < 1e-8*max(1, math.Abs(s.value)), values[i]
+		}
+		for _, s := range stages {
+			d.backUp(s)
+		}
+		if settled {
+			return
+		}
+	}
+}
+
 // prove finds what a side's shares are sure to get, by the other's best reply. It reports whether it has left the shares as they were.
 //
-// Round a cycle, the side pays a toll for each stage. Values that have then settled are ones which, without the toll, every
+// Round a cycle, the side pays a toll for each stage. Values that then fall no further are ones which, without the toll, every
 // stage improves on. So a reply that ends the game gets no more than they say, and one that does not loses without limit.
 //
-// They do not settle if the other side can stall, as when it can always match a throw. The side
-// then chooses its shares again with a toll that it can feel, and so mixes them if that costs it nothing.
+// They do not settle if the other side can stall, as when it can always match a throw. The side then aims a margin short of
+// the values. That makes a tie worse for it than going on, and so it chooses shares that end the game, if only rarely.
+// Where no small margin will do, the value rests on who is blamed for a game without end, and there is none.
 func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 	sign, sure := nash.Sign(side), func(s *stage) float64 { return s.sure[side] }
 	if s := stages[0]; !cyclic {
@@ -116,35 +164,43 @@ func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*s.Rounding(largest)
 		return true
 	}
-	toll, felt := 0.0, 0.0
+	var toll, stakes, doubt, margin float64 // the doubt is that of the stages after the cycle
 	for _, s := range stages {
 		s.sure[side] = s.value
 	}
 	for _, s := range stages {
 		_, largest := d.payoffs(s, sure)
-		toll, felt = max(toll, 8*s.Rounding(max(largest, 1))), max(felt, 1e-9*max(largest, 1))
+		toll, stakes = max(toll, 2*s.Rounding(max(largest, 1))), max(stakes, largest, 1)
+		for _, next := range s.next {
+			doubt = max(doubt, math.Abs(d.stages[next].value-d.stages[next].sure[side]))
+		}
 	}
-	same = true
-	update := func(s *stage) float64 {
+	update := func(s *stage) (fallen float64) {
 		payoffs, _ := d.payoffs(s, sure)
-		if !same {
-			shares := s.Solve(d.meter, payoffs, toll/16)
-			for _, set := range s.Sets {
-				if set.Side == side {
-					copy(s.shares[set.First:set.End], shares[set.First:])
+		old, got := s.sure[side], s.Reply(payoffs, s.shares)[1-side]
+		if margin > 0 {
+			shares := s.Solve(d.meter, payoffs, margin/64)
+			if better := s.Reply(payoffs, shares)[1-side]; sign*(better-got) > toll/4 { // shares that only tie may stall again
+				got = better
+				for _, set := range s.Sets {
+					if set.Side == side {
+						copy(s.shares[set.First:set.End], shares[set.First:])
+					}
 				}
 			}
 		}
-		old := s.sure[side]
-		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*toll
-		return math.Abs(s.sure[side]-old) / (toll / 4)
+		s.sure[side] = got - sign*toll
+		return sign * (old - s.sure[side]) / (toll / 4)
 	}
-	if !iterate(stages, update) {
-		if same, toll = false, max(toll, felt); !iterate(stages, update) {
+	for !iterate(stages, mostSweeps, update) {
+		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
 			dist.Must(d.standoff(stages))
 		}
+		for _, s := range stages {
+			s.sure[side] = s.value - sign*(doubt+margin)
+		}
 	}
-	return same
+	return margin == 0
 }
 
 // refine finds the fractions of a stage, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
@@ -159,12 +215,14 @@ func (d *duel) refine(m *dist.Meter, stages []*stage, cyclic bool) bool {
 	err := dist.Catch(func() {
 		for i := 0; i < len(stages) && refined; i++ {
 			s := stages[i]
-			m.Expect(len(s.leaves), 10, nash.Cost(certain))
-			payoffs := make([]*big.Rat, len(s.leaves))
+			m.Expect(len(s.leaves), nash.Cost(certain))
+			payoffs, known := make([]*big.Rat, len(s.leaves)), map[leaf]*big.Rat{}
 			for c, leaf := range s.leaves {
-				payoff := new(big.Rat).SetInt64(leaf.gain)
-				payoffs[c] = payoff.Mul(payoff.Add(payoff, d.stages[leaf.next].exactValue), leaf.odds.exact)
-				m.Spend(nash.Cost(payoff))
+				if payoffs[c] = known[leaf]; payoffs[c] == nil {
+					payoff := new(big.Rat).SetInt64(leaf.gain)
+					m.Spend(nash.Cost(payoff.Mul(payoff.Add(payoff, d.stages[leaf.next].exactValue), leaf.odds.exact)))
+					payoffs[c], known[leaf] = payoff, payoff
+				}
 			}
 			value, exact := s.Refine(m, payoffs, s.shares)
 			refined = value != nil && value.Denom().BitLen() <= mostBits && (!cyclic || value.Cmp(s.exactValue) == 0)

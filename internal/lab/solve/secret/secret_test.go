@@ -45,6 +45,9 @@ func TestValues(t *testing.T) {
 			"s = d2 seen by nobody; x = 4; if s == 1 { x = 5 } else { x += 1 }; g = choose one of [1..2]; maximize g == s", "1/2"},
 		"nor through which line asks": {
 			"s = d2 seen by nobody; if s == 1 { g = choose one of [1..2] } else { g = choose one of [1..2] }; maximize g == s", "1/2"},
+		"passes that a side cannot count tell it nothing": {
+			`s = d2 seen by opponent; x = 0 seen by opponent; repeat s { x = opponent chooses one of [1..2] }
+			g = choose one of [1..2] seen by player; maximize g == s and x > 0`, "1/2"},
 		"options tell":         {"s = d3 seen by nobody; g = choose one of [1..s] seen by player; maximize g == s", "1/1"},
 		"but not their copies": {"s = d2 seen by nobody; g = choose one of [1, 2, s] seen by player; maximize g == s", "1/2"},
 		"a counter tells": {
@@ -93,6 +96,57 @@ func TestASideThatCannotLoseBreaksTheTie(t *testing.T) {
 	}
 }
 
+// rethrown is Rock, Paper, Scissors with some throws for each side, until one has won so many times.
+const rethrown = `wins = 0; losses = 0
+	repeat until max(wins, losses) == %d {
+		a = choose one of %s; b = opponent chooses one of %s at the same time
+		wins += (a - b) %% 3 == 1; losses += (a - b) %% 3 == 2
+	}
+	maximize wins > losses`
+
+// Without a rock, the best hope is to match scissors for ever. The other side gets as near to a sure win as it likes, by a rare rock.
+func TestAStandoffThatOneSideCanEndForNextToNothing(t *testing.T) {
+	for src, want := range map[string]float64{
+		fmt.Sprintf(rethrown, 1, "[0..2]", "[1..2]"): 1,
+		fmt.Sprintf(rethrown, 1, "[1..2]", "[0..2]"): 0,
+		fmt.Sprintf(rethrown, 3, "[0..2]", "[1..2]"): 1,
+		fmt.Sprintf(rethrown, 2, "[1..2]", "[0..2]"): 0,
+		`won = 0; repeat { a = choose one of [1..3]; b = opponent chooses one of [1..3] at the same time
+		if a != b { won = if (a + b) % 2 == 1 then 7 else -20; stop } }; maximize won`: 7,
+	} {
+		got := solve(t, plantest.Plan(t, src))
+		if math.Abs(got.Value-want) > got.Bound {
+			t.Errorf("%s\nthe value is %v within %g, want %v", src, got.Value, got.Bound, want)
+		}
+		if mean := average(t, got.Plan, 100); mean != want {
+			t.Errorf("%s\nthe trials average %v, want %v", src, mean, want)
+		}
+	}
+}
+
+func TestAdviceNamesTheRareThrowThatEndsAStandoff(t *testing.T) {
+	for row := range solve(t, plantest.Plan(t, fmt.Sprintf(rethrown, 1, "[0..2]", "[1..2]"))).Advice.Choices[0].Table {
+		if got, want := row.Best.String(), "0 (under 0.1%), 2 (over 99.9%)"; got != want {
+			t.Errorf("the advice is %q, want %q", got, want)
+		}
+	}
+}
+
+// The cards are never shown, but a tie leaves nothing of them. The value is from iterating a linear program for one round.
+func TestSecretsThatAreDealtAgain(t *testing.T) {
+	got := solve(t, plantest.Plan(t, `won = 0
+		repeat {
+			mine = d3 seen by player; theirs = d3 seen by opponent
+			bet = choose one of {1, 2} seen by both; call = opponent chooses one of {yes, no}
+			if not call { won = 1; stop }
+			if mine != theirs { won = if mine > theirs then bet else -bet; stop }
+		}
+		maximize won`))
+	if want := 2.0 / 19; math.Abs(got.Value-want) > got.Bound+1e-15 || math.Abs(average(t, got.Plan, 50_000)-want) > 0.03 {
+		t.Errorf("the value is %v within %g, want %v in trials too", got.Value, got.Bound, want)
+	}
+}
+
 func TestRefusalsComeEarly(t *testing.T) {
 	const guessing = `repeat { guess = choose one of [1..%d]; guesses += 1; if guess == number { stop }; higher = number > guess seen by player }
 		minimize guesses`
@@ -103,6 +157,8 @@ func TestRefusalsComeEarly(t *testing.T) {
 		"may go on for ever":              "s = d3 seen by nobody; n = 0; repeat { g = choose one of [1..2]; n += 1; if g == s { stop } }; minimize n",
 		"keep this loop going": `won = no; repeat { a = choose one of [0..2]; b = opponent chooses one of [0..2] at the same time
 			won = a == b; if b > 0 { stop } }; maximize won`,
+		"for ever, or nearly": `won = no; repeat { a = choose one of [1..3]; b = opponent chooses one of [1..3] at the same time
+			won = d(a + b) <= a; if a != b { stop } }; maximize won`,
 		"improved without limit": `s = d2 seen by nobody; n = 0
 			repeat { g = choose one of [0..2]; if g == 0 { stop }; n += 1 }; h = choose one of [1..2]; maximize n + (h == s)`,
 		"rests on the secret s": "s = d3 seen by nobody; a = choose any of [1..s] where a >= 1 seen by player; minimize sum(a)",
@@ -127,18 +183,22 @@ func TestGoroutinesShareASolution(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const trials = 50_000
-	counts, err := sim.Run(t.Context(), got.Plan, sim.Options{Trials: trials, Seed: 1, Threads: 4})
+	if mean := average(t, got.Plan, 50_000); math.Abs(mean-got.Value) > 0.3 {
+		t.Errorf("the trials average %v, want %v", mean, got.Value)
+	}
+}
+
+// average returns the mean of the first question over some trials, on several threads.
+func average(t *testing.T, p *plan.Plan, trials uint64) (mean float64) {
+	t.Helper()
+	counts, err := sim.Run(t.Context(), p, sim.Options{Trials: trials, Seed: 1, Threads: 4})
 	if err != nil {
 		t.Fatal(err)
 	}
-	total := 0.0
 	for _, outcome := range counts.Tallies[0].Outcomes {
-		total += float64(outcome.Value) * float64(outcome.Count)
+		mean += float64(outcome.Value) * float64(outcome.Count)
 	}
-	if math.Abs(total/trials-got.Value) > 0.3 {
-		t.Errorf("the trials average %v, want %v", total/trials, got.Value)
-	}
+	return mean / float64(trials)
 }
 
 func TestCancellingStopsTheWork(t *testing.T) {

@@ -52,24 +52,31 @@ type watcher struct {
 	// open says that every side can tell which way each branch goes. Then
 	// a value that is worked out from what a side has seen is no news to it.
 	open, foundSecretBranch bool
+
+	// inStep says that, while choices are still to come, both sides can tell which step the game is at. Then it is no news that a
+	// pass begins. They are shown that all the same, so that a stage can end there if the secrets of the last pass no longer matter.
+	inStep, foundOutOfStep bool
 }
 
 // watch returns p with its looks. Each is a choice of no entries from what is seen, so that every pass of
 // the compiler keeps what a side may learn from, and a Strategy that makes those choices can remember it.
 func watch(p *plan.Plan) *watched {
-	w := newWatcher(p, true)
+	w := newWatcher(p, true, false)
 	if w.foundSecretBranch {
-		w = newWatcher(p, false)
+		w = newWatcher(p, false, false)
+	}
+	if w.choosers == plan.BothSides && !w.foundOutOfStep {
+		w = newWatcher(p, w.open, true)
 	}
 	return &w.watched
 }
 
-func newWatcher(p *plan.Plan, open bool) *watcher {
+func newWatcher(p *plan.Plan, open, inStep bool) *watcher {
 	rewritten := *p
 	rewritten.Vars, rewritten.Choices, rewritten.Loops = slices.Clone(p.Vars), slices.Clone(p.Choices), nil
 	w := &watcher{
 		watched:  watched{Plan: &rewritten, looks: make([]*look, len(p.Choices)), ordered: compile.ReadInOrder(p)},
-		counters: map[*plan.Var]bool{}, open: open,
+		counters: map[*plan.Var]bool{}, open: open, inStep: inStep,
 	}
 	for _, choice := range p.Choices {
 		w.choosers |= choice.Side()
@@ -119,12 +126,16 @@ func (w *watcher) block(steps []plan.Step, c surroundings) (watched []plan.Step)
 			branch := *x
 			branch.Then, branch.Else = w.block(x.Then, c), w.block(x.Else, c)
 			c.more = c.more || plan.Contains(x, plan.IsChoice) || c.moreAfterStop && plan.MayStop(x)
-			group = w.parting(&branch, c)
+			group = w.parting(&branch, c, plan.Contains(&branch, plan.IsChoice) || c.moreAfterStop && plan.MayStop(x))
 		case *plan.Repeat:
 			loop, after := *x, c.more
 			c.more = c.more || plan.Contains(x, plan.IsChoice)
 			loop.Body = w.block(x.Body, surroundings{c.more, after, true, !alwaysChooses(x.Body)})
-			group = w.parting(&loop, c)
+			if w.inStep && hasRounds(x) {
+				pass := &look{topic: topic{by: plan.BothSides}, quiet: true}
+				loop.Body = slices.Insert(loop.Body, 0, w.look(pass, plan.NewConst(x.Span, 0), false))
+			}
+			group = w.parting(&loop, c, after && plan.Contains(&loop, plan.IsChoice))
 		case *plan.Stop:
 			group, c.more = []plan.Step{step}, c.moreAfterStop
 		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Given, *plan.Ask:
@@ -139,7 +150,15 @@ func (w *watcher) block(steps []plan.Step, c surroundings) (watched []plan.Step)
 	return watched
 }
 
-func isSecond(step plan.Step) bool {
+// hasRounds reports whether the passes of a loop may be stages: they have secrets of their own, or may throw a tie again and again.
+func hasRounds(loop *plan.Repeat) bool {
+	return plan.Contains(loop, plan.IsChoice) && plan.Contains(loop, func(item any) bool {
+		return loop.Count == nil && isSecond(item) ||
+			slices.ContainsFunc(plan.Sets(item), func(v *plan.Var) bool { return v.HiddenFrom != 0 && !v.Hidden })
+	})
+}
+
+func isSecond(step any) bool {
 	choice, ok := step.(*plan.Choose)
 	return ok && choice.Simultaneous
 }
@@ -156,12 +175,13 @@ func alwaysChooses(steps []plan.Step) bool {
 }
 
 // parting notes whether a side may be unable to tell which way a branch or a loop goes, where that changes what it sees.
-func (w *watcher) parting(step plan.Step, c surroundings) []plan.Step {
+// It forks if its ways can come to a choice by different looks.
+func (w *watcher) parting(step plan.Step, c surroundings, forks bool) []plan.Step {
 	shows := func(item any) bool {
 		return plan.IsChoice(item) || slices.ContainsFunc(plan.Sets(item), func(v *plan.Var) bool { return v.SeenBy()&w.choosers != 0 })
 	}
 	if c.more && !known(w.choosers, plan.Operands(step)...) && (plan.MayStop(step) || plan.Contains(step, shows)) {
-		w.foundSecretBranch = true
+		w.foundSecretBranch, w.foundOutOfStep = true, w.foundOutOfStep || forks
 	}
 	return []plan.Step{step}
 }
