@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"math/big"
+	"reflect"
+	"slices"
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/secret"
@@ -65,6 +68,9 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solvedRow, error) {
 	if trial.HasSecrets() {
 		solution, err := secret.Solve(ctx, trial, limits)
+		if err == nil && len(trial.Questions()) > 1 && slices.ContainsFunc(solution.Advice.Choices, func(c *advice.Choice) bool { return c.Ties }) {
+			solution.Advice.OthersMayDiffer = solution.Wayward == nil || !sameAnswers(ctx, solution.Plan, solution.Wayward)
+		}
 		return solvedRow{solution.Solution, solution.Plan, solution.Rounded}, err
 	}
 	solution, err := best.Solve(ctx, trial, limits)
@@ -72,6 +78,22 @@ func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solved
 		return solvedRow{}, err
 	}
 	return solvedRow{Solution: solution, plan: trial.Following(solution.Strategy)}, nil
+}
+
+// sameAnswers reports whether it is quickly seen that two ways of playing agree on every question but the goal.
+func sameAnswers(ctx context.Context, a, b *plan.Plan) bool {
+	budget, isGoal := exact.NewBudget(exact.Limits{Steps: 20_000_000}), func(ask *plan.Ask) bool { return ask.Goal != plan.NoGoal }
+	first, errA := solveExcept(ctx, a, budget, isGoal)
+	second, errB := solveExcept(ctx, b, budget, isGoal)
+	return errA == nil && errB == nil && slices.EqualFunc(a.Questions(), b.Questions(), func(askA, askB *plan.Ask) bool {
+		x, y := first[askA], second[askB]
+		if x == nil || y == nil || x.Values == nil || x.Bound+y.Bound > 0 {
+			return isGoal(askA)
+		}
+		return slices.Equal(x.Values, y.Values) && reflect.DeepEqual(x.Tuples, y.Tuples) && slices.EqualFunc(x.Weights, y.Weights, func(p, q *big.Int) bool {
+			return new(big.Int).Mul(p, y.Total).Cmp(new(big.Int).Mul(q, x.Total)) == 0
+		})
+	})
 }
 
 // goal returns the chance or the mean of a row's goal, once its plan has been asked for.

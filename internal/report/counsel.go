@@ -133,11 +133,6 @@ func knowledgeNote(plays []answer.Play) string {
 	return note
 }
 
-// othersMayDiffer reports whether a game with secrets has other questions, and more than one best play for them to follow.
-func othersMayDiffer(a *answer.Answers) bool {
-	return a.Questions > 1 && slices.ContainsFunc(counsels(a.Plays), func(c counsel) bool { return c.play.Secrets && c.Ties })
-}
-
 func (c counsel) measure() string {
 	if c.play.Goal.Form == answer.Chance {
 		return "chance"

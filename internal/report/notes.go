@@ -34,7 +34,8 @@ func Notes(a *answer.Answers) []string {
 		}
 	}
 	note(a.Plays != nil, knowledgeNote(a.Plays))
-	note(othersMayDiffer(a), "Other ways of playing may be just as good for the goal, and give other answers to the other questions.")
+	note(slices.ContainsFunc(a.Plays, func(p answer.Play) bool { return p.OthersMayDiffer }),
+		"Other ways of playing may be just as good for the goal, and give other answers to the other questions.")
 	note(a.Partial, partialNote(a))
 	note(methods[answer.Bounded] != nil, boundedNote(a, methods[answer.Bounded], bound))
 	note(methods[answer.Simulated] != nil, simulatedNote(a, which(a, methods[answer.Simulated])))

@@ -15,6 +15,9 @@ type Advice struct {
 	// Secrets says that a chooser does not see everything. A situation is then what the chooser
 	// has seen, and there are only those that the chooser's own best play can come to.
 	Secrets bool
+
+	// OthersMayDiffer says that, with secrets, another way of playing may be as good for the goal and answer another question differently.
+	OthersMayDiffer bool
 }
 
 // History is the name of all that a chooser has seen, in order, where the names of the program do not tell enough.

@@ -130,11 +130,13 @@ func (g *Game) exactReply(m *dist.Meter, side int, payoffs, reach []*big.Rat) *b
 		}
 		best := &worth[set.First]
 		for i := set.First + 1; i < set.End; i++ {
-			if worth[i].Cmp(best) == int(Sign(side)) {
+			if (worth[i].Sign() != 0 || best.Sign() != 0) && worth[i].Cmp(best) == int(Sign(side)) {
 				best = &worth[i]
 			}
 		}
-		m.Spend(Cost(worth[set.Parent].Add(&worth[set.Parent], best)))
+		if best.Sign() != 0 {
+			m.Spend(Cost(worth[set.Parent].Add(&worth[set.Parent], best)))
+		}
 	}
 	return new(big.Rat).Set(&worth[side])
 }

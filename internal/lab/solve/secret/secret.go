@@ -39,6 +39,10 @@ type Solution struct {
 
 	// Rounded says that the Strategy's shares are only near those of best play.
 	Rounded bool
+
+	// Wayward is Plan with every tie broken by lot, at odds of no pattern. So a question that rests on
+	// how ties are broken all but surely has another answer there. It is nil for two choosers, whose ties are not free.
+	Wayward *plan.Plan
 }
 
 // Solve is best.Solve for a plan that has secrets.
@@ -79,7 +83,7 @@ func (s *strategy) solve(ctx context.Context, bare bool) Solution {
 	if s.choosers == plan.BothSides {
 		d := newDuel(s.world)
 		d.spellOut()
-		d.solve(fractions(150_000_000))
+		d.solve(fractions(300_000_000))
 		s.solved = d
 	} else {
 		alone := &solo{beliefs: newBeliefs(s.world)}
@@ -108,5 +112,9 @@ func (s *strategy) solve(ctx context.Context, bare bool) Solution {
 		found.Advice = s.advise()
 		found.Large = found.Advice.Situations > fewSituations
 	}
-	return Solution{found, s.Following(s), s.rounded}
+	solution := Solution{Solution: found, Plan: s.Following(s), Rounded: s.rounded}
+	if s.choosers != plan.BothSides {
+		solution.Wayward = s.Following(wayward{s})
+	}
+	return solution
 }

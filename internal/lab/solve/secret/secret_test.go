@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -74,6 +75,17 @@ func TestValues(t *testing.T) {
 		if got := solve(t, plantest.Plan(t, c.src)); fmt.Sprint(got.Exact) != c.want {
 			t.Errorf("%s: the value is %v (%v), want %s", name, got.Exact, got.Value, c.want)
 		}
+	}
+}
+
+func TestALargeStageHasItsFraction(t *testing.T) {
+	src, err := os.ReadFile("../../../../examples/dudo.fluke")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got, err := Solve(t.Context(), plantest.Plan(t, string(src)), best.Limits{Bare: true})
+	if err != nil || fmt.Sprint(got.Exact) != "-7/258" {
+		t.Errorf("Dudo is worth %+v (%v), want -7/258", got.Solution, err)
 	}
 }
 

@@ -3,6 +3,7 @@ package secret
 import (
 	"math"
 	"math/big"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -94,6 +95,21 @@ func (s *strategy) Mix(choice *plan.Choose, situation [][]int64) *plan.Mix {
 		}
 	}
 	s.mixes.Store(knowledge, mix)
+	return mix
+}
+
+// A wayward strategy takes any of the options that are as good as the best.
+type wayward struct{ *strategy }
+
+// Mix implements plan.Mixer.
+func (w wayward) Mix(choice *plan.Choose, situation [][]int64) *plan.Mix {
+	knowledge := w.knowledge(situation[0][0], choice.Side())
+	v, mix, lots := w.verdict(knowledge), &plan.Mix{}, rand.NewPCG(uint64(knowledge), 1)
+	for i, o := range v.options {
+		if weight := 1 + lots.Uint64()%1000; o.best || o.share > 0 {
+			mix.Takes, mix.Weights, mix.Total = append(mix.Takes, w.take(v, i)), append(mix.Weights, weight), mix.Total+weight
+		}
+	}
 	return mix
 }
 
