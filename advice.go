@@ -58,7 +58,7 @@ type Rule struct {
 	When map[string]Span // without the names whose value does not matter here
 	Take any
 	Mix  []Share // set where best play draws lots; Take is then its likeliest option
-	Tied bool    // other options are as good as Take
+	Tied bool    // other options are as good as Take, in some or all of its situations
 }
 
 // A Share is how often best play takes an option, where it draws lots.
@@ -114,7 +114,7 @@ func newRules(names []string, rules []advice.Rule) []Rule {
 				when[names[i]] = newSpan(span)
 			}
 		}
-		all = append(all, Rule{when, published(rule.Take.Plain()), newMix(rule.Take), tied(rule.Take)})
+		all = append(all, Rule{when, published(rule.Take.Plain()), newMix(rule.Take), tied(rule.Take) || rule.MayTie})
 	}
 	return all
 }

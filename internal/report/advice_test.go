@@ -160,6 +160,24 @@ func TestStrategyFormatsAgree(t *testing.T) {
 	}
 }
 
+func TestTiesAreShownInEveryFormat(t *testing.T) {
+	tied, always := item("roll"), []advice.Span{{Any: true}}
+	tied.Or = []advice.Value{item("=hold"), item("wait")}
+	a := advised(t, &advice.Choice{
+		Name: "move", Ties: true, Cut: true, Situations: 2, Names: []string{"hand"},
+		Priorities: []advice.Rule{{When: always, Take: item("roll"), MayTie: true}},
+		Table:      slices.Values([]advice.Row{{Best: tied}, {Best: item("roll")}}),
+	})
+	for got, want := range map[string]string{
+		strategyFormat(StrategyCSV).of(t, a): "best,value,as_good\n0,move,false,roll,0,'=hold or wait\n0,move,false,roll,0,\n",
+		textFormat(Options{}).of(t, a):       "otherwise: roll (can be a tie)",
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from %s", want, got)
+		}
+	}
+}
+
 func TestEndlessStrategyStopsAtAFailedWrite(t *testing.T) {
 	endless := &advice.Choice{Table: func(yield func(advice.Row) bool) {
 		for more := true; more; {

@@ -175,7 +175,10 @@ func (c counsel) shortTable() (title string, lines []ruleLine) {
 		rules = c.Priorities
 	}
 	common := advice.Rule{When: slices.Repeat([]advice.Span{{Any: true}}, len(c.Names))}
-	rules = each(rules, func(r advice.Rule) advice.Rule { return advice.Rule{When: slices.Clone(r.When), Take: r.Take} })
+	rules = each(rules, func(r advice.Rule) advice.Rule {
+		r.When = slices.Clone(r.When)
+		return r
+	})
 	for i := range c.Names {
 		differs := func(r advice.Rule) bool { return r.When[i].String() != rules[0].When[i].String() }
 		if len(rules) > 1 && !slices.ContainsFunc(rules, differs) {
@@ -188,7 +191,12 @@ func (c counsel) shortTable() (title string, lines []ruleLine) {
 	if !isAlways(common) {
 		title += ", with " + c.condition(common)
 	}
-	lines = each(rules, func(r advice.Rule) ruleLine { return ruleLine{c.condition(r), optionName(r.Take)} })
+	lines = each(rules, func(r advice.Rule) ruleLine {
+		if r.MayTie {
+			return ruleLine{c.condition(r), optionName(r.Take) + " (can be a tie)"}
+		}
+		return ruleLine{c.condition(r), optionName(r.Take)}
+	})
 	if last := len(rules) - 1; c.Priorities != nil {
 		if title += ": take the first line that fits"; isAlways(rules[last]) {
 			lines[last].when = "otherwise"

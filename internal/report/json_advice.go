@@ -78,7 +78,9 @@ func (j jsonWriter) rules(field string, names []string, rules []advice.Rule) {
 		}
 		j.item(i, "\n    ")
 		j.raw(`{"when": {` + strings.Join(when, ", ") + "}")
-		j.best(rule.Take)
+		if j.best(rule.Take); rule.MayTie {
+			j.field("may_tie", "true")
+		}
 		j.raw("}")
 	}
 	j.raw("]")

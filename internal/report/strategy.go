@@ -99,6 +99,10 @@ func StrategyCSV(w io.Writer, plays []answer.Play) error {
 	if mixed {
 		header = append(header, "share")
 	}
+	tied := slices.ContainsFunc(all, func(c counsel) bool { return c.Ties })
+	if tied {
+		header = append(header, "as_good")
+	}
 	out := newCSVWriter(w)
 	if err := out.Write(header); err != nil {
 		return err
@@ -113,6 +117,9 @@ func StrategyCSV(w io.Writer, plays []answer.Play) error {
 			}
 			for i, v := range row.State {
 				fields[columns[i]] = csvValue(v)
+			}
+			if tied {
+				fields[len(fields)-1] = csvTies(row.Best)
 			}
 			shares := row.Best.Mix
 			if shares == nil {
@@ -165,8 +172,18 @@ func csvRow(row answer.Row) []string {
 	return each(row, func(s answer.Setting) string { return csvItem(s.Plain()) })
 }
 
+// csvTies returns the options that are as good as the one that is taken.
+func csvTies(take advice.Value) string {
+	if take.Any {
+		return "any"
+	}
+	return strings.Join(each(take.Or, csvValue), " or ")
+}
+
+// csvValue returns a value without its ties.
 func csvValue(v advice.Value) string {
 	if v.Pool || v.Beyond != "" {
+		v.Or, v.Any = nil, false
 		return printable.Line(v.String())
 	}
 	return csvItem(v.Items[0])

@@ -6,6 +6,9 @@ import "strings"
 type Rule struct {
 	When []Span // one for each name in Choice.Names
 	Take Value
+
+	// MayTie says that in some of its situations another option is as good, and that Take does not say which.
+	MayTie bool
 }
 
 // A Span is the values of one name that a Rule covers.

@@ -14,6 +14,7 @@ type Table struct {
 	Best    *Column   // the option to take
 	Visits  []float32 // about how often each row comes up in best play
 
+	mayTie  []bool // by rank of Best, in a table that is untied
 	scratch []int32
 }
 
@@ -33,6 +34,27 @@ type Column struct {
 
 // Fill sets the names, the rules and the map of choice from its whole table.
 func (t *Table) Fill(choice *advice.Choice) {
+	columns := t.deciding()
+	choice.Rules, choice.Cut = t.rules(columns)
+	choice.Maps = t.maps(columns)
+	if choice.Cut && len(t.Visits) <= mostListed {
+		untied := t.untied()
+		fewer := untied.deciding()
+		if choice.Priorities = untied.priorities(fewer); choice.Priorities != nil {
+			columns = fewer
+			choice.Rules, choice.Cut = untied.rules(columns)
+		}
+		if !choice.Cut {
+			choice.Priorities = nil
+		}
+	}
+	for _, column := range columns {
+		choice.Names = append(choice.Names, column.Name)
+	}
+}
+
+// deciding returns columns that decide the best option, of which none can be left out.
+func (t *Table) deciding() []*Column {
 	columns := slices.DeleteFunc(slices.Clone(t.Columns), func(c *Column) bool { return c.Ranks == 1 })
 	for i := 0; i < len(columns); {
 		if others := slices.Delete(slices.Clone(columns), i, i+1); t.decidedBy(others) {
@@ -41,14 +63,12 @@ func (t *Table) Fill(choice *advice.Choice) {
 			i++
 		}
 	}
-	for _, column := range columns {
-		choice.Names = append(choice.Names, column.Name)
-	}
-	choice.Rules, choice.Cut = t.rules(columns)
-	if choice.Cut {
-		choice.Priorities = t.priorities(columns)
-	}
-	choice.Maps = t.maps(columns)
+	return columns
+}
+
+// taking returns a rule that takes an option, and has no conditions yet.
+func (t *Table) taking(option int32) advice.Rule {
+	return advice.Rule{Take: t.Best.Value(option), MayTie: t.mayTie != nil && t.mayTie[option]}
 }
 
 // decidedBy reports whether rows that agree in some columns always have the same best option.

@@ -14,6 +14,9 @@ type priority struct {
 
 const anywhere = -1
 
+// mostListed is the most rows for which a decision list is sought.
+const mostListed = 5000
+
 // A lister makes a decision list, as players' charts for Yahtzee and video poker are: take the first of these that you have.
 type lister struct {
 	table  *Table
@@ -24,12 +27,9 @@ type lister struct {
 
 // priorities returns a decision list for a choice from the pool in one of the columns, or nil if there is no short one.
 func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
-	const mostRows, mostOptions = 5000, 200
+	const mostOptions = 200
 	place := slices.IndexFunc(columns, func(c *Column) bool { return c.Offers != nil })
-	if place < 0 || len(t.Visits) > mostRows {
-		return nil
-	}
-	if t = t.untied(); len(slices.Compact(slices.Sorted(slices.Values(t.Best.Cells)))) > mostOptions {
+	if place < 0 || len(slices.Compact(slices.Sorted(slices.Values(t.Best.Cells)))) > mostOptions {
 		return nil
 	}
 	l := &lister{table: t, hand: columns[place], others: slices.Delete(slices.Clone(columns), place, place+1)}
@@ -40,11 +40,11 @@ func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
 			return nil
 		}
 		l.rows = slices.DeleteFunc(l.rows, func(row int32) bool { return l.applies(next, row) })
-		rule := advice.Rule{Take: t.Best.Value(next.option)}
+		rule := t.taking(next.option)
 		for _, column := range columns {
 			when := advice.Span{Any: true}
 			if column == l.hand && len(rule.Take.Items) > 0 {
-				when = advice.Span{First: rule.Take, Last: rule.Take, Has: true}
+				when = advice.Span{First: alone(rule.Take), Last: alone(rule.Take), Has: true}
 			} else if column != l.hand && next.like != anywhere {
 				value := column.Value(column.Cells[next.like])
 				when = advice.Span{First: value, Last: value}
@@ -56,25 +56,33 @@ func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
 	return rules
 }
 
-// untied returns the table with only the options that are taken, and not those that are as good. Such values are neighbours.
+// untied returns the table in which rows that take the same option agree, whatever else is as good in each.
+// Ties depend on the rest of the hand, so a line for each would leave no list short.
 func (t *Table) untied() *Table {
 	untied, best := *t, *t.Best
-	untied.Best, best.Cells = &best, nil
-	best.Value = func(rank int32) advice.Value {
-		value := t.Best.Value(rank)
-		value.Or, value.Any = nil, false
-		return value
-	}
-	firsts := make([]int32, best.Ranks)
+	untied.Best, untied.mayTie, best.Cells = &best, make([]bool, best.Ranks), nil
+	firsts := make([]int32, best.Ranks) // Values that take the same option are neighbours.
 	for rank := int32(1); rank < best.Ranks; rank++ {
-		if firsts[rank] = rank; best.Value(rank).String() == best.Value(rank-1).String() {
-			firsts[rank] = firsts[rank-1]
+		if firsts[rank] = rank; alone(best.Value(rank)).String() == alone(best.Value(rank-1)).String() {
+			firsts[rank], untied.mayTie[firsts[rank-1]] = firsts[rank-1], true
 		}
 	}
 	for _, rank := range t.Best.Cells {
 		best.Cells = append(best.Cells, firsts[rank])
 	}
+	best.Value = func(rank int32) advice.Value {
+		if untied.mayTie[rank] {
+			return alone(t.Best.Value(rank))
+		}
+		return t.Best.Value(rank)
+	}
 	return &untied
+}
+
+// alone returns an option without those that are as good.
+func alone(take advice.Value) advice.Value {
+	take.Or, take.Any = nil, false
+	return take
 }
 
 func (l *lister) applies(p priority, row int32) bool {

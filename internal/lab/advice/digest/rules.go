@@ -159,7 +159,7 @@ func (m *merger) join(columns []*Column, union, a, b []cell) (_ []cell, agree bo
 
 // worded returns r with a span for each of columns, in their order.
 func (m *merger) worded(r rule, columns []*Column) advice.Rule {
-	worded := advice.Rule{Take: m.table.Best.Value(r.best)}
+	worded := m.table.taking(r.best)
 	for _, column := range columns {
 		s := r.spans[slices.Index(m.columns, column)]
 		when := advice.Span{Any: s.whole}

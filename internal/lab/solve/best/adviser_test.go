@@ -150,7 +150,14 @@ func TestTheFirstPriorityThatFitsIsBest(t *testing.T) {
 				}
 				return len(rule.When) == 1 || rule.When[0].Any || rule.When[0].First.Plain() == row.Passes[0]
 			})
-			if len(choice.Priorities) > 0 && (first < 0 || choice.Priorities[first].Take.String() != advice.Value{Pool: true, Items: row.Best.Items}.String()) {
+			if len(choice.Priorities) == 0 {
+				break
+			}
+			rule, want := choice.Priorities[first], row.Best
+			if rule.MayTie { // Any other line names just the ties of the row.
+				want.Or, want.Any = nil, false
+			}
+			if rule.Take.String() != want.String() || len(rule.When) > 1 && goal == "straight(hand) == 5" {
 				t.Fatalf("%s: priority %d fits %v, where the best is %v", goal, first, row.State, row.Best)
 			}
 		}
