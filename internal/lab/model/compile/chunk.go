@@ -153,6 +153,9 @@ func (k *chunk) node(x plan.Node, withinPool bool) plan.Node {
 		}
 	}
 	claim(x)
+	if die, other := comparedDie(x); die != nil && plan.Reads(other) != nil && plan.Reads(other).Hidden {
+		withinPool = true // see unnester.compared
+	}
 	inner := func(x plan.Node) plan.Node { return k.node(x, withinPool || isPool || isStat) }
 	var block func([]plan.Step) []plan.Step
 	block = func(steps []plan.Step) (rebuilt []plan.Step) {

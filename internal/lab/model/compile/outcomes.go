@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"cmp"
 	"math/big"
 	"slices"
 
@@ -91,7 +90,7 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 			if v := plan.Reads(x); v != nil {
 				return refLike(v, x)
 			}
-			return d.comparedDie(x, inputs)
+			return d.lumpedDie(x, inputs)
 		}))
 	}
 	ask := &plan.Ask{Span: at}
@@ -118,42 +117,6 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 		hands.Values[i] = m.pools.Intern(hand)
 	}
 	return &hands
-}
-
-// comparedDie returns x with a die of three faces, if it only compares one of very many with a known number. Otherwise it returns nil.
-// Rolling d(n) == 1 for each of 10,000 values of n would otherwise list 50 million faces.
-func (d *dice) comparedDie(x plan.Node, inputs []int64) plan.Node {
-	known := func(x plan.Number) (int64, bool) {
-		if i := slices.Index(d.inputs, plan.Reads(x)); i >= 0 {
-			return inputs[i], true
-		}
-		fixed, ok := x.(*plan.Const)
-		return cmp.Or(fixed, &plan.Const{}).N, ok
-	}
-	test, isBinary := x.(*plan.Binary)
-	if !isBinary || !test.Op.Compares() {
-		return nil
-	}
-	sum, isStat := test.X.(*plan.Stat)
-	if !isStat || sum.Kind != plan.Sum {
-		return nil
-	}
-	die, isDice := sum.Pool.(*plan.Dice)
-	if !isDice || len(die.Suffixes) > 0 || die.Size != plan.Only(1) {
-		return nil
-	}
-	_, counted := known(die.Count)
-	sides, sized := known(die.Sides)
-	face, fixed := known(test.Y)
-	if !counted || !sized || !fixed || face < 1 || face > sides || sides < 20 || sides > plan.MaxSides {
-		return nil
-	}
-	lumped := *die
-	lumped.Count, lumped.Sides = constant(die.Span, 1), nil
-	lumped.Faces = slices.DeleteFunc(plan.Faces{
-		{Range: plan.Only(face - 1), Weight: face - 1}, {Range: plan.Only(face), Weight: 1}, {Range: plan.Only(face + 1), Weight: sides - face},
-	}, func(run plan.Run) bool { return run.Weight == 0 })
-	return binary(test.Op, statOf(sum, &lumped), constant(test.Span, face))
 }
 
 // capped returns a mention of a name, within its cap. A lottery ticket that is only compared then has three outcomes.

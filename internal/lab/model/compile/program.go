@@ -13,7 +13,7 @@
 //	 4. A counter, which is only added to, is no field but a reward on each move. That is rounds (counters.go).
 //	 5. A number that is only compared is capped where larger values make no difference: miles at 10 (caps.go, ranges.go).
 //	 6. Statements that roll are gathered into chunks. The outcomes of a chunk are worked out by the loop-free engine, once for each
-//	    different input (chunk.go, outcomes.go). An inner loop may be solved in the same way (summary.go).
+//	    different input (chunk.go, outcomes.go, compared.go). An inner loop may be solved in the same way (summary.go).
 //
 // That leaves one point of chance, with the field miles from 0 to 9 and six outcomes. What lies between points rolls
 // nothing (layout.go). A Machine runs it as closures, for one move (machine.go) or for a batch by columns (expand.go).

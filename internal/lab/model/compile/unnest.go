@@ -104,6 +104,9 @@ func (c *compiler) settled(x plan.Node) bool { return run.Pure(x) && !c.loops(x)
 func (u *unnester) value(x plan.Node) plan.Node {
 	c := u.compiler
 	loops := c.loops(x)
+	if die, other := comparedDie(x); die != nil && !loops {
+		return u.compared(x, die, other)
+	}
 	if !loops && (run.Pure(x) || c.closed(x)) {
 		return x
 	}
