@@ -2,7 +2,6 @@ package compile
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -131,8 +130,7 @@ func (m *Machine) setMove(point *Point, fan *model.Fan, move, first int, out *mo
 func (m *Machine) expandWithCare(point *Point, in *model.Batch, out *model.Moves) {
 	forgiven := func(work func()) bool {
 		err := catch(work)
-		var fault, overflow *syntax.Error
-		if m.Lenient && errors.As(err, &fault) && errors.As(plan.Overflow(fault.Span), &overflow) && fault.Message == overflow.Message {
+		if m.Lenient && plan.IsOverflow(err) {
 			m.meter.Spend(4 * dist.OutcomeCost)
 			m.Overflow, m.Truncated = cmp.Or(m.Overflow, err), true
 			return true

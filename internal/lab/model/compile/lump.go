@@ -179,7 +179,7 @@ func (l *lumping) entrywise(x plan.Node) bool {
 func (l *lumping) examples(registers int) (examples map[*plan.List]map[int64]int64, err error) {
 	defer run.Catch(&err)
 	pools, frame := run.NewPools(), make(run.Frame, registers)
-	compiler := run.NewCompiler(pools)
+	compiler := run.NewCompiler(pools, nil)
 	derive := compiler.Steps(l.derived)
 	var probes []func(run.Frame) int64
 	for _, probe := range l.probes {

@@ -77,8 +77,12 @@ type tidying struct {
 
 // NewMachine returns a machine whose frames hold IDs from pools.
 func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
+	return p.newMachine(meter, pools, nil)
+}
+
+func (p *Program) newMachine(meter *dist.Meter, pools *run.Pools, watch run.Watcher) *Machine {
 	m := &Machine{
-		program: p, meter: meter, pools: pools, pure: run.NewCompiler(pools), stops: make([]stop, len(p.Points)),
+		program: p, meter: meter, pools: pools, pure: run.NewCompiler(pools, watch), stops: make([]stop, len(p.Points)),
 		offers: map[offer]*model.Fan{}, endless: map[*model.Fan]bool{}, frame: p.NewFrame(),
 	}
 	codes := make([]code, len(p.blocks))

@@ -12,7 +12,7 @@ import (
 // It does not inside a node that has a memo on a pool alone, for a part that reads that pool: each comes only once.
 func (c *Compiler) remembered(x plan.Node, compile func() func(Frame) int64) func(Frame) int64 {
 	inputs := inputsOf(x)
-	if !worthRemembering(x) || c.once != nil && slices.Contains(inputs, c.once.Index) {
+	if c.watch != nil || !worthRemembering(x) || c.once != nil && slices.Contains(inputs, c.once.Index) {
 		return compile()
 	}
 	outer := c.once

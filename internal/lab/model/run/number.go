@@ -17,7 +17,9 @@ func (c *Compiler) Number(x plan.Number) func(Frame) int64 {
 	case *plan.Unary:
 		operand := c.Number(x.X)
 		return func(f Frame) int64 {
-			n, err := x.Apply(operand(f))
+			n := operand(f)
+			c.tell(x.Op, n, 0)
+			n, err := x.Apply(n)
 			Check(err)
 			return n
 		}
@@ -69,7 +71,7 @@ func (c *Compiler) choose(x *plan.If) func(Frame) int64 {
 // binary gives sums and comparisons with a constant closures of their own: most of a game's arithmetic is those.
 func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
 	left, right := c.Number(x.X), c.Number(x.Y)
-	if bound, ok := x.Y.(*plan.Const); ok && x.Op.Compares() {
+	if bound, ok := x.Y.(*plan.Const); ok && x.Op.Compares() && c.watch == nil {
 		return compare(x, left, bound.N)
 	}
 	if x.Op == plan.Add {
@@ -77,6 +79,9 @@ func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
 	}
 	return func(f Frame) int64 {
 		a, b := left(f), right(f)
+		if c.watch != nil {
+			c.tell(x.Op, a, b)
+		}
 		n, ok := x.Op.Apply(a, b)
 		if !ok {
 			_, err := x.Apply(a, b)
@@ -113,7 +118,7 @@ func compare(x *plan.Binary, left func(Frame) int64, bound int64) func(Frame) in
 func (c *Compiler) stat(x *plan.Stat) func(Frame) int64 {
 	push, argument := c.pusher(x.Pool), func(Frame) int64 { return 0 }
 	if x.Arg != nil {
-		argument = c.Number(x.Arg)
+		argument = c.watched(x.Arg, Opaque)
 	}
 	return func(f Frame) int64 {
 		mark := len(c.stack)

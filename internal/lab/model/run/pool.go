@@ -70,7 +70,7 @@ func (c *Compiler) pusher(x plan.Pool) func(Frame) {
 	case *plan.PoolRef:
 		return func(f Frame) { c.stack = append(c.stack, c.pools.Entries(f[x.Var.Index])...) }
 	case *plan.Entry:
-		value := c.Number(x.X)
+		value := c.watched(x.X, Opaque)
 		return func(f Frame) {
 			n := value(f)
 			c.stack = append(c.stack, n)
@@ -127,6 +127,7 @@ func (c *Compiler) interval(x *plan.Interval) func(Frame) {
 	return func(f Frame) {
 		low, high := first(f), last(f)
 		Check(x.CheckEnds(low, high))
+		c.tell(plan.Lt, low, high)
 		if low <= high {
 			for i := range high - low + 1 {
 				c.stack = append(c.stack, high-i)
@@ -136,7 +137,7 @@ func (c *Compiler) interval(x *plan.Interval) func(Frame) {
 }
 
 func (c *Compiler) times(x *plan.Times) func(Frame) {
-	count, body := c.Number(x.Count), c.Number(x.Body)
+	count, body := c.watched(x.Count, 0), c.watched(x.Body, Opaque)
 	return func(f Frame) {
 		n := count(f)
 		Check(plan.CheckCount(x.Count, n))
@@ -170,6 +171,7 @@ func (c *Compiler) keep(x *plan.Keep) func(Frame) {
 		mark := len(c.stack)
 		entries, n := c.pushSorted(push, f), count(f)
 		Check(x.CheckCount(n))
+		c.tell(plan.Lt, n, int64(len(entries)))
 		skip, take := x.Cut.Window(int64(len(entries)), n)
 		c.replace(mark, entries[skip:skip+take])
 	}

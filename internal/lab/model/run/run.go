@@ -24,6 +24,7 @@ type Compiler struct {
 	// Work counts the entries of pools that the closures have handled. A caller may reset it.
 	Work int64
 
+	watch    Watcher // may be nil
 	pools    *Pools
 	measurer plan.Measurer
 	once     *plan.Var // the pool that alone decides the node being compiled, or one around it
@@ -31,8 +32,8 @@ type Compiler struct {
 	stack    []int64 // the entries of the pools that are being worked out
 }
 
-// NewCompiler returns a compiler whose frames hold IDs from pools.
-func NewCompiler(pools *Pools) *Compiler { return &Compiler{pools: pools} }
+// NewCompiler returns a compiler whose frames hold IDs from pools. The watcher may be nil.
+func NewCompiler(pools *Pools, watch Watcher) *Compiler { return &Compiler{pools: pools, watch: watch} }
 
 // Pure reports whether item, a Step or a Node, is one that a Compiler takes: it neither rolls nor loops.
 func Pure(item any) bool {

@@ -322,14 +322,51 @@ func TestEndlessGrowthIsSeenEarly(t *testing.T) {
 	}
 }
 
+func TestOnlyEndlessGrowthIsCalledSo(t *testing.T) {
+	const game = "n = %s\nrepeat {\ngo = choose one of {yes, no} %s\nif not go or d9 == 1 { stop }\n%s\n}\nmaximize %s"
+	for _, test := range [][5]string{
+		{"100", "", "n += n // 4", "n", "n can keep growing"},
+		{"1", "", "n = round(n * 1.25, 2)", "n", "n can keep growing"},
+		{"1", "", "n = 2 * n + d6", "n % 7", "n can keep growing"},
+		{"-1", "", "n = n * 3", "n", "n can keep falling"},
+		{"0", "", "n += 1; if n % 3 == 0 { n += 1 }", "n * n", "n can keep growing"},
+		{"1", "", "n = n * 2; if n == 3 * 3074457345618258602 { stop }", "n", "overflow"},
+		{"0", "", "n += 1; if n == 3000001 { stop }", "n * n", "<nil>"},
+		{"3000001", "", "n -= 1; if n == 0 { stop }", "n * n", "<nil>"},
+		{"0", "", "n += 1; if n // 3000001 == 5 { stop }", "n * n", "<nil>"},
+		{"0", "", "n = (n + 1) % 3000001", "n * n", "<nil>"},
+		{"0", "", "n = lowest([n + 1, 3000001])", "n * n", "<nil>"},
+		{"0", "", "n += 1; if abs(n - 3000001) > 9000000 { stop }", "n * n", "<nil>"},
+		{"0", "where not go or n != 3000001", "n += 1", "n * n", "<nil>"},
+		{"0", "", "n += 1", "n == 3000001", "<nil>"},
+		{"[]", "", "n = [n, 1]; if size(n) == 3000 { stop }", "matches([n, 20d2])", "<nil>"},
+	} {
+		src := fmt.Sprintf(game, test[0], test[1], test[2], test[3])
+		p := plantest.Plan(t, src)
+		s := &solver{ctx: t.Context(), game: newGame(p, p.Goal(), false)}
+		s.listing = newListing(s.game, unlimited())
+		err := s.explain(attempt(func() {
+			s.listing.explore(10_000)
+			dist.Must(s.listing.grows(s.ctx))
+		}))
+		if got := fmt.Sprint(err); !regexp.MustCompile(test[4]).MatchString(got) {
+			t.Errorf("%s\ngot %s, want %s", src, got, test[4])
+		}
+	}
+}
+
 func TestALargeDieThatIsOnlyCompared(t *testing.T) {
-	for test, want := range map[string]string{"== 1": "1/30", "<= 7": "7/30", "> n": "0", "!= n": "29/30", "< 50": "1"} {
-		if got := mustSolve(t, "n = choose one of [30..40]\nmaximize d(n) "+test+" and n == 30").Exact.RatString(); got != want {
+	for test, want := range map[string]string{"== 1": "1/30", "<= 7": "7/30", "> n": "0", "!= n": "29/30", "< 50": "1", "<= 2 * n - 50": "1/3", "> n - 99": "1"} {
+		if got := mustSolve(t, "n = choose one of [30, 2000]\nmaximize d(n) "+test+" and n == 30").Exact.RatString(); got != want {
 			t.Errorf("%s: got %s, want %s", test, got, want)
 		}
 	}
-	_, err := Solve(t.Context(), plantest.Plan(t, source(t, "secretary-10000")), Limits{Steps: 1e9, Bare: true})
-	if err != nil {
-		t.Error(err)
+	const hiring = "win = no\nfor n in 1..10000 { if %s { hire = choose one of {yes, no}; if hire { win = %s; stop } } }\nmaximize win"
+	for _, src := range []string{
+		source(t, "secretary-10000"), fmt.Sprintf(hiring, "d(n) == 1", "d10000 <= n"), fmt.Sprintf(hiring, "chance(1 / n)", "chance(n / 10000)"),
+	} {
+		if got, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Steps: 3e8, Bare: true}); err != nil || math.Abs(got.Value-0.367911047556) > 1e-11 {
+			t.Errorf("%s: got %v, %v", src, got, err)
+		}
 	}
 }

@@ -36,6 +36,8 @@ func (s *solver) explain(err error) error {
 		return s.listing.newWalker(unlimited()).cycleFault(cycle)
 	}
 	switch {
+	case plan.IsOverflow(err) && s.listing != nil: // what grows by a share of itself overflows before it makes many states
+		return cmp.Or(s.listing.grows(s.ctx), err)
 	case errors.Is(err, errEndlessRoll):
 		return &TooManyError{
 			"this game has endlessly many situations, because one of its rolls can go on for ever, and best play is never estimated",

@@ -1,8 +1,10 @@
 package best
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -13,10 +15,10 @@ import (
 
 // grows returns an error if the game is seen to have endlessly many states, so that they need not fill the memory first.
 //
-// It looks for a pump on the path to the latest state: moves that come back to their point with some numbers shifted or a pool
-// longer, and that can be made again from there with the same effect. In a turn of Pig with no cap, rolling a 6 is one.
+// It looks for a pump on the path to the latest state: moves that come back to their point with some number further on or a pool
+// longer, and that can be made again and again. In a turn of Pig with no cap, rolling a 6 is one.
 func (l *listing) grows(ctx context.Context) (err error) {
-	const ends, longest, steps = 8, 64, 200_000_000
+	const ends, longest, steps = 24, 64, 200_000_000
 	parents := make([]int32, l.Len())
 	for n := l.Len() - 1; n >= 0; n-- {
 		for _, next := range l.Next(n) {
@@ -36,84 +38,72 @@ func (l *listing) grows(ctx context.Context) (err error) {
 	return err
 }
 
-// pump returns an error if the moves along a path can be made again and again, and something grows each time.
+// pump returns an error if the moves along a path can be made for ever, and something grows each time.
+//
+// It makes them many times over. A limit may lie far beyond those, but shows itself as a gap that shrinks (see run.Watcher).
 func (w *walker) pump(path []int32) error {
-	p, first, shift := w.point(path[0]), w.States.Values(path[0], nil), w.States.Values(path[len(path)-1], nil)
+	const leastRounds, mostRounds, mostSteps = 2, 1 << 14, 20_000_000
 	moves := make([][]int64, len(path)-1)
 	for i := range moves {
 		moves[i] = w.moveTo(path[i], path[i+1])
 	}
-	var growing *plan.Var
-	var falls, poolChanges bool
-	for i, v := range p.Live {
-		if v.Pool && w.size(shift[i]) > w.size(first[i]) && w.pumpsPool(path, moves, v) {
-			return endless(v, false)
-		}
-		if shift[i] -= first[i]; shift[i] != 0 && (growing == nil || growing.Hidden) {
-			growing, falls = v, shift[i] < 0
-		}
-		poolChanges = poolChanges || v.Pool && shift[i] != 0
-	}
-	if growing == nil || poolChanges || max(slices.Max(shift), -slices.Min(shift)) > 1<<20 {
-		return nil
-	}
-	shifted := func(times int64) []int64 {
-		state := slices.Clone(first)
-		for i := range state {
-			state[i] += times * shift[i]
-		}
-		return state
-	}
-	// Try it from ever further on, beyond any limit that a game with an end could have, and then very many times in a row.
-	// Options that grow with the numbers become too many on the way, but then no such game could be solved either.
-	const far, furthest = 1 << 16, 1 << 40
-	var times int64
-	holds := true
-	try := func(next func() int64, end int64) error {
-		return attempt(func() {
-			for times = 1; holds && times < end; times = next() {
-				p.Load(w.frame, shifted(times))
-				holds = w.replay(path, moves) && slices.Equal(p.Save(w.frame, nil), shifted(times+1))
+	p := w.load(path[0])
+	var first, last []compile.Gap
+	var rounds int
+	strides, growing := make([]int64, len(p.Live)), slices.Clone(p.Live) // nil where a Var has stopped
+	holds, left := true, w.meter.Left()
+	err := attempt(func() {
+		for ; holds && rounds < mostRounds && left-w.meter.Left() < mostSteps; rounds++ {
+			before := w.sizes(p)
+			if holds = w.replay(path, moves) && (rounds == 0 || slices.EqualFunc(last, w.machine.Gaps, widens)); rounds == 0 {
+				first = slices.Clone(w.machine.Gaps)
 			}
-		})
+			last = append(last[:0], w.machine.Gaps...)
+			for i, size := range w.sizes(p) {
+				stride, limits := size-before[i], w.game.program.Cap(p.Live[i])
+				capped := stride > 0 && limits.Max < math.MaxInt64 || stride < 0 && (limits.Min > math.MinInt64 || p.Live[i].Pool)
+				if stride == 0 || !outwards(strides[i], stride) {
+					growing[i] = nil
+				}
+				holds, strides[i] = holds && !capped, stride
+			}
+			holds = holds && cmp.Or(growing...) != nil
+		}
+	})
+	cycled := func(from, to compile.Gap) bool {
+		return from == to || max(to.Size-from.Size, from.Size-to.Size) >= to.Period
 	}
-	if try(func() int64 { return 3*times + 1 }, furthest) == nil {
-		_ = try(func() int64 { return times + 1 }, far)
-	} else if times*max(slices.Max(shift), -slices.Min(shift)) < far {
+	if err != nil && !plan.IsOverflow(err) || !holds || rounds < leastRounds || !slices.EqualFunc(first, last, cycled) {
 		return nil
 	}
-	if !holds {
-		return nil
+	named := slices.IndexFunc(growing, func(v *plan.Var) bool { return v != nil && !v.Hidden })
+	if named < 0 {
+		named = slices.Index(growing, cmp.Or(growing...))
 	}
-	return endless(growing, falls)
+	return endless(growing[named], strides[named] < 0)
 }
 
-// pumpsPool reports whether the moves along a path can be made until a pool is far longer than any that a game could keep.
-func (w *walker) pumpsPool(path []int32, moves [][]int64, v *plan.Var) bool {
-	const longest = 2000
-	w.load(path[0])
-	for size := 0; size < longest; size = w.size(w.frame[v.Index]) {
-		if !w.replay(path, moves) || w.size(w.frame[v.Index]) <= size {
-			return false
+// outwards reports whether a number has stayed, or moved away from 0.
+func outwards(from, to int64) bool { return from >= 0 && to >= from || from <= 0 && to <= from }
+
+func widens(from, to compile.Gap) bool { return outwards(from.Size, to.Size) }
+
+// sizes returns the fields of the state in the frame, with the length of each pool in its place.
+func (w *walker) sizes(p *compile.Point) []int64 {
+	sizes := p.Save(w.frame, nil)
+	for i, v := range p.Live {
+		if v.Pool {
+			sizes[i] = int64(len(w.game.pools.Entries(sizes[i])))
 		}
 	}
-	return true
+	return sizes
 }
-
-func (w *walker) size(pool int64) int { return len(w.game.pools.Entries(pool)) }
 
 // replay makes the moves of a path from the state in the frame. It reports whether they are legal, and lead through the same points.
 func (w *walker) replay(path []int32, moves [][]int64) bool {
+	w.machine.Gaps = w.machine.Gaps[:0]
 	for i, move := range moves {
-		from := w.point(path[i])
-		fan, legal := w.machine.Fan(from, w.frame), false
-		for k := 0; k < fan.Count && !legal; k++ {
-			legal = slices.Equal(fan.At(k), move)
-		}
-		if !legal {
-			return false
-		}
-		if next, _ := w.machine.Follow(from, w.frame, move); next != w.point(path[i+1]) {
+		if w.machine.Trace(w.point(path[i]), w.frame, move) != w.point(path[i+1]) {
 			return false
 		}
 	}
@@ -132,12 +122,13 @@ func endless(v *plan.Var, falls bool) error {
 // A walker retraces the edges of a listing, one move at a time.
 type walker struct {
 	*listing
-	machine *compile.Machine
+	meter   *dist.Meter
+	machine *compile.Tracer
 	frame   run.Frame
 }
 
 func (l *listing) newWalker(m *dist.Meter) *walker {
-	return &walker{l, l.game.program.NewMachine(m, l.game.pools), l.game.program.NewFrame()}
+	return &walker{l, m, l.game.program.NewTracer(m, l.game.pools), l.game.program.NewFrame()}
 }
 
 // load puts a state in the frame, and returns its point.
