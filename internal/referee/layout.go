@@ -21,6 +21,7 @@ type layout struct {
 	dice     varSet // holds faces of six-sided dice
 	offered  varSet // is a pool to choose from
 	shrinks  varSet // is a pool that loses entries
+	decks    varSet // is dealt from
 	constant varSet // is given once, and the same in every game
 	chosen   varSet // is set by a choice
 	certain  varSet // is given in every game, so that to show it face down gives nothing away
@@ -32,16 +33,18 @@ type layout struct {
 
 // A site is the place of a choice.
 type site struct {
-	live varSet       // may be read from here on
-	loop *plan.Repeat // the outermost around it
+	live  varSet         // may be read from here on
+	loops []*plan.Repeat // around it, from the outside in
 }
+
+func (s site) outermost() *plan.Repeat { return cmp.Or(s.loops...) }
 
 type varSet map[int]bool
 
 func newLayout(p *plan.Plan) layout {
 	l := layout{
 		plan: p, goal: p.Goal(), secrets: p.HasSecrets(), sites: make([]site, len(p.Choices)),
-		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, constant: varSet{}, chosen: varSet{}, certain: varSet{},
+		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, decks: varSet{}, constant: varSet{}, chosen: varSet{}, certain: varSet{},
 		setup: map[int]bool{}, clues: map[int]bool{},
 	}
 	for _, step := range p.Steps {
@@ -70,7 +73,8 @@ func (l *layout) note(step plan.Step) {
 			l.dice[step.Var.Index] = is && (was || !known)
 		}
 		l.shrinks[step.Var.Index] = l.shrinks[step.Var.Index] || takesFrom(step)
-		l.constant[step.Var.Index] = !step.Var.Changes && isConstant(step.Value)
+		givenAgain := slices.ContainsFunc(l.plan.Vars, func(v *plan.Var) bool { return v.Name == step.Var.Name && v.Index != step.Var.Index })
+		l.constant[step.Var.Index] = !step.Var.Changes && isConstant(step.Value) && !givenAgain
 	case *plan.Until:
 		l.dice[step.Var.Index] = l.isDice(step.Body)
 	case *plan.Choose:
@@ -88,7 +92,9 @@ func (l *layout) note(step plan.Step) {
 				}
 			})
 		}
-	case *plan.Deal, *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
+	case *plan.Deal:
+		l.decks[step.Rest.Index] = true
+	case *plan.Repeat, *plan.Stop, *plan.Given, *plan.Ask:
 	}
 }
 
@@ -139,19 +145,19 @@ func (l *layout) isDice(node plan.Node) bool {
 
 // liveBefore returns the Vars that steps, or what follows them, may read before setting them. It takes those
 // that are live after the steps, and after the loop around them. If final, it notes what it finds at each choice.
-func (l *layout) liveBefore(steps []plan.Step, after, exit varSet, outermost *plan.Repeat, final bool) varSet {
+func (l *layout) liveBefore(steps []plan.Step, after, exit varSet, loops []*plan.Repeat, final bool) varSet {
 	live := maps.Clone(after)
 	for _, step := range slices.Backward(steps) {
 		switch x := step.(type) {
 		case *plan.Branch:
-			then := l.liveBefore(x.Then, live, exit, outermost, final)
-			live = l.liveBefore(x.Else, live, exit, outermost, final)
+			then := l.liveBefore(x.Then, live, exit, loops, final)
+			live = l.liveBefore(x.Else, live, exit, loops, final)
 			maps.Copy(live, then)
 		case *plan.Repeat:
 			head := l.liveBefore(x.Body, live, live, nil, false)
 			maps.Copy(head, live)
 			if head.addReads(x); final {
-				l.liveBefore(x.Body, head, live, cmp.Or(outermost, x), true)
+				l.liveBefore(x.Body, head, live, append(slices.Clip(loops), x), true)
 			}
 			live = head
 		case *plan.Stop:
@@ -160,7 +166,7 @@ func (l *layout) liveBefore(steps []plan.Step, after, exit varSet, outermost *pl
 		}
 		live.addReads(step, plan.Sets(step)...)
 		if choice, ok := step.(*plan.Choose); ok && final {
-			l.sites[choice.Index] = site{maps.Clone(live), outermost}
+			l.sites[choice.Index] = site{maps.Clone(live), loops}
 		}
 	}
 	return live

@@ -58,15 +58,19 @@ func (r *replay) ask(choice *plan.Choose, offered []int64) question {
 // show returns a question as the person sees it.
 func (r *replay) show(q question) *play.Choice {
 	c := &play.Choice{
-		Prompt: cmp.Or(printable.Line(q.choice.Label), label(q.choice.Var.Name)+"?"),
+		Prompt: cmp.Or(printable.Line(q.choice.Label), label(r.own(q.choice.Var.Name))+"?"),
 		Ways:   r.ways(q), Verb: "Choose", Part: !takesOne(q.choice),
 	}
 	if r.keeps(q.choice) {
 		c.Verb = "Keep"
 	}
-	if loop := r.sites[q.choice.Index].loop; loop != nil {
-		if rounds, ok := loop.Count.(*plan.Const); ok {
-			c.Round = fmt.Sprintf("Round %d of %d", r.passes[loop.Span.Start], rounds.N)
+	for _, loop := range r.sites[q.choice.Index].loops {
+		switch count, counted := loop.Count.(*plan.Const); {
+		case !counted || count.N == 1:
+		case c.Round == "":
+			c.Round = fmt.Sprintf("Round %d of %d", r.passes[loop.Span.Start], count.N)
+		default:
+			c.Round += fmt.Sprintf(", step %d of %d", r.passes[loop.Span.Start], count.N)
 		}
 	}
 	if len(q.offered) <= maxOffered {

@@ -3,6 +3,7 @@ package referee_test
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"example.com/fluke/internal/game"
 	"example.com/fluke/internal/game/play"
 	"example.com/fluke/internal/lab"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/referee"
 )
@@ -77,20 +79,54 @@ func playAtRandom(t rapid.TB, table *referee.Table, opponent bool, games int) {
 }
 
 func TestRandomPlayInGeneratedGames(t *testing.T) {
-	played := 0
+	played, secret := 0, 0
 	rapid.Check(t, func(t *rapid.T) {
 		options := plantest.Options{Choices: true, Opponent: true, Rich: true, Loops: rapid.Bool().Draw(t, "loops"), Paths: 200}
-		program := lab.Checked(plantest.Compile(t, plantest.Programs(options).Draw(t, "program")))
+		src := plantest.Programs(options).Draw(t, "program")
+		if marks := rapid.Uint64().Draw(t, "marks"); marks%3 > 0 {
+			src = plantest.WithMarks(src, rand.New(rand.NewPCG(marks, 1)))
+		}
+		t.Log(src)
+		program := lab.Checked(plantest.Compile(t, src))
 		table, err := referee.New(t.Context(), program, 0, lab.Options{Steps: 10_000_000})
 		if err != nil { // it is too large, or its givens keep no trial
 			return
 		}
 		cover, _ := referee.Cover(program)
-		playAtRandom(t, table, cover.HasOpponent && rapid.Bool().Draw(t, "opponent"), 150)
-		played++
+		opponent := cover.HasOpponent && rapid.Bool().Draw(t, "opponent")
+		playAtRandom(t, table, opponent, 150)
+		if played++; program.Rules(0).HasSecrets() {
+			keepsSecrets(t, table, program.Rules(0), opponent)
+			secret++
+		}
 	})
-	if played < 50 {
-		t.Errorf("only %d programs were played", played)
+	if played < 50 || secret < 10 {
+		t.Errorf("only %d programs were played, %d with secrets", played, secret)
+	}
+}
+
+// keepsSecrets checks that until a game is over, its board and its story give the value of no name that the person does not see.
+func keepsSecrets(t rapid.TB, table *referee.Table, p *plan.Plan, opponent bool) {
+	side, seen, random := plan.Player, map[string]bool{}, rand.New(rand.NewPCG(1, 2))
+	if opponent {
+		side = plan.Opponent
+	}
+	for _, v := range p.Vars {
+		seen[strings.ToLower(v.Name)] = seen[strings.ToLower(v.Name)] || v.HiddenFrom&side == 0
+	}
+	for seed := range uint64(10) {
+		g, _, err := play.New(table.Position, play.Options{Opponent: opponent, Hints: true}, game.Seeded(seed))
+		for ; err == nil && !g.View().Over; _, err = g.Play(anyAnswer(board(g).Choice, random)) {
+			names := slices.Clone(board(g).Names)
+			for _, beat := range board(g).Story {
+				names = append(names, beat.Names...)
+			}
+			for _, name := range names {
+				if len(name.Dice) > 0 || !seen[strings.ToLower(name.Label)] && !name.Value.Are(play.FaceDown) {
+					t.Fatalf("seed %d shows %s", seed, name)
+				}
+			}
+		}
 	}
 }
 

@@ -45,6 +45,7 @@ const (
 type Table struct {
 	solved *lab.Solved
 	layout
+	stakes bool // the goal is won or lost by its sign
 }
 
 // New works out best play for a row. Its errors are those of [lab.Program.Odds], and [ErrNoChoice].
@@ -56,7 +57,26 @@ func New(ctx context.Context, program *lab.Program, row int, o lab.Options) (*Ta
 	if err != nil {
 		return nil, err
 	}
-	return &Table{solved, newLayout(solved.Rules)}, nil
+	return &Table{solved, newLayout(solved.Rules), goesBothWays(solved.Played)}, nil
+}
+
+// goesBothWays reports whether a goal can end both above and below 0.
+func goesBothWays(p *plan.Plan) bool {
+	const narrow, trials = 1 << 32, 40
+	values := p.Goal().Value.About().Value
+	if signed := values.Min < 0 && values.Max > 0; !signed || !values.Wider(narrow) {
+		return signed
+	}
+	// A total that grows in a loop has the widest range, whatever its sign, so some games must tell.
+	var above, below bool
+	dice, roller := rand.New(rand.NewPCG(1, 1)), roll.New(p)
+	answers, goal := make([]int64, len(p.Questions())), slices.Index(p.Questions(), p.Goal())
+	for range trials {
+		if asked, err := roller.Trial(dice, answers); err == nil && asked > goal {
+			above, below = above || answers[goal] > 0, below || answers[goal] < 0
+		}
+	}
+	return above && below
 }
 
 // Bytes returns about how much memory the table holds.
@@ -123,14 +143,16 @@ func (t *Table) replay(record play.Record, preview bool) (*replay, error) {
 }
 
 func (t *Table) goalFor(side plan.Sides) play.Goal {
-	const narrow = 1 << 32 // a total that grows in a loop has the widest range, whatever its sign
-	values := t.goal.Value.About().Value
+	title := printable.Line(t.goal.Label)
+	if v := plan.Reads(t.goal.Value); v != nil && v.Name == title {
+		title = label(title)
+	}
 	return play.Goal{
-		Label:    printable.Line(t.goal.Label),
+		Label:    title,
 		Expected: t.solved.Value / t.scale(),
 		Lower:    (t.goal.Goal == plan.Minimize) == (side == plan.Player),
 		YesNo:    t.goal.YesNo,
-		Stakes:   !t.goal.YesNo && values.Min < 0 && values.Max > 0 && !values.Wider(narrow),
+		Stakes:   t.stakes,
 		TwoSided: t.sides == plan.BothSides,
 	}
 }
@@ -161,7 +183,7 @@ func (r *replay) Choose(choice *plan.Choose, offered []int64) (taken []int64, er
 		r.position.Choice, r.position.Names = r.show(q), q.names
 		return nil, errHalt
 	}
-	r.made, r.previous = r.made+1, previous{choice: choice, loop: r.sites[choice.Index].loop, turn: r.turn(choice), taken: taken}
+	r.made, r.previous = r.made+1, previous{choice: choice, loop: r.sites[choice.Index].outermost(), turn: r.turn(choice), taken: taken}
 	if loop := r.previous.loop; loop != nil {
 		r.previous.pass = r.passes[loop.Span.Start]
 	}
@@ -189,7 +211,7 @@ func (r *replay) draw(options []best.Option) (taken []int64) {
 
 // turn numbers the person's turns. Their moves in one pass of an outermost loop make one turn.
 func (r *replay) turn(choice *plan.Choose) int {
-	if loop := r.sites[choice.Index].loop; loop != nil && loop == r.previous.loop && r.passes[loop.Span.Start] == r.previous.pass {
+	if loop := r.sites[choice.Index].outermost(); loop != nil && loop == r.previous.loop && r.passes[loop.Span.Start] == r.previous.pass {
 		return r.previous.turn
 	}
 	return r.previous.turn + 1

@@ -118,6 +118,16 @@ func TestReviews(t *testing.T) {
 			"Costliest: turn 1, with pile 10. You chose 1, which wins 0%; choosing 2 wins 100%.",
 		}},
 		{"the other side", strings.Replace(nim, "10", "4", 1), true, []string{"3"}, []string{"You win!", "With best play you win 100% of games."}},
+		{"names as the other side says them", `you = choose one of [1..2] seen by both
+theirs = opponent chooses one of [1..2]
+computer = theirs + 5
+won = you < computer
+maximize won`, true, []string{"1"}, []string{"You choose 1. You: 6. Computer won: yes.", "The computer wins."}},
+		{"stakes that grow in a loop", `pot = 1
+repeat { m = choose one of {"raise", "call"}; if m == "call" or d2 == 1 { stop }; pot += 1; if pot >= 9 { stop } }
+maximize if d6 > 2 then pot else -pot`, false, []string{"call"}, []string{"Rolled 1.\nYou lose."}},
+		{"a total that only grows", "s = 0\nrepeat 9 { n = choose one of [1..2]; s += n; if n == 1 { stop } }\nmaximize \"Sum\": s", false, []string{"1"}, []string{"Sum: 1"}},
+		{"an unlabelled goal", "my_score = choose one of [1..2]\nmaximize my_score", false, []string{"1"}, []string{"My score: 1\n"}},
 		{"dithering", `fell = no
 repeat {
   move = choose one of {"wait", "ford", "bridge"}
@@ -144,6 +154,26 @@ maximize higher`, false, []string{"0"}, []string{"You choose 0. Higher: yes."}},
 			if !strings.Contains(told, want) {
 				t.Errorf("%s: no %q in\n%s", test.name, want, told)
 			}
+		}
+	}
+}
+
+func TestBoards(t *testing.T) {
+	for _, test := range []struct {
+		src      string
+		opponent bool
+		answers  []string
+		want     string
+	}{
+		{"s = 0\nrepeat 3 { repeat 2 { n = choose one of [1..2]; s += n } }\nmaximize s", false, []string{"1"}, "Round 1 of 3, step 2 of 2  |  S: 1"},
+		{"deck = {1..3}\na = deal(1, deck) seen by nobody\nn = choose one of [1..3]\nb = deal(1, deck) seen by nobody\nmaximize n == a or n == b", false, nil, "A: ?"},
+		{"your_score = d2 + 9\nopponent_score = 1\ntheirs = opponent chooses one of [1..2]\nopponent_score += theirs\nmaximize your_score - opponent_score", true, nil, "Your score: 1\nMine? "},
+		{nim, false, []string{"2", "1", "1"}, "Type try 2 "},
+	} {
+		g, _ := begin(t, solve(t, test.src), play.Options{Opponent: test.opponent}, 1)
+		gametest.Play(t, g, test.answers...)
+		if shown := strings.Join(append(g.View().Menu, g.View().Prompt), "\n"); !strings.Contains(shown, test.want) || strings.Contains(shown, "Deck") {
+			t.Errorf("want %q and no deck in\n%s", test.want, shown)
 		}
 	}
 }

@@ -278,10 +278,10 @@ func (r *replay) isUnset(v *plan.Var) bool {
 	return v.Kind == plan.YesNo && !v.Pool && v.Changes && r.sees(v) && r.values[v.Index].entries[0] == 0
 }
 
-// named returns the Vars of a set that are worth a place on the board, one for each name.
+// named returns the Vars of a set that are worth a place on the board, one for each name. A deck that lies face down is not.
 func (r *replay) named(set varSet) (vars []*plan.Var) {
 	for _, index := range slices.Sorted(maps.Keys(set)) {
-		if v := r.plan.Vars[index]; !v.Hidden && !r.constant[index] && r.values[index] != nil && !r.isUnset(v) {
+		if v := r.plan.Vars[index]; !v.Hidden && !r.constant[index] && r.values[index] != nil && !r.isUnset(v) && (r.sees(v) || !r.decks[index]) {
 			vars = append(slices.DeleteFunc(vars, func(other *plan.Var) bool { return other.Name == v.Name }), v)
 		}
 	}
@@ -345,14 +345,24 @@ func (l *layout) piece(kind plan.Kind, isDie bool, n int64) play.Piece {
 	return play.Piece{Look: play.Number, Text: text}
 }
 
-// own swaps names such as your_score and computer_score for a person who has taken the opponent's side.
+// fromAcross has the first words of names that speak from the player's seat, as the opponent would say them.
+var fromAcross = map[string]string{
+	"your": "computer", "you": "computer", "computer": "your", "player": "computer", "opponent": "your",
+	"my": "their", "their": "my", "mine": "theirs", "theirs": "mine", "me": "them", "them": "me",
+	"won": "computer won", "wins": "computer wins", "winnings": "computer winnings",
+}
+
+// own turns a name such as your_score round, for a person who has taken the opponent's side.
 func (r *replay) own(name string) string {
-	for mine, theirs := range map[string]string{"your_": "computer_", "computer_": "your_"} {
-		if rest, ok := strings.CutPrefix(name, mine); ok && r.record.Opponent {
-			return theirs + rest
-		}
+	first, _, _ := strings.Cut(name, "_")
+	turned, speaks := fromAcross[strings.ToLower(first)]
+	switch {
+	case !speaks || !r.record.Opponent:
+		return name
+	case turned == "your" && first == name:
+		return "you"
 	}
-	return name
+	return turned + name[len(first):]
 }
 
 // label writes a name such as your_score as "Your score".

@@ -70,6 +70,17 @@ type coached struct {
 	rules *rules
 }
 
+// View tells how to have a second try, as a move's number is not that of its turn.
+func (c coached) View() game.View {
+	view := c.Game.View()
+	if view.Ask == game.AskAgain {
+		if lessons := c.rules.review.Costliest(); len(lessons) > 0 {
+			view.Menu = []string{fmt.Sprintf("Type %s %d to play on from your costliest move, with the same dice.", Retry, lessons[0].Number)}
+		}
+	}
+	return view
+}
+
 func (c coached) Play(answer string) ([]game.Event, error) {
 	tidy, view := game.Tidy(answer), c.View()
 	number, retries := strings.CutPrefix(tidy, Retry+" ")

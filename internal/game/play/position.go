@@ -136,7 +136,7 @@ func (b Beat) String() string {
 // A Choice is what the person is asked.
 type Choice struct {
 	Prompt string `json:"prompt"`
-	Round  string `json:"round,omitempty"` // such as "Round 4 of 13"
+	Round  string `json:"round,omitempty"` // such as "Round 4 of 13, step 1 of 2"
 	Ways   string `json:"ways"`            // how to answer, in a few words
 	Verb   string `json:"verb"`            // "Keep" or "Choose"
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,28 +22,6 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-var newName = regexp.MustCompile(`^\s*\w+ = [^{}]*(\{[^{}=]*\}[^{}]*)?$`)
-
-// withMarks returns the plan of a program with a random mark on each new name, or nil if that is refused.
-func withMarks(src string, random *rand.Rand) (string, *plan.Plan) {
-	lines := strings.Split(marks.ReplaceAllString(src, ""), "\n")
-	for i, line := range lines {
-		if newName.MatchString(line) {
-			mark := []string{"nobody", "player", "opponent", "both"}[random.IntN(4)]
-			lines[i] += " seen by " + mark
-			if _, err := plantest.Check(strings.Join(lines, "\n")); err != nil && strings.Contains(err.Error(), "mark holds") || strings.Contains(line, "choose") && mark != "both" {
-				lines[i] = line
-			}
-		}
-	}
-	src = strings.Join(lines, "\n")
-	program, err := plantest.Check(src)
-	if err != nil {
-		return src, nil
-	}
-	return src, program.Row(0)
-}
-
 // TestEveryFormCanBeWatched holds the looks against the passes of the compiler, which cut pools down, lump cards and cap numbers.
 func TestEveryFormCanBeWatched(t *testing.T) {
 	limits, hidden := best.Limits{Steps: 3e7}, 0
@@ -53,9 +30,9 @@ func TestEveryFormCanBeWatched(t *testing.T) {
 		options.Loops, options.Endless = rapid.Bool().Draw(t, "loops"), rapid.IntRange(0, 3).Draw(t, "endless") == 0
 		src, random := plantest.Programs(options).Draw(t, "program"), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "marks"), 1))
 		open := plantest.Compile(t, src).Row(0)
-		src, marked := withMarks(src, random)
-		for _, p := range []*plan.Plan{open, marked} {
-			if p == nil || len(p.Choices) == 0 {
+		src = plantest.WithMarks(src, random)
+		for _, p := range []*plan.Plan{open, plantest.Compile(t, src).Row(0)} {
+			if len(p.Choices) == 0 {
 				continue
 			}
 			want, openErr := best.Solve(t.Context(), p, limits)
