@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"example.com/fluke/internal/examples"
 )
 
@@ -21,7 +23,9 @@ func playAProgram(b *tab) {
 	const program = "hand = [d6, 7, 8]\nkept = choose any of hand where size(kept) != 1\n" +
 		"last = choose one of {\"low\", \"high\"}\nmaximize \"Total\": kept + (last == \"high\")"
 	b.visit(string(linkTo(program).Address()))
-	b.click("#play-it")
+	b.await(".awake #play-it")
+	// A tap that leaves the editor has the lab write its address just after the link is followed.
+	eval[chromedp.Void](b, `{ const lab = location.href; document.querySelector("#play-it").click(); history.replaceState(null, "", lab) }`)
 	b.ready(0)
 	b.audit()
 	b.click(".hold:last-child input")

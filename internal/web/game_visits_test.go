@@ -35,7 +35,7 @@ func (b *tab) begin(setup string) {
 	b.t.Helper()
 	b.visit(setup)
 	b.await(".go")
-	b.skipWaits()
+	b.until(`!document.querySelector(".carry-on + .setup") || document.getAnimations().every((a) => a.animationName !== "lull") && !document.querySelector(".go[aria-disabled]")`)
 	b.click(".go")
 	b.ready(0)
 }

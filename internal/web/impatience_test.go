@@ -148,6 +148,14 @@ func carryOn(b *tab) {
 		b.ready(1)
 		b.awaitText(".pending", "45")
 	}
+	b.visit("/")
+	b.click(".poster-reverse")
+	b.await(`.carry-on + .setup .go[aria-disabled]`)
+	if eval[bool](b, `{ const go = document.querySelector(".setup .go"), {x, y} = go.getBoundingClientRect();
+		const tap = (type, value) => go.dispatchEvent(Object.defineProperty(new PointerEvent(type, {bubbles: true, cancelable: true, clientX: x, clientY: y}), "timeStamp", {value}));
+		Array.from({length: 5 + performance.now() / 700}, (_, n) => tap("pointerdown", 700 * n) && tap("click", 700 * n)).includes(true) }`) {
+		b.t.Fatal("a finger that went on drumming started a new game")
+	}
 	b.begin("/reverse?max=60")
 	b.awaitText(".pending", "30")
 }

@@ -3,7 +3,9 @@
 import { saveFile } from "../../web/static/save.js";
 import { announce, fail, keepShell, showWaiting } from "./status.js";
 
-const here = () => (location.hash.startsWith("#/") ? location.hash.slice(1) : "/");
+/** @param {{hash: string}} url */
+const addressOf = ({ hash }) => (hash.startsWith("#/") ? hash.slice(1) : "/");
+const here = () => addressOf(location);
 
 /** The navigation under way. */
 let latest = new AbortController();
@@ -84,6 +86,7 @@ export function takeOverNavigation() {
   new MutationObserver(pointLinksAtFile).observe(document.documentElement, { subtree: true, childList: true, attributeFilter: ["href"] });
   addEventListener("submit", submit);
   addEventListener("click", click);
-  addEventListener("hashchange", () => visit(here()));
+  // By now the page that is being left may have written its own address again, as the lab does when its editor loses the focus.
+  addEventListener("hashchange", ({ newURL }) => visit(addressOf(new URL(newURL))));
   if (here() !== "/") visit(here()); // the file itself is the home page
 }

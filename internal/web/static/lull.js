@@ -100,6 +100,15 @@ export function lull() {
   exits.sleep(controls.filter(leaves), afterGame);
 }
 
+/**
+ * Guards a control that would wipe a game, on a page that a drumming finger may have opened.
+ * @param {HTMLElement} control
+ */
+export function guard(control) {
+  played = [control.getBoundingClientRect()];
+  exits.sleep([control], afterGame);
+}
+
 /** @param {PointerEvent} tap */
 function noteTap(tap) {
   const { clientX: x, clientY: y, timeStamp } = tap;

@@ -1,5 +1,6 @@
 // Keeps the address in step with the options, so that Back and a reload remember them, and the address can be shared.
 
+import { guard } from "./lull.js";
 import { find, findAll, replaceAddress } from "./page.js";
 
 const form = /** @type {HTMLFormElement} */ (find(".setup"));
@@ -32,4 +33,5 @@ form.addEventListener("change", offerHints);
 form.addEventListener("change", remember);
 form.addEventListener("submit", remember);
 offerHints();
+findAll(".carry-on + .setup .go").forEach(guard);
 if (form.dataset.address) replaceAddress(form.dataset.address);
