@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 )
@@ -32,6 +33,22 @@ var fileVisits = []visit{
 	{"lost worker", loseAWorker},
 	{"limits", passTheLimits},
 	{"old browser", bringAnOldBrowser},
+	{"secrets", askAboutSecrets},
+}
+
+// askAboutSecrets logs how long each answer takes, for a run with -v.
+func askAboutSecrets(b *tab) {
+	for name, mean := range map[string]string{"guessing-game": "29/5", "kuhn-poker": "1/18"} {
+		program, err := os.ReadFile("../../examples/" + name + ".fluke")
+		if err != nil {
+			b.t.Fatal(err)
+		}
+		start := time.Now()
+		b.visit(labLink("/lab", string(program)))
+		b.awaitText("#answer", mean)
+		b.awaitText("#answer", "Best play for")
+		b.t.Log(name, time.Since(start).Round(time.Millisecond))
+	}
 }
 
 // host serves a copy of the file at an awkward path, and returns every address that has been asked for.

@@ -25,6 +25,7 @@ type beliefs struct {
 	seed      maphash.Seed
 	buckets   []bucket   // scratch, by what was heard
 	endings   []ending   // scratch
+	landings  []landing  // scratch
 	weights   []weighted // scratch, for the endings
 	scales    []weighted // scratch, for one belief
 	scaledFor int32
@@ -335,12 +336,14 @@ func (b *beliefs) leapsFrom(state int32) leaps {
 	}
 	found, chances := leaps{make([][]landing, len(starts)), weight{short: 1}}, []*big.Rat(nil)
 	for option, start := range starts {
+		b.landings = b.landings[:0]
 		b.land(start, 0, func(a arrival, heard int32) {
-			found.landings[option] = append(found.landings[option], landing{ending{heard, a.gain}, weighted{item: a.state}})
+			b.landings = append(b.landings, landing{ending{heard, a.gain}, weighted{item: a.state}})
 			chances, found.total = append(chances, a.chance), found.total.lcm(weightOf(a.chance.Denom()))
 			b.meter.Hold(72)
 			b.meter.Spend(dist.OutcomeCost)
 		})
+		found.landings[option] = slices.Clone(b.landings)
 	}
 	for _, landings := range found.landings {
 		for i := range landings {

@@ -85,10 +85,10 @@ func (d *duel) spellOut() {
 			d.walk(int32(i), []history{start}, 0)
 		} else {
 			row := d.Row(s.start)
-			for edge := range row.To {
+			for edge, chance := range d.chancesOf(row) {
 				h := start
 				h.state, h.gain = d.move(row, edge, 0)
-				h.odds = &odds{chanceOf(row, edge), row.Chances[edge]}
+				h.odds = &odds{chance, row.Chances[edge]}
 				d.end(s, h)
 			}
 		}

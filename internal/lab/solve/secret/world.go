@@ -25,6 +25,7 @@ type world struct {
 	signals []signal
 
 	settled map[int32][]arrival
+	chances map[*model.Fan][]*big.Rat
 }
 
 // A role says what a point is to the sides.
@@ -82,7 +83,7 @@ func (w *world) findRoles() {
 	}
 
 	w.meter.Hold(4 * int(w.Len()))
-	w.shown, w.settled = make([]int32, w.Len()), map[int32][]arrival{}
+	w.shown, w.settled, w.chances = make([]int32, w.Len()), map[int32][]arrival{}, map[*model.Fan][]*big.Rat{}
 	frame, values, byPool := w.Program.NewFrame(), []int64(nil), map[[2]int64]int32{}
 	for state := range w.Len() {
 		if w.role(state) != looking {
@@ -155,9 +156,12 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 	}
 	if !found {
 		row := w.Row(state)
-		for edge := range row.To {
-			next, gain := w.move(row, edge, 0)
-			ways = append(ways, arrival{next, gain * plan.OneIf(gains), chanceOf(row, edge)})
+		ways = make([]arrival, len(row.To))
+		for edge, chance := range w.chancesOf(row) {
+			ways[edge] = arrival{row.To[edge], row.Reward(edge) * plan.OneIf(gains), chance}
+		}
+		if len(ways) > 0 && !slices.ContainsFunc(row.To, passes) { // most are so, and cost less to find again than to keep
+			return ways
 		}
 	}
 	done[state] = nil
@@ -193,12 +197,20 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 	return joined
 }
 
-// chanceOf returns that of an edge of chance or of a look.
-func chanceOf(row model.Row, edge int) *big.Rat {
+// chancesOf returns those of the edges of chance or of a look. Many rows share them.
+func (w *world) chancesOf(row model.Row) []*big.Rat {
 	if row.Count == 1 {
-		return certain
+		return []*big.Rat{certain}
 	}
-	return new(big.Rat).SetFrac(row.Weights[edge], row.Total)
+	chances, found := w.chances[row.Fan]
+	if !found {
+		w.meter.Hold(64 + 96*row.Count)
+		for _, weight := range row.Weights {
+			chances = append(chances, new(big.Rat).SetFrac(weight, row.Total))
+		}
+		w.chances[row.Fan] = chances
+	}
+	return chances
 }
 
 func (w *world) times(a, b *big.Rat) *big.Rat {
