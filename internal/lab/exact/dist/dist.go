@@ -235,11 +235,19 @@ func Combine(m *Meter, node *plan.Binary, x, y *Dist) *Dist {
 	case (op == plan.Min || op == plan.Max) && m.Shortcuts:
 		return extreme(m, op, x, y)
 	}
+	apply := func(a, b int64) int64 {
+		n, err := node.Apply(a, b)
+		Must(err)
+		return n
+	}
+	if m.Shortcuts {
+		if d := pairInWords(m, x, y, apply); d != nil {
+			return d
+		}
+	}
 	var result [1]int64
 	return Pair(m, x, y, 1, func(a, b []int64) []int64 {
-		var err error
-		result[0], err = node.Apply(a[0], b[0])
-		Must(err)
+		result[0] = apply(a[0], b[0])
 		return result[:]
 	})
 }

@@ -1,6 +1,11 @@
 package dist
 
-import "math/big"
+import (
+	"math"
+	"math/big"
+
+	"example.com/fluke/internal/lab/plan"
+)
 
 // A Mixture adds up weighted outcomes. They may come over different denominators:
 // it moves to their least common multiple as it goes.
@@ -127,11 +132,56 @@ func (d *Dist) Relabel(m *Meter, f func(int64) int64) *Dist {
 // Pair returns the distribution of a function of two independent outcomes, by trying every pair.
 func Pair(m *Meter, x, y *Dist, width int, f func(a, b []int64) []int64) *Dist {
 	m.Expect(x.Len(), y.Len(), LookupCost)
-	mix := NewMixture(m, width)
+	mix, total, least := NewMixture(m, width), m.Times(x.Total, y.Total), 0
+	if x.Truncated && y.Truncated { // about half the pairs of two endless rolls are lost in rounding anyway
+		least = total.BitLen() - int(m.Precision())
+	}
 	for i, a := range x.Weights {
 		for j, b := range y.Weights {
-			mix.Add(f(x.Outcome(i), y.Outcome(j)), a, b)
+			if a.BitLen()+b.BitLen() >= least {
+				mix.Add(f(x.Outcome(i), y.Outcome(j)), a, b)
+			}
 		}
 	}
-	return mix.Finish(m.Times(x.Total, y.Total), x.Truncated || y.Truncated)
+	return mix.Finish(total, x.Truncated || y.Truncated)
+}
+
+// pairInWords is Pair for numbers whose weights fit a word, and whose results lie close enough to have a place each. Otherwise it is nil.
+func pairInWords(m *Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
+	const pairCost = 12
+	total := m.Times(x.Total, y.Total)
+	if Words(total) > 1 || x.Truncated || y.Truncated {
+		return nil
+	}
+	m.Spend(x.Len(), y.Len(), pairCost)
+	low, high := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, a := range x.Values {
+		for _, b := range y.Values {
+			n := f(a, b)
+			low, high = min(low, n), max(high, n)
+		}
+	}
+	if low > high || Gap(high, low) > min(4*float64(x.Len())*float64(y.Len()), 1<<30) {
+		return nil
+	}
+	defer m.Scope()()
+	m.Reserve(int(high-low) + 1)
+	m.Hold(8 * int(high-low))
+	m.Spend(x.Len(), y.Len(), pairCost)
+	sums, found := make([]uint64, high-low+1), 0
+	for i, a := range x.Values {
+		for j, b := range y.Values {
+			sum := &sums[f(a, b)-low]
+			*sum, found = *sum+x.Weights[i].Uint64()*y.Weights[j].Uint64(), found+int(plan.OneIf(*sum == 0))
+		}
+	}
+	m.Reserve(found, weightBytes/8)
+	d := &Dist{Width: 1, Values: make([]int64, 0, found), Weights: NewWeights(found, total), Total: total}
+	for i, sum := range sums {
+		if sum != 0 {
+			d.Weights[len(d.Values)].SetUint64(sum)
+			d.Values = append(d.Values, low+int64(i))
+		}
+	}
+	return d
 }
