@@ -236,13 +236,18 @@ func AddProduct(z, x, y *big.Int) {
 		z.Add(z, new(big.Int).Mul(x, y))
 		return
 	}
+	if len(ys) == 1 && len(xs) == len(zs) { // the usual case in a game
+		if carry := addTimesWord(zs, xs, uint(ys[0])); carry != 0 {
+			z.SetBits(append(zs, big.Word(carry)))
+		}
+		return
+	}
 	size := max(len(zs), len(xs)+len(ys)) + 1
 	if size > cap(zs) {
 		zs = Grow(zs, size+size/4+2-len(zs))
 	}
-	for len(zs) < size {
-		zs = append(zs, 0)
-	}
+	clear(zs[len(zs):size])
+	zs = zs[:size]
 	for i, factor := range ys {
 		carry := addTimesWord(zs[i:], xs, uint(factor))
 		for j, word := i+len(xs), uint(0); carry != 0; j++ {

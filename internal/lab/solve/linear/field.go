@@ -30,23 +30,38 @@ var fields struct {
 	found []field
 }
 
-// nthField returns the field of the nth prime below 2^62, counting from 0.
+// nthField returns the field of the nth prime below 2^62 that is 3 modulo 4, counting from 0.
 func nthField(n int) field {
 	fields.Lock()
 	defer fields.Unlock()
-	candidate := uint64(1<<62 + 1)
+	candidate := uint64(1<<62 + 3)
 	if len(fields.found) > 0 {
 		candidate = fields.found[len(fields.found)-1].prime
 	}
 	for len(fields.found) <= n {
-		candidate -= 2
-		// Fermat's test is much the quicker, and rules out nearly every composite.
-		f := newField(candidate)
-		if two := f.from(2); f.plain(f.mul(two, f.inverse(two))) == 1 && new(big.Int).SetUint64(candidate).ProbablyPrime(0) {
+		candidate -= 4
+		if f := newField(candidate); f.isPrime() {
 			fields.found = append(fields.found, f)
 		}
 	}
 	return fields.found[n]
+}
+
+// isPrime is the Miller-Rabin test for a modulus that is 3 modulo 4. No composite of 64 bits passes it with these bases.
+func (f field) isPrime() bool {
+	for _, base := range []uint64{2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37} {
+		square, power := f.from(base), f.from(1)
+		for exponent := f.prime / 2; exponent > 0; exponent >>= 1 {
+			if exponent&1 == 1 {
+				power = f.mul(power, square)
+			}
+			square = f.mul(square, square)
+		}
+		if n := f.plain(power); n != 1 && n != f.prime-1 {
+			return false
+		}
+	}
+	return true
 }
 
 func (f field) mul(a, b uint64) uint64 {
@@ -70,16 +85,25 @@ func (f field) fromBig(n *big.Int) uint64 {
 	return f.from(rest.Mod(n, prime.SetUint64(f.prime)).Uint64())
 }
 
-// inverse returns 1/a, by Fermat's little theorem.
+// inverse returns 1/a, or 0 for 0, by the binary GCD (Kaliski's method). Its branches would be unpredictable, so it has masks.
 func (f field) inverse(a uint64) uint64 {
-	result := f.from(1)
-	for exponent := f.prime - 2; exponent > 0; exponent >>= 1 {
-		if exponent&1 == 1 {
-			result = f.mul(result, a)
-		}
-		a = f.mul(a, a)
+	if a == 0 {
+		return 0
 	}
-	return result
+	// Throughout, a*s is v*2^k and a*r is -u*2^k, or both have the other sign if flipped.
+	k := bits.TrailingZeros64(a)
+	u, v, r, s, flipped := f.prime, a>>k, uint64(0), uint64(1), uint64(0)
+	for u != v {
+		gap := u - v
+		swap, zeros := uint64(int64(gap)>>63), bits.TrailingZeros64(gap)&63
+		u, v = (gap^swap-swap)>>zeros, v+gap&swap
+		r, s = r+s, (s^(r^s)&swap)<<zeros
+		k, flipped = k+zeros, flipped^swap
+	}
+	if flipped != 0 {
+		s = f.prime - s
+	}
+	return f.mul(f.mul(f.from(f.from(s)), 1<<(64-k/2)), 1<<(64-(k+1)/2))
 }
 
 // fromResidues returns the numbers, least in size, that have the given remainders in each field.

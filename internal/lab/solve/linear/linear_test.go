@@ -32,3 +32,17 @@ func TestFactors(t *testing.T) {
 		t.Errorf("got the values %v and the visits %v", values, visits)
 	}
 }
+
+func TestFields(t *testing.T) {
+	for n := range 40 {
+		f := nthField(n)
+		if !new(big.Int).SetUint64(f.prime).ProbablyPrime(0) {
+			t.Fatalf("%d is no prime", f.prime)
+		}
+		for _, a := range []uint64{1, 2, 3, 1 << 61, f.prime - 1, f.prime / 2, f.from(1), f.from(uint64(n) + 2), f.square} {
+			if got := f.plain(f.mul(a, f.inverse(a))); got != 1 {
+				t.Errorf("%d times its inverse is %d modulo %d", a, got, f.prime)
+			}
+		}
+	}
+}

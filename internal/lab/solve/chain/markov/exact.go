@@ -3,6 +3,7 @@ package markov
 import (
 	"encoding/binary"
 	"math/big"
+	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
@@ -45,7 +46,7 @@ func (c *Chain) Solve(steps int64) *Solution {
 		return nil
 	}
 	s := &solver{
-		Chain: c, basis: basis{meter: c.meter, ids: map[string]int{}}, chances: make([]*fraction, c.Len()),
+		Chain: c, basis: basis{meter: c.meter, ids: map[string]int{}, ratioBits: min(bits.Len(uint(c.Len())), 12)}, chances: model.Zeros[*fraction](int(c.Len())),
 		floor: c.meter.Left() - steps, shapes: map[*model.Shape]*digest{}, last: &digest{}, inverses: map[string]*inverse{},
 	}
 	defer func() { c.meter.Free(s.basis.held) }()
@@ -59,7 +60,7 @@ func (c *Chain) Solve(steps int64) *Solution {
 		case len(row.To) == 0:
 			solution.Ends, ends = append(solution.Ends, state), append(ends, s.chance(state))
 		case !k.cyclic:
-			s.chance(state).divide(s.digest(row.Shape).total)
+			s.chance(state).denominator.multiply(s.digest(row.Shape).total)
 			s.leave(k, state)
 		case !s.cross(k):
 			return nil
@@ -78,22 +79,22 @@ func (c *Chain) Solve(steps int64) *Solution {
 // leastCost estimates the steps of Solve from below, by the longest product of totals that leads to each move.
 func (c *Chain) leastCost() (steps float64) {
 	c.meter.Spend(int(c.Len())+c.Edges(), 3)
-	lengths := make([]int64, c.Len()) // in bits
+	lengths := model.Zeros[int64](int(c.Len())) // in bits
 	for k := range c.components() {
-		var bits int64
+		var length int64
 		for _, state := range k.states {
-			bits = max(bits, lengths[state])
+			length = max(length, lengths[state])
 		}
 		for _, state := range k.states {
 			if row := c.Row(state); len(row.To) > 0 {
-				bits += int64(row.Total.BitLen() - 1)
+				length += int64(row.Total.BitLen() - 1)
 			}
 		}
-		words, leaving := float64(bits)/64, 0
+		words, leaving := float64(length)/64, 0
 		for _, state := range k.states {
 			for _, to := range c.Next(state) {
 				if !c.inside(k, to) {
-					lengths[to], leaving = max(lengths[to], bits), leaving+1
+					lengths[to], leaving = max(lengths[to], length), leaving+1
 				}
 			}
 		}
@@ -162,7 +163,7 @@ func (s *solver) cross(k component) bool {
 			wanted = append(wanted, int32(i))
 		}
 	}
-	exponents := s.basis.common(entering)
+	common := s.basis.common(entering)
 	system := s.system(k)
 	if system.Cost(dist.SumOf(b).BitLen(), len(wanted)) > s.meter.Left()-max(s.floor, 0) {
 		return false
@@ -172,8 +173,8 @@ func (s *solver) cross(k component) bool {
 	for n, i := range wanted {
 		visits := entering[i]
 		visits.num.Set(nums[n])
-		visits.exponents = append(visits.exponents[:0], exponents...)
-		visits.divide(powers)
+		visits.set(common)
+		visits.denominator.multiply(powers)
 		s.leave(k, k.states[i])
 	}
 	for _, state := range k.states {
@@ -213,14 +214,13 @@ func (s *solver) crossSmall(k component) {
 	for j, state := range k.states {
 		entering[j] = s.chance(state)
 	}
-	exponents := s.basis.common(entering[:len(k.states)])
+	s.basis.common(entering[:len(k.states)])
 	for i := range k.states {
 		visits[i] = s.basis.zero()
-		visits[i].exponents = append(visits[i].exponents, exponents...)
 		for j := range k.states {
-			s.basis.addAligned(visits[i], entering[j], inverse.adjugate[j][i])
+			s.basis.add(visits[i], entering[j], inverse.adjugate[j][i])
 		}
-		visits[i].divide(inverse.determinant)
+		visits[i].denominator.multiply(inverse.determinant)
 	}
 	for i, state := range k.states {
 		s.basis.release(entering[i])
@@ -229,21 +229,22 @@ func (s *solver) crossSmall(k component) {
 	}
 }
 
+func appendWhole(key []byte, n *big.Int) []byte {
+	key = binary.AppendUvarint(key, uint64(len(n.Bits())))
+	for _, word := range n.Bits() {
+		key = binary.LittleEndian.AppendUint64(key, uint64(word))
+	}
+	return key
+}
+
 func (s *solver) inverseOf(k component) *inverse {
 	key := s.key[:0]
-	whole := func(n *big.Int) {
-		key = binary.AppendUvarint(key, uint64(len(n.Bits())))
-		for _, word := range n.Bits() {
-			key = binary.LittleEndian.AppendUint64(key, uint64(word))
-		}
-	}
 	for _, state := range k.states {
 		row := s.Row(state)
-		whole(row.Total)
+		key = appendWhole(key, row.Total)
 		for edge, to := range row.To {
 			if j, inside := s.local(k, to); inside {
-				key = append(key, byte(j+1))
-				whole(row.Weights[edge])
+				key = appendWhole(append(key, byte(j+1)), row.Weights[edge])
 			}
 		}
 		key = append(key, 0)
