@@ -50,6 +50,10 @@ func TestGamesAgainstEnumeration(t *testing.T) {
 		"p = [1]; repeat 3 { p = [p, d3] }; distinct(p); p = [p, d2]; matches(p)",
 		"p = []; n = 0; repeat 4 { n += 1; if distinct(p) < 2 { p = [p, d{5..7}] } }; size(p) * 10 + distinct(p)",
 		"f() { p = []; repeat 3 { p = [p, d2] }; p }\nh = f(); count(h, 1) * h",
+		// Pools of which only the faces matter
+		"h = 3d4; repeat 2 { k = [f for f, n in sets(h) if f > 2]; h = [k, (3 - size(k))d4] }; straight(h); distinct(h)",
+		"h = []; repeat 2 { k = [f for f, n in sets(h) if f > 1]; h = [k, (2 - size(k))d{1, 2, 2, 5}] }; straight(h); highest([h, 0])",
+		"h = d150; repeat 1 { k = [f for f, n in sets(h) if f % 3 > 0]; h = [k, d150] }; straight(h); distinct(h)",
 		// Decks that are lumped, and some that must not be
 		"deck = {1..6}; n = 0; repeat { c = deal(1, deck); n += 1; if c <= 2 { stop } }; n; (n, count(deck, 6)); faces(deck); highest(deck)",
 		"deck = {1..5}; s = 0; repeat 2 { a = deal(1, deck); b = deal(1, deck); v = a // 3; s += v + (b == 1) }; s",

@@ -237,11 +237,20 @@ func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
 	g.meter.Spend(len(merging), dist.LookupCost+dist.Words(fan.Total))
 	g.hold(96 + edges*(56+8*dist.Words(fan.Total)))
 	weights, total := dist.NewWeights(edges, fan.Total), fan.Total
+	short := dist.Words(total) == 1 // then each sum is made in the word that its weight has room for
 	for move, edge := range merging {
-		if edge < 0 {
-			total = new(big.Int).Sub(total, fan.Weights[move])
-		} else {
-			weights[edge].Add(weights[edge], fan.Weights[move])
+		switch weight := fan.Weights[move]; {
+		case edge < 0:
+			total = new(big.Int).Sub(total, weight)
+		case short:
+			weights[edge].Bits()[:1][0] += weight.Bits()[0]
+		default:
+			weights[edge].Add(weights[edge], weight)
+		}
+	}
+	if short {
+		for _, weight := range weights {
+			weight.SetBits(weight.Bits()[:1])
 		}
 	}
 	return NewOdds(weights, total)
@@ -290,7 +299,7 @@ func Components(size int32, roots []int32, next func(state int32) []int32, visit
 		state, entered, waiting int32
 	}
 	var (
-		low     = make([]int32, size) // the earliest unfinished state that each reaches; 0 before it is entered
+		low     = Zeros[int32](int(size)) // the earliest unfinished state that each reaches; 0 before it is entered
 		calls   []call
 		waiting []int32 // states that are finished while their component is not
 		clock   int32

@@ -299,7 +299,7 @@ func (s *Store) index(point int) {
 		size = 1 << t.bits
 	}
 	s.hold(4 * (size - len(old)))
-	t.slots = make([]int32, size)
+	t.slots = Zeros[int32](size)
 	s.each(point, old, func(state int32) { *s.slot(t, *s.keys.at(state)) = state + 1 })
 }
 
@@ -359,6 +359,13 @@ func (s *Store) number(key uint64) int32 {
 		s.index(point)
 	}
 	return s.Len() - 1
+}
+
+// Zeros is make for a table that is read before it is written. Each fresh page of that would take two faults, so it writes first.
+func Zeros[T any](n int) []T {
+	table := make([]T, n)
+	clear(table)
+	return table
 }
 
 // A chunked list grows without being copied, which would leave as much again for the garbage collector.

@@ -174,30 +174,52 @@ func (m *Machine) expandByMove(point *Point, in *model.Batch, out *model.Moves) 
 
 // expandFlat gives each move of each state a lane.
 func (m *Machine) expandFlat(point *Point, in *model.Batch, out *model.Moves) {
-	const mostLanes = 1024
-	for first, state, all := 0, 0, len(out.Rewards); first < all; first += mostLanes {
-		l := m.startLanes(min(mostLanes, all-first))
-		states, moves, places := l.Make(l.Len), l.Make(l.Len), l.Make(l.Len)
-		for i := range places {
-			for first+i >= int(m.firsts[state])+out.Fans[state].Count {
-				state++
+	const mostLanes, manyLanes = 1024, 128
+	end := func(state int) int { return int(m.firsts[state]) + out.Fans[state].Count }
+	for first, state, all := 0, 0, len(out.Rewards); first < all; {
+		for end(state) <= first {
+			state++
+		}
+		// A state that has many moves gets the lanes to itself, so that its fields are the same in all.
+		last, alone := min(first+mostLanes, all), end(state)-first >= manyLanes
+		if alone {
+			last = min(last, end(state))
+		}
+		l := m.startLanes(last - first)
+		// column has fill write the lanes of each state in turn, given the move that they start from.
+		column := func(fill func(lanes []int64, state, move int)) model.Column {
+			values := l.Make(l.Len)
+			for place, state := first, state; place < last; state++ {
+				next := min(end(state), last)
+				fill(values[place-first:next-first], state, place-int(m.firsts[state]))
+				place = next
 			}
-			states[i], moves[i], places[i] = int64(state), int64(first+i-int(m.firsts[state])), int64(first+i)
+			return values
 		}
 		for i, v := range point.Live {
-			if field := in.Fields[i]; len(field) == 1 || states[0] == int64(state) {
+			if field := in.Fields[i]; len(field) == 1 || last <= end(state) {
 				l.Set(v.Index, l.Same(field.At(state)))
 			} else {
-				l.Set(v.Index, l.Map(states, func(state int64) int64 { return field[state] }))
+				l.Set(v.Index, column(func(lanes []int64, state, _ int) {
+					for j := range lanes {
+						lanes[j] = field[state]
+					}
+				}))
 			}
 		}
 		for t, v := range point.Targets {
-			values := l.Make(l.Len)
-			for i := range values {
-				values[i] = out.Fans[states[i]].Values[int(moves[i])*len(point.Targets)+t]
-			}
-			l.Set(v.Index, values)
+			l.Set(v.Index, column(func(lanes []int64, state, move int) {
+				values, width := out.Fans[state].Values, len(point.Targets)
+				for j := range lanes {
+					lanes[j] = values[(move+j)*width+t]
+				}
+			}))
 		}
+		places := l.Make(l.Len)
+		for i := range places {
+			places[i] = int64(first + i)
+		}
+		first = last
 		l.Set(m.placeRegister(), places)
 		m.runLanes(m.stops[point.Index].resume, 0, 0, out)
 	}

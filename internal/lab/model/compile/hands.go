@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
@@ -11,57 +12,99 @@ import (
 
 // Where whole hands are wanted of plain dice or of a bag, listing them is much quicker than the loop-free engine's walk.
 
-// plainThrow returns the dice of a chunk that only rolls a hand of fixed dice, and how many they are. Otherwise it returns nil.
-func (d *dice) plainThrow(inputs []int64) (*plan.Dice, int64) {
+// plainThrow lists the hands of a chunk that only rolls fixed dice, or keeps one of each face of them. Otherwise it returns nil.
+func (m *Machine) plainThrow(d *dice, inputs []int64) *dist.Dist {
 	bind, ok := d.steps[0].(*plan.Bind)
 	if !ok || len(d.steps) > 1 || len(d.outputs) == 0 {
-		return nil, 0
+		return nil
 	}
-	if x, ok := bind.Value.(*plan.Dice); ok && x.Sides == nil && len(x.Suffixes) == 0 {
-		if count, fixed := x.Count.(*plan.Const); fixed {
-			return x, count.N
-		}
-		if i := slices.Index(d.inputs, plan.Reads(x.Count)); i >= 0 {
-			return x, inputs[i]
-		}
+	faces := run.FacesOf(bind.Value)
+	x, ok := cmp.Or[plan.Node](faces, bind.Value).(*plan.Dice)
+	if !ok || x.Sides != nil || len(x.Suffixes) > 0 {
+		return nil
 	}
-	return nil, 0
+	var count int64
+	if fixed, ok := x.Count.(*plan.Const); ok {
+		count = fixed.N
+	} else if i := slices.Index(d.inputs, plan.Reads(x.Count)); i >= 0 {
+		count = inputs[i]
+	} else {
+		return nil
+	}
+	run.Check(plan.CheckCount(x.Count, count))
+	switch die := dist.Die(m.meter, x.Faces).Reduced(m.meter); {
+	case faces == nil:
+		return m.throw(die, count)
+	case die.Total.Cmp(big.NewInt(int64(die.Len()))) == 0:
+		return m.throwFaces(die, count)
+	}
+	return nil
 }
 
-// throw lists the hands of a plainThrow.
-func (m *Machine) throw(x *plan.Dice, count int64) *dist.Dist {
-	run.Check(plan.CheckCount(x.Count, count))
-	die := dist.Die(m.meter, x.Faces).Reduced(m.meter)
+// throw lists the hands of so many dice.
+func (m *Machine) throw(die *dist.Dist, count int64) *dist.Dist {
 	hands := 1.0
 	for i := range min(count, int64(die.Len()-1)) {
 		hands = min(hands*float64(count+int64(die.Len())-1-i)/float64(i+1), 1<<31-1)
 	}
 	m.meter.Reserve(int(hands), 32+int(count)+int(count)*die.Total.BitLen()/64)
-	found := &dist.Dist{Width: 1, Total: m.meter.Power(die.Total, count)}
-	hand, weights := make([]int64, 0, count), dist.NewWeights(int(hands*1.000001+1), found.Total)
+	room, total := int(hands*1.000001+1), m.meter.Power(die.Total, count)
+	found := &dist.Dist{Width: 1, Values: make([]int64, 0, room), Weights: dist.NewWeights(room, total), Total: total}
+	hand, products := make([]int64, 0, count), make([]big.Int, die.Len())
 	var walk func(faces int, ways *big.Int)
 	walk = func(faces int, ways *big.Int) {
 		held := len(hand)
 		left := count - int64(held)
 		if left == 0 {
 			m.meter.Spend(dist.OutcomeCost + 8*held)
-			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, weights[len(found.Weights)].Set(ways))
+			found.Weights[len(found.Values)].Set(ways)
+			found.Values = append(found.Values, m.pools.InternOrdered(hand))
 			return
 		}
 		// Each turn gives some dice one face, having passed over all the higher ones. The lowest takes all that are left.
-		var more big.Int
 		for face := faces - 1; face >= 0; face-- {
 			for n := int64(1); n <= left; n++ {
 				if hand = append(hand, die.Values[face]); face > 0 || n == left {
 					factor := m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[face], n))
 					m.meter.Spend(dist.LookupCost + dist.Words(ways)*dist.Words(factor))
-					walk(face, more.Mul(ways, factor))
+					if dist.IsOne(factor) {
+						walk(face, ways)
+					} else {
+						walk(face, products[face].Mul(ways, factor))
+					}
 				}
 			}
 			hand = hand[:held]
 		}
 	}
 	walk(die.Len(), dist.One)
+	found.Weights = found.Weights[:len(found.Values)]
+	return found
+}
+
+// throwFaces lists the sets of faces that so many fair dice can show. The ways to show just a given set go by its size alone.
+func (m *Machine) throwFaces(die *dist.Dist, count int64) *dist.Dist {
+	found := &dist.Dist{Width: 1, Total: m.meter.Power(die.Total, count)}
+	ways, sets := make([]*big.Int, min(count, int64(die.Len()))+1), 1.0
+	for size := range int64(len(ways)) { // all that stay within the set, less those that show a smaller one
+		m.meter.Reserve(int(min(sets, 1<<31-1)), 32+int(size))
+		m.meter.Spend(int(size), dist.OutcomeCost+dist.Words(found.Total))
+		ways[size], sets = new(big.Int).Set(m.meter.Power(big.NewInt(size), count)), sets*float64(int64(die.Len())-size)/float64(size+1)
+		for fewer := range size {
+			ways[size].Sub(ways[size], m.meter.Times(m.meter.Binomial(size, fewer), ways[fewer]))
+		}
+	}
+	var walk func(faces int, hand []int64)
+	walk = func(faces int, hand []int64) {
+		if weight := ways[len(hand)]; weight.Sign() > 0 {
+			m.meter.Spend(dist.OutcomeCost + 8*len(hand))
+			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, weight)
+		}
+		for face := faces - 1; face >= 0 && len(hand) < cap(hand); face-- {
+			walk(face, append(hand, die.Values[face]))
+		}
+	}
+	walk(die.Len(), make([]int64, 0, len(ways)-1))
 	return found
 }
 

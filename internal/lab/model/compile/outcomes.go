@@ -73,8 +73,8 @@ func (m *Machine) outcomes(point *Point, f run.Frame) *model.Fan {
 
 // roll has the loop-free engine work out a chunk.
 func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
-	if x, count := d.plainThrow(inputs); x != nil {
-		return m.throw(x, count)
+	if hands := m.plainThrow(d, inputs); hands != nil {
+		return hands
 	}
 	p := &plan.Plan{Vars: m.program.Vars, Words: m.program.Plan.Words}
 	at := plan.Operands(d.steps[len(d.steps)-1])[0].About().Span

@@ -29,6 +29,8 @@ func (c *compiler) dropRepeats(steps []plan.Step, results []*plan.Var) []plan.St
 				c.renamed[bind.Var] = true
 				if dice, ok := bind.Value.(*plan.Dice); ok && dice.Size.Max > 1 {
 					bind.Value = c.eachSet(dice, false)
+				} else if merge, ok := bind.Value.(*plan.Merge); ok && run.Merges(merge) {
+					bind.Value = c.eachSet(merge, false)
 				}
 			}
 			rewritten = append(rewritten, step)

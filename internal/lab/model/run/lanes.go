@@ -134,7 +134,7 @@ func (c *Compiler) Vector(x plan.Node) Vector {
 		if len(x.Steps) == 0 {
 			return c.Vector(x.Value)
 		}
-	case *plan.Merge:
+	case plan.Pool:
 		return c.vectorMerge(x)
 	}
 	return c.lifted(x)
@@ -237,12 +237,12 @@ func (c *Compiler) lifted(x plan.Node) Vector {
 // Lift runs a function of some Vars for each lane. Where only one of them differs from lane to lane, and
 // is small, it keeps a table: so the points for each hand of dice are worked out once for each box of a score card.
 func Lift(inputs []*plan.Var, compute func(Frame) int64) Vector {
-	const unknown, leastLanes, mostEntries = math.MinInt64, 16, 1 << 19
+	const leastLanes, mostEntries = 16, 1 << 19
 	type tableKey struct {
 		same    memoKey
 		varying int
 	}
-	tables, entries := map[tableKey][]int64{}, 0
+	tables, entries, served := map[tableKey][]int64{}, 0, 0
 	var varying []int
 	return func(l *Lanes) model.Column {
 		var key tableKey
@@ -265,7 +265,10 @@ func Lift(inputs []*plan.Var, compute func(Frame) int64) Vector {
 				largest = max(largest, uint64(n))
 			}
 		}
-		if largest >= uint64(16*l.Len) {
+		if len(inputs) == 1 { // one table serves all batches, so it may grow with them
+			served = min(served+l.Len, mostEntries/2)
+		}
+		if largest >= uint64(max(16*l.Len, served)) {
 			for i := range out {
 				for _, register := range varying {
 					l.frame[register] = l.columns[register][i]
@@ -279,7 +282,7 @@ func Lift(inputs []*plan.Var, compute func(Frame) int64) Vector {
 			if entries += more + leastLanes; entries > mostEntries {
 				tables, entries = map[tableKey][]int64{}, 0
 			}
-			table = append(table, slices.Repeat([]int64{unknown}, more)...)
+			table = lengthened(table, int(largest)+1)
 			tables[key] = table
 		}
 		for i, n := range column[:len(out)] {

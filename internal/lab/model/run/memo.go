@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -62,7 +63,7 @@ func worthRemembering(x plan.Node) bool {
 // tabulated remembers a function of one register in an array, for values from 0 up, as the IDs of pools are.
 // It leaves to beyond any value that would make the array mostly empty.
 func tabulated(register int, compute, beyond func(Frame) int64) func(Frame) int64 {
-	const unknown, spread, most = math.MinInt64, 1 << 12, 1 << 20
+	const spread, most = 1 << 12, 1 << 20
 	var table []int64
 	var misses int64
 	return func(f Frame) int64 {
@@ -73,12 +74,22 @@ func tabulated(register int, compute, beyond func(Frame) int64) func(Frame) int6
 		if misses++; n < 0 || n >= min(spread+32*misses, most) {
 			return beyond(f)
 		}
-		for int64(len(table)) <= n {
-			table = append(table, unknown)
-		}
+		table = lengthened(table, int(n)+1)
 		table[n] = compute(f)
 		return table[n]
 	}
+}
+
+// unknown marks a value of a table that is yet to be worked out.
+const unknown = math.MinInt64
+
+// lengthened returns a table with at least n values.
+func lengthened(table []int64, n int) []int64 {
+	longer := model.Resize(table, max(n, len(table)))
+	for i := len(table); i < n; i++ {
+		longer[i] = unknown
+	}
+	return longer
 }
 
 // inputsOf returns the registers that x reads and does not set itself. It stops at one more than a key holds.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"example.com/fluke/internal/lab/model"
 )
 
 // Pools gives each different pool a small number, its ID. The empty pool is 0. Goroutines may share it.
@@ -75,7 +77,7 @@ func hashOf(entries []int64) uint32 {
 // find returns the slot of the entries, or a free one that has their hash. It leaves room for one more.
 func (p *Pools) find(entries []int64) *poolSlot {
 	if old := p.slots; 2*p.count > int64(len(old)) {
-		p.slots = make([]poolSlot, 2*len(old))
+		p.slots = model.Zeros[poolSlot](2 * len(old))
 		for _, slot := range old {
 			if slot.id != 0 {
 				*p.probe(slot.hash, nil) = slot

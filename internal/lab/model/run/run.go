@@ -29,11 +29,14 @@ type Compiler struct {
 	measurer plan.Measurer
 	once     *plan.Var // the pool that alone decides the node being compiled, or one around it
 	merger   merger
+	uniter   merger  // keeps one entry of each face
 	stack    []int64 // the entries of the pools that are being worked out
 }
 
 // NewCompiler returns a compiler whose frames hold IDs from pools. The watcher may be nil.
-func NewCompiler(pools *Pools, watch Watcher) *Compiler { return &Compiler{pools: pools, watch: watch} }
+func NewCompiler(pools *Pools, watch Watcher) *Compiler {
+	return &Compiler{pools: pools, watch: watch, uniter: merger{faces: map[int64]int{}}}
+}
 
 // Pure reports whether item, a Step or a Node, is one that a Compiler takes: it neither rolls nor loops.
 func Pure(item any) bool {
