@@ -130,6 +130,9 @@ func (s *strategy) columns(point *compile.Point, rows []row) (columns []column) 
 				latest[name] = append(latest[name][:i], value)
 			}
 		}
+		if story == nil && r.afresh {
+			story = []string{"nothing new"}
+		}
 		history.values = append(history.values, advice.Value{Items: []any{cmp.Or(strings.Join(story, ", "), "nothing")}})
 	}
 

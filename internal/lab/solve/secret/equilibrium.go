@@ -304,14 +304,18 @@ func (d *duel) verdict(knowledge int32) *verdict {
 
 // situations implements solved. Against an opponent, an option that ties may still give a secret away.
 func (d *duel) situations() (all []situation, withTies bool) {
-	for _, s := range d.stages {
+	afresh := make([]bool, len(d.stages))
+	for index, s := range d.stages {
+		for _, next := range s.next {
+			afresh[next] = afresh[next] || int(next) > index && (afresh[index] || len(s.Sets) > 0)
+		}
 		reach := s.Reach(s.shares)
 		for i, set := range s.Sets {
 			if reach[set.Parent] == 0 {
 				continue
 			}
 			found := situation{knowledge: s.sets[i].memory, visits: s.visits * reach[set.Parent] * s.chance[set.First], gained: float64(s.sets[i].gain)}
-			if found.seen = d.memories.path(found.knowledge); s.visits > 0 {
+			if found.seen, found.afresh = d.memories.path(found.knowledge), afresh[index]; s.visits > 0 {
 				found.gained += s.gained / s.visits
 			}
 			all = append(all, found)

@@ -221,6 +221,19 @@ func TestCancellingStopsTheWork(t *testing.T) {
 	}
 }
 
+// With one box left, both sides know the state again, and the story starts afresh.
+func TestOnlyTheFirstChoiceHasSeenNothing(t *testing.T) {
+	got := solve(t, plantest.Plan(t, `spot = opponent chooses one of [1..4] seen by opponent; boxes = [1..4]; cost = 0
+		repeat { box = choose one of boxes; cost += box; if box == spot { stop }; boxes = without(boxes, box) }; minimize cost`))
+	stories := map[string]int{}
+	for row := range got.Advice.Choices[1].Table {
+		stories[row.State[0].String()]++
+	}
+	if stories["nothing"] != 1 || stories["nothing new"] != 4 {
+		t.Errorf("the stories are %v", stories)
+	}
+}
+
 func TestAdviceNamesNoSecret(t *testing.T) {
 	eachGame(t, 100, func(_ string, p *plan.Plan) {
 		for _, choice := range solve(t, p).Advice.Choices {

@@ -179,7 +179,7 @@ func (s *solo) histories(ties bool, most int) (found []situation) {
 			}
 			if !held[t.belief] || count < mostHistories && !at.follows(t.belief) {
 				held[t.belief], count = true, count+1
-				queue = append(queue, situation{t.belief, s.heard.path(t.heard), &at, at.visits * t.chance, at.gained + t.gain})
+				queue = append(queue, situation{knowledge: t.belief, seen: s.heard.path(t.heard), before: &at, visits: at.visits * t.chance, gained: at.gained + t.gain})
 			}
 		}
 	}

@@ -50,6 +50,7 @@ type situation struct {
 	before    *situation // those that came before them; it may be nil
 	visits    float64    // about how often best play comes there
 	gained    float64    // so far
+	afresh    bool       // earlier choices are left out of what was seen, as both sides know all that came of them
 }
 
 // follows reports whether the chooser has some knowledge here, or had it on the way.
