@@ -68,7 +68,8 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solvedRow, error) {
 	if trial.HasSecrets() {
 		solution, err := secret.Solve(ctx, trial, limits)
-		if err == nil && len(trial.Questions()) > 1 && slices.ContainsFunc(solution.Advice.Choices, func(c *advice.Choice) bool { return c.Ties }) {
+		ties := func(c *advice.Choice) bool { return c.Ties }
+		if err == nil && !limits.Bare && len(trial.Questions()) > 1 && slices.ContainsFunc(solution.Advice.Choices, ties) {
 			solution.Advice.OthersMayDiffer = solution.Wayward == nil || !sameAnswers(ctx, solution.Plan, solution.Wayward)
 		}
 		return solvedRow{solution.Solution, solution.Plan, solution.Rounded}, err
