@@ -49,7 +49,8 @@ func shownCounsels(plays []answer.Play, o Options) (shown []counsel, note string
 func (c counsel) parts() (parts []counsel) {
 	if c.Opening != nil {
 		opening, rest := *c.Choice, *c.Choice
-		opening.Ties, opening.Cut, rest.Ranking, rest.Opening = false, false, nil, nil
+		opening.Rules, opening.Ties, opening.Cut = nil, false, false
+		rest.Ranking, rest.Opening = nil, nil
 		parts, c.Choice = []counsel{{Choice: &opening, play: c.play}}, &rest
 	}
 	if len(c.Maps) == 0 || len(c.Maps) > 1 && !c.needsGrid() {
@@ -77,7 +78,7 @@ func (c counsel) title() string {
 	}
 	title := joinTitle(fmt.Sprintf("%s for %s (line %d)", whose, what, c.Line), rowName(c.play.Row))
 	switch {
-	case c.Opening != nil:
+	case c.Opening != nil && c.Rules == nil:
 		title += ", the first time"
 		joint := ", with "
 		for i, value := range c.Opening {
