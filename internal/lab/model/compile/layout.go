@@ -197,41 +197,39 @@ func anyValue(step plan.Step, v *plan.Var) plan.Node {
 	return ref(at, v)
 }
 
-// survey finds a point's Next and Touches.
-func (l *layout) survey(point *Point) {
-	touched := slices.Clone(point.Targets)
-	touch := func(item any) bool {
-		if touched = append(touched, plan.Sets(item)...); plan.Reads(item) != nil {
-			touched = append(touched, plan.Reads(item))
-		}
-		if choice, ok := item.(*plan.Choose); ok {
-			touched = append(touched, decides(l.program.Plan, choice)...)
-		}
-		return true
-	}
+// items returns the steps that decide the moves of a point, where those read the state themselves.
+func (p *Point) items() []any {
 	switch {
-	case point.offer != nil:
-		plan.Inspect(point.offer, touch)
-	case point.dice != nil && point.dice.taking != nil:
-		plan.Inspect(point.dice.taking, touch)
-	case point.dice != nil:
-		touched = append(touched, point.dice.inputs...)
+	case p.offer != nil:
+		return []any{p.offer}
+	case p.dice != nil && p.dice.taking != nil:
+		return []any{p.dice.taking}
 	}
-	seen := map[*block]bool{nil: true}
+	return nil
+}
+
+// survey finds a point's Next, Reads and Sets.
+func (l *layout) survey(point *Point) {
+	items, seen := point.items(), map[*block]bool{nil: true}
 	for pending := []*block{point.resume}; len(pending) > 0; pending = pending[1:] {
-		b := pending[0]
-		if seen[b] {
-			continue
-		}
-		seen[b], pending = true, append(pending, b.next, b.otherwise)
-		for _, item := range b.items() {
-			plan.Inspect(item, touch)
-		}
-		if b.point != nil {
-			point.Next = append(point.Next, b.point)
+		if b := pending[0]; !seen[b] {
+			seen[b], pending, items = true, append(pending, b.next, b.otherwise), append(items, b.items()...)
+			if b.point != nil {
+				point.Next = append(point.Next, b.point)
+			}
 		}
 	}
-	point.Touches = noVars.with(touched...).without(l.compiler.reward).among(l.compiler.vars)
+	if point.Sets = slices.Clone(point.Targets); point.dice != nil {
+		point.Reads = slices.Clone(point.dice.inputs)
+	}
+	for _, item := range items {
+		plan.Inspect(item, func(item any) bool {
+			if point.Sets = append(point.Sets, plan.Sets(item)...); plan.Reads(item) != nil {
+				point.Reads = append(point.Reads, plan.Reads(item))
+			}
+			return true
+		})
+	}
 }
 
 // A block is steps that roll nothing, and then one way on: a point, a test or the next block.

@@ -30,8 +30,9 @@ type Point struct {
 
 	Live    []*plan.Var // their values make the state
 	Targets []*plan.Var // an outcome or a choice sets them
-	Touches []*plan.Var // all that are read or set from here up to any of Next
-	Next    []*Point
+
+	Next        []*Point
+	Reads, Sets []*plan.Var // from here up to any of Next
 
 	Loop   *plan.Repeat // the innermost loop around it, or the one that it heads
 	Choose *plan.Choose // for a Choice

@@ -2,7 +2,6 @@ package best
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"iter"
 	"math/big"
@@ -153,10 +152,7 @@ func (a *adviser) digest(p *compile.Point, names []name, rows int) *digest.Table
 			best = best[:1]
 		}
 		if last < 0 || verdicts[last][0] != all || !slices.Equal(verdicts[last][1:], best) {
-			key = append(key[:0], byte(all))
-			for _, take := range best {
-				key = binary.AppendVarint(key, take)
-			}
+			key = appendAll(append(key[:0], byte(all)), best)
 			var known bool
 			if last, known = numbers[string(key)]; !known {
 				last = int64(len(verdicts))

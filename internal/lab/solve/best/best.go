@@ -8,7 +8,8 @@
 // turn of about 1,700 states. But the rolls of a turn never look at the card: they only carry it along. So the graph of one turn is
 // built once, and is solved again for each card, with other values at its leaves, where a box is filled. Only the 8,191 values
 // between turns are kept (staged.go), and the rest are worked out again when they are asked for (staged_answers.go).
-// Stages are found from which statements touch which names, so nothing here knows one game from another.
+// Stages are found from which statements touch which names, so nothing here knows one game from another. Where one loop serves both
+// players, a stage is the passes between two changes of the scores (round.go).
 //
 // Turns may lead round to each other, as they do in Pig when both players roll a 1. They are then iterated together, and a bound
 // is proven. Stages give no fractions, so a game that proves small enough is listed after all, as is one whose stages will not do.
@@ -228,7 +229,11 @@ func (s *solver) stage() (solved, amount) {
 func (s *solver) mayGiveFractions() bool {
 	const edgeBytes, edgeSteps = 24, 200
 	edges, most := s.staged.followed(), s.tuning.listedEdges
-	return edges < most || edges < 4*most && s.staged.reach < most/10 &&
+	few := edges < 4*most && s.staged.reach < most/10
+	if s.staged.round != nil {
+		few = s.staged.reach < most/10 || !s.staged.cyclic
+	}
+	return edges < most || few &&
 		int64(edgeBytes*edges) < cmp.Or(s.limits.Bytes, dist.DefaultBytes)/2 && int64(edgeSteps*edges) < s.meter.Left()/2
 }
 

@@ -233,6 +233,9 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 				"open = without(open, [box]); score += box * count(hand, box - 1)\n}\nminimize score", true,
 		},
 		{strings.ReplaceAll(source(t, "pig"), "100", "20"), true},
+		{strings.ReplaceAll(source(t, "pig-one-loop"), "100", "20"), true},
+		{strings.NewReplacer("100", "20", "total = 0\n    turn", "total = total // 9\n    turn").Replace(source(t, "pig-one-loop")), false}, // sheets overlap
+		{strings.NewReplacer("100", "20", "score[turn] + total", "(if turn == 1 then score[1] + total else score[2] + 2 * total)").Replace(source(t, "pig-one-loop")), true},
 		{pig("die = d6; if die == 1 { score = start // 2; stop }; score += die"), true}, // sheets share states
 		{pig("die = d6; if die == 1 { score = 0; stop }; score += die // 3"), false},    // a turn has a cycle
 	} {

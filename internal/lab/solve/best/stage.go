@@ -27,10 +27,17 @@ type stage struct {
 	inside  []bool  // by point: its states have edges here
 	owned   []bool  // by point: its states arise only here, so their values are not kept
 
-	sheets map[int32]*sheet // by the state that they start from
-	homes  []*sheet         // by state of a choice: the first sheet from the entry that has it
-	shared bool             // some state of a choice is on several of those
-	work   int              // that making the sheets took
+	// Only a round has these.
+	viewer   *compile.Viewer
+	cargoes  *model.Store
+	standIns [][]int64 // by cargo
+	byView   map[string][]int64
+
+	sheets  map[int32]*sheet // by the state that they start from
+	homes   []*sheet         // by state of a choice: the first sheet from the entry that has it
+	shared  bool             // some state of a choice is on several of those
+	laidOut int              // the edges of those sheets
+	work    int              // that making the sheets took
 }
 
 // A sheet is the part of a stage that one state leads to, laid out as a spreadsheet: the values of the leaves are filled in, and
@@ -85,7 +92,7 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 		if taken[entry.Index] || tried[entry.Index] {
 			continue
 		}
-		s := newStage(g, m, entry, entry.Live, taken)
+		s := newStage(g, m, entry, entry.Live, taken, false)
 		if s == nil {
 			continue
 		}
@@ -115,9 +122,12 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 		}
 	}
 	for i, carried := range cargoes {
-		if s := newStage(g, m, points[i], carried, taken); s != nil {
+		if s := newStage(g, m, points[i], carried, taken, false); s != nil {
 			keep(s)
 		}
+	}
+	if ofLoops && len(stages) == 0 {
+		stages = findRounds(g, m)
 	}
 	for _, s := range stages {
 		for _, other := range stages {
@@ -127,18 +137,26 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 	return stages
 }
 
-// untouched returns those of vars that the code from p up to the next points keeps, and neither reads nor sets.
-func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
+// unchanged returns those of vars that the code from p up to the next points keeps, and does not set.
+func unchanged(p *compile.Point, vars []*plan.Var) []*plan.Var {
 	return slices.DeleteFunc(slices.Clone(vars), func(v *plan.Var) bool {
-		return len(p.Next) == 0 || !slices.Contains(p.Live, v) || slices.Contains(p.Touches, v)
+		return len(p.Next) == 0 || !slices.Contains(p.Live, v) || slices.Contains(p.Sets, v)
 	})
 }
 
-// newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can
-// be come to in no other way. It is nil if that has nothing to share, or comes round to its entry.
-func newStage(g *game, m *dist.Meter, entry *compile.Point, carried []*plan.Var, taken []bool) *stage {
-	points := g.program.Points
-	carries := func(p *compile.Point) bool { return len(untouched(p, carried)) == len(carried) }
+// untouched returns those that it does not read either.
+func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
+	return slices.DeleteFunc(unchanged(p, vars), func(v *plan.Var) bool { return slices.Contains(p.Reads, v) })
+}
+
+// newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can be come to in no other way.
+// It is nil if that has nothing to share. Only a round (round.go) may read what it carries, and come back to its entry.
+func newStage(g *game, m *dist.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
+	points, kept := g.program.Points, untouched
+	if round {
+		kept = unchanged
+	}
+	carries := func(p *compile.Point) bool { return len(kept(p, carried)) == len(carried) }
 	if len(carried) == 0 || !carries(entry) {
 		return nil
 	}
@@ -151,29 +169,31 @@ func newStage(g *game, m *dist.Meter, entry *compile.Point, carried []*plan.Var,
 			}
 		}
 	}
-	follows := func(p *compile.Point, fromInside bool) bool {
+	private := slices.Clone(inside) // only the entry leads there
+	follows := func(p *compile.Point, fromPrivate bool) bool {
 		return slices.ContainsFunc(points, func(from *compile.Point) bool {
-			return inside[from.Index] == fromInside && slices.Contains(from.Next, p)
+			return private[from.Index] == fromPrivate && slices.Contains(from.Next, p)
 		})
 	}
 	for pruned := true; pruned; {
 		pruned = false
 		for _, p := range points {
-			if inside[p.Index] && p != entry && follows(p, false) {
-				inside[p.Index], pruned = false, true
+			if private[p.Index] && p != entry && follows(p, false) {
+				// All passes meet again at the end of a loop. No state arises at a Cut, so a round can go on through it.
+				private[p.Index], inside[p.Index], pruned = false, round && p.Kind == compile.Cut, true
 			}
 		}
 	}
 	branches := func(p *compile.Point) bool {
 		return inside[p.Index] && (p.Kind == compile.Chance || p.Kind == compile.Choice)
 	}
-	if follows(entry, true) || !slices.ContainsFunc(points, branches) {
+	if !round && follows(entry, true) || !slices.ContainsFunc(points, branches) {
 		return nil
 	}
 
 	s := &stage{
 		game: g, meter: m, machine: g.program.NewMachine(m, g.pools), sheets: map[int32]*sheet{},
-		entry: entry, carried: carried, inside: inside, owned: slices.Clone(inside[:len(points)]),
+		entry: entry, carried: carried, inside: inside, owned: slices.Clone(private[:len(points)]),
 	}
 	for _, p := range points {
 		if inside[p.Index] {
@@ -215,8 +235,11 @@ func (s *stage) sheetFrom(start int32) *sheet {
 	if known := s.sheets[start]; known != nil {
 		return known
 	}
-	fromEntry := s.States.Point(start) == s.entry.Index
-	if fromEntry && (!s.Explore(func() bool { return s.Edges() < mostStage }) || s.machine.Truncated || s.work > 2*mostStage) {
+	fromEntry, most := s.States.Point(start) == s.entry.Index, mostStage
+	if s.viewer != nil {
+		most = min(most, s.Edges()+mostRound)
+	}
+	if fromEntry && (!s.Explore(func() bool { return s.Edges() < most }) || s.machine.Truncated || s.work > 2*mostStage) {
 		dist.Must(errNotStaged)
 	}
 	var order []int32
@@ -244,7 +267,9 @@ func (s *stage) sheetFrom(start int32) *sheet {
 	}
 	if s.sheets[start], h.result = h, cells[start]; fromEntry {
 		work := h.edges + 8*h.states + int(s.Len())/16
-		s.work += work
+		if s.work, s.laidOut = s.work+work, s.laidOut+h.edges; s.viewer != nil && s.laidOut > 2*s.Edges() {
+			dist.Must(errNotStaged) // its sheets overlap, so each would do again what others have done
+		}
 		s.meter.Spend(work, dist.LookupCost/2)
 		s.meter.Hold(h.bytes())
 	}

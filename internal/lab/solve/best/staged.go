@@ -20,12 +20,14 @@ type staged struct {
 	ties   []bool   // by point
 	counts []int64  // by point: the states of a choice, where those that two sheets share count twice
 	edges  int      // about how many the whole graph would have
+	opened int      // kept states
+	cyclic bool     // some of them lead round to each other
+	round  *stage   // one of the stages, if they are rounds
 
 	kept           *model.Store
 	values, bounds []float64 // by kept state
 	largest        float64   // the size of any of the values
 	latest         float64   // the value that was last found
-	near           float64   // the share of a value within which options count as ties
 	visits         []float32 // by kept state; nil until followed is called
 	reach          int       // about how many states of the whole graph best play comes to, likewise
 
@@ -68,12 +70,14 @@ var oneLeaf = &sheet{cells: 1, states: 1}
 func newStaged(g *game, m *dist.Meter, stages []*stage) *staged {
 	points := len(g.program.Points)
 	s := &staged{game: g, stages: make([]*stage, points), ties: make([]bool, points), counts: make([]int64, points), open: map[int32]*turn{}}
-	s.near = 0x1p-46
 	for _, stage := range stages {
 		for i, owned := range stage.owned {
 			if owned {
 				s.stages[i] = stage
 			}
+		}
+		if stage.viewer != nil {
+			s.round = stage
 		}
 	}
 	s.charge(m)
@@ -124,6 +128,11 @@ func (s *staged) openState(n int32) []int32 {
 	}
 	s.meter.Hold(bytes - t.held + 32*(cap(s.values)-room))
 	t.held, s.edges = bytes, s.edges+t.edges+len(t.to)
+	// Rounds are only a guess. Give them up early unless they are long, their sheets are used again, and cycles put fractions out of reach.
+	const trial, leastEdges = 2048, 32
+	if s.opened++; s.opened == trial && s.round != nil && (!s.cyclic || s.edges < max(trial*leastEdges, 2*s.round.Edges())) {
+		dist.Must(errNotStaged)
+	}
 	return t.to
 }
 
@@ -133,7 +142,7 @@ func (s *staged) layOut(t *turn, n int32) {
 	s.live = s.kept.Values(n, s.live[:0])
 	if stage := s.stages[p.Index]; stage != nil {
 		s.cargo = stage.cargo(p, s.live, s.cargo[:0])
-		s.laySheet(t, stage, stage.sheetFrom(stage.Add(p.Index, stage.carry(p, s.live, stage.madeUp))), s.cargo)
+		s.laySheet(t, stage, stage.sheetFrom(stage.Add(p.Index, stage.carry(p, s.live, stage.standIn(s.cargo)))), s.cargo)
 		return
 	}
 	t.reset(oneLeaf)
@@ -236,7 +245,7 @@ func (s *staged) solveComponent(states []int32) {
 	}
 	cyclic := len(states) > 1 || slices.Contains(turns[0].to, states[0])
 	if cyclic {
-		s.near = 0x1p-42 // iteration leaves more than rounding does
+		s.cyclic = true
 		s.settle(states, turns)
 		bound += s.prove(states, turns)
 	}
@@ -345,7 +354,10 @@ func (s *staged) weighChoice(t *turn, c *sheetChoice) *weighing {
 	if w.Row, w.values, w.value = c.Row, s.cells, s.cells[c.cell]; c.Shape == nil {
 		w.Row, w.values = t.leaf(c.cell, &w.shape), s.values
 	}
-	best, found, near := model.Resize(w.best, len(w.To)), 0, s.near*math.Abs(w.value)
+	best, found, near := model.Resize(w.best, len(w.To)), 0, 0x1p-46*math.Abs(w.value)
+	if s.cyclic {
+		near *= 16 // iteration leaves more than rounding does
+	}
 	rewards, values, value := w.Rewards, w.values, w.value
 	for option, to := range w.To {
 		worth := values[to]

@@ -15,7 +15,7 @@ import (
 func (s *staged) locate(stage *stage, p *compile.Point, live []int64) (inner, entry int32) {
 	var cargoRoom, room [16]int64
 	carried := stage.cargo(p, live, cargoRoom[:0])
-	inner, _ = stage.States.Find(p.Index, stage.carry(p, append(room[:0], live...), stage.madeUp))
+	inner, _ = stage.States.Find(p.Index, stage.carry(p, append(room[:0], live...), stage.standIn(carried)))
 	entry, found := s.kept.Find(stage.entry.Index, stage.carry(stage.entry, stage.States.Values(stage.homes[inner].start, room[:0]), carried))
 	if !found {
 		return inner, -1

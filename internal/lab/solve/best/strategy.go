@@ -75,7 +75,12 @@ func (s *strategy) Reads(choice *plan.Choose) []*plan.Var { return s.choices[cho
 
 func (s *strategy) Pick(choice *plan.Choose, values [][]int64, _ []int64) []int64 {
 	r := &s.choices[choice.Index]
-	return s.game.entries(choice.Var, s.solved.take(r.point, r.state(values)))
+	live := r.state(values)
+	take := s.solved.take(r.point, live)
+	if choice.Var.Pool {
+		return s.game.pools.Entries(take)
+	}
+	return append(live[:0], take) // which saves a simulation one allocation
 }
 
 func (r *reading) state(values [][]int64) []int64 {
