@@ -202,19 +202,26 @@ func loseAWorker(b *tab) {
 	b.awaitText("#answer", "the lab failed on this question")
 	b.until("ended === 1")
 	eval[chromedp.Void](b, "void (broken = false)")
-	b.write("d8")
-	b.awaitText("#answer", "12.50%")
+	b.write("8") // one key, so that the very next task must find a worker
+	b.awaitText("#answer", "100%")
+
+	for i, crash := range [][2]string{{"RuntimeError: unreachable", "the lab failed on this question"}, {"RangeError: out of memory", "too big for the page"}} {
+		eval[chromedp.Void](b, fmt.Sprintf("void (window.crash = %q)", crash[0]))
+		b.write(fmt.Sprint("d", 3+i))
+		b.awaitText("#answer", crash[1])
+	}
 }
 
 // slowQuestion keeps a worker busy for many seconds, in little memory.
 const slowQuestion = "for n in 1..900; x = (n+100)d30; straight(x) * matches(x) + sum(x) + distinct(x) > 1700"
 
-// watchWorkers counts the workers that are ended. It can make the memory of new ones small, or keep them from starting.
+// watchWorkers counts the workers that are ended. It can make the memory of new ones small, keep them from starting, or crash them.
 const watchWorkers = `window.ended = 0; window.tasks = 0;
 	const {terminate, postMessage} = Worker.prototype;
 	Worker.prototype.terminate = function () { ended++; terminate.call(this); };
 	Worker.prototype.postMessage = function (message) {
 		if (message.name === "perform") tasks++;
+		if (message.name === "perform" && window.crash) return void setTimeout(() => this.dispatchEvent(new ErrorEvent("error", {message: crash})));
 		if (message.name === "start" && window.maxBytes) message.value.maxBytes = maxBytes;
 		if (message.name === "start" && window.broken && !message.value.origin) message.value.module = null;
 		postMessage.call(this, message);

@@ -86,8 +86,8 @@ function newLab(module) {
 
   return {
     async perform([task, resident], write, signal) {
-      const hired = residents.get(resident) ?? spare ?? hire();
-      if (hired === spare) spare = undefined;
+      const hired = residents.get(resident) ?? spare?.catch(hire) ?? hire();
+      if (!residents.has(resident)) spare = undefined;
       if (resident) residents.set(resident, hired);
       try {
         return await (await hired).call("perform", task, write, signal);
