@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// TestInOtherEngines plays one game and asks one question in each engine that is not Chromium's.
+// TestInOtherEngines plays one game, asks one question and plays one program in each engine that is not Chromium's.
 func TestInOtherEngines(t *testing.T) {
 	for name, open := range map[string]func(*testing.T) driver{"Firefox": openFirefox, "WebKit": openWebKit} {
 		t.Run(name, func(t *testing.T) {
@@ -45,6 +45,12 @@ func playAndAsk(w window, base string) {
 	w.find(".tiles")
 	w.visit(base + "/lab")
 	w.until(`program.value === "2d6 >= 7" && Object.keys(localStorage).filter((key) => key.startsWith("fluke.program.")).length === 1`)
+
+	w.visit(base + string(linkTo("kept = choose any of [7, 8]\nmaximize \"Total\": kept").Address()))
+	w.click(".awake #play-it")
+	w.click(`[aria-busy="false"] .hold:last-child input`)
+	w.click("#take:not([aria-disabled])")
+	w.until(`document.querySelector(".verdict").innerText === "Total: 8" && document.querySelector(".course .slip")`)
 }
 
 // A window is a browser under WebDriver.

@@ -117,8 +117,9 @@ func (h programHandler) start(options url.Values, source game.Source) (game.Game
 
 // readyGames is the page that offers them.
 type readyGames struct {
-	Games []examples.Example
-	Own   template.URL // where to write one
+	Games      []examples.Example
+	Own        template.URL // where to write one
+	Unfinished *unfinishedGame
 }
 
 // A lobby is any page of a program but its board.
@@ -272,7 +273,8 @@ func (h programHandler) offer(w http.ResponseWriter, r *http.Request) {
 // open follows a link straight into a game: this device's unfinished one, if that is the same, or else a new one.
 func (h programHandler) open(w http.ResponseWriter, r *http.Request) {
 	if r.URL.RawQuery == "" {
-		render(w, http.StatusOK, page{Name: "shelf", Title: h.games.kind.Title, Data: readyGames{examples.Games(), linkTo(firstGame).Address()}})
+		shelf := readyGames{examples.Games(), linkTo(firstGame).Address(), h.games.unfinished(r)}
+		render(w, http.StatusOK, page{Name: "shelf", Title: h.games.kind.Title, Data: shelf})
 		return
 	}
 	l, book, ok := h.enter(w, r)

@@ -172,6 +172,8 @@ func TestALinkLeadsBackToItsUnfinishedGame(t *testing.T) {
 	if v.follow(link, cookie...) != path || v.follow(link+"&anew", cookie...) == path || v.follow(link+"&hints=on", cookie...) == path || v.follow(link) == path {
 		t.Error("only the same link on the same device should carry on")
 	}
+	v.move(path, 0, "again")
+	expect(t, v.send(http.MethodGet, "/play", "", cookie...), http.StatusOK, "Stick or roll again", `carry-on" href="/play/`+id)
 }
 
 func TestAStoredProgramIsReplayed(t *testing.T) {

@@ -20,7 +20,10 @@ function follow() {
   take.textContent = take.disabled && list === "" ? "Tap to pick" : `${take.dataset.verb} ${list || "none"}`;
 }
 
-stage.addEventListener("change", follow);
+stage.addEventListener("change", ({ target }) => {
+  follow();
+  /** @type {HTMLElement} */ (target).focus({ preventScroll: true }); // a key may have ticked it, and Enter is to send it
+});
 
 /** @param {Element} part */
 function tumble(part) {
