@@ -130,6 +130,18 @@ func (f *follower) doubtChild(step plan.Step, v *plan.Var, hiddenFrom plan.Sides
 	}}
 }
 
+// doubtFaceDown asks for the mark of a roll that is laid as it is in a place of a secret row. A deal needs a name on its way there.
+func (f *follower) doubtFaceDown(place *plan.Var, value flow) {
+	if place.Row == "" || len(value.fresh) != 1 || value.dice || value.secret != 0 {
+		return
+	}
+	if v := value.fresh[0]; !v.Marked && f.names[v] != nil {
+		f.doubts[v] = doubt{v.Span, func() *syntax.Error {
+			return f.offerMarks(v.Span.Errorf("%s is put into the secret row %s, so say whom it is seen by", v.Name, place.Row), v, 0)
+		}}
+	}
+}
+
 // doubtOrder asks whether second is made in view of first, which had not been used by then. Second may be nil.
 func (f *follower) doubtOrder(first, second *plan.Choose) {
 	if second == nil {

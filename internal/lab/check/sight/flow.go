@@ -148,6 +148,7 @@ func (f *follower) set(step plan.Step, v *plan.Var, value flow) {
 	}
 	if n != nil && v.HiddenFrom&f.follows[step] != 0 {
 		v.Secret = true
+		f.doubtFaceDown(v, value)
 	}
 	if value.dice && (n != nil || v.HiddenFrom != plan.BothSides) {
 		value.dice, value.fresh = false, value.fresh.union(varSet{v})

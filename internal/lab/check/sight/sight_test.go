@@ -71,6 +71,8 @@ func TestDoubtsOfferEachReading(t *testing.T) {
 		{"n = d6 seen by nobody; high = n > 3; " + guess + "maximize guess == n + high", "high is worked out from a secret", false, 2},
 		{"n = d6 seen by nobody; if n > 3 { hint = 1 } else { hint = 0 }; " + guess + "maximize guess == n + hint", "hint is worked out", false, 2},
 		{"deck = {1..4}; down = deal(1, deck) seen by nobody; up = deal(1, deck); " + guess + "maximize (guess == down) + up", "up is worked", false, 2},
+		{"deck = {1..2}; card[1..2] = 0 seen by nobody; for i in [1..2] { top = deal(1, deck); card[i] = top }; " +
+			mine + "maximize card[mine]", "top is put into the secret row card", false, 2},
 		{"x = choose one of {1, 2} seen by opponent; maximize x", "sees their own choice", true, 1},
 		{"x = 0; repeat 2 { x += d2 seen by nobody }; " + guess + "maximize guess == x", "where x is first given", false, 1},
 		{"x = choose one of {1, 2} at the same time; maximize x", "statement just above", false, 0},
