@@ -60,6 +60,45 @@ func TestLongWaitsHaveExactMeans(t *testing.T) {
 	}
 }
 
+func TestLongWaitsThroughFormulas(t *testing.T) {
+	const wait, rolls = "n = 0; repeat until 7d6 == 42 { n += 1 }; ", "t = roll 7d6 until last(t) == 42; "
+	outlasts := func(n float64) float64 { return math.Exp(n * math.Log1p(-1./279936)) }
+	for src, want := range map[string]float64{
+		wait + "n > 2000000":            outlasts(2000001),
+		wait + "n // 60":                outlasts(60) / (1 - outlasts(60)),
+		wait + "n % 2":                  outlasts(1) / (1 + outlasts(1)),
+		wait + "max(n, 10)":             10 + 279935*outlasts(10),
+		wait + "min(n, 3000000)":        279935 * (1 - outlasts(3000000)),
+		wait + "min(3000001, 3 * n)":    3*279935*(1-outlasts(1000000)) + outlasts(1000001),
+		rolls + "size(t) <= 2000000":    1 - outlasts(2000000),
+		rolls + "size(t) // 60":         outlasts(59) / (1 - outlasts(60)),
+		rolls + "min(size(t), 2000000)": 279936 * (1 - outlasts(2000000)),
+	} {
+		r, err := onlyOdds(t, src)
+		if err != nil || r.Method == answer.Simulated {
+			t.Fatalf("%s: got %+v, %v", src, r, err)
+		}
+		got := r.Mean
+		if r.Form == answer.Chance {
+			got = r.Yes()
+		}
+		if !(math.Abs(got.Float64()/want-1) < 1e-9) {
+			t.Errorf("%s: got %v, want %v", src, got.Float64(), want)
+		}
+	}
+}
+
+func TestWhatIsCertainIsExact(t *testing.T) {
+	for src, certain := range map[string]bool{
+		"highest(3d6!!) >= 1": true, "highest(3d6!!) == 0": true, "n = 0; repeat until d6 == 6 { n += 1 }; n * n >= 0": true,
+		"highest(3d6!!) < 900": false, "highest(3d6!!) != 901": false,
+	} {
+		if r, err := onlyOdds(t, src); err != nil || (r.Method == answer.Exact) != certain {
+			t.Errorf("%s: got %+v, %v", src, r, err)
+		}
+	}
+}
+
 func TestCountersOverflowInOdds(t *testing.T) {
 	for _, src := range []string{
 		"n = 0; repeat until d6 == 6 { n += 1000000000000000000 }; n > 5",
@@ -78,6 +117,8 @@ func TestCountersOverflowInOdds(t *testing.T) {
 func TestLowestPossibleValue(t *testing.T) {
 	for src, want := range map[string]int64{
 		"t = roll d6 until distinct(t) == 6; size(t)":                       6,
+		"t = roll d6 until distinct(t) == 6; sum(t)":                        21,
+		"t = roll d6 until last(t) == 6; sum(t) * size(t)":                  6,
 		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                      1,
 		"p = 0; n = 0; repeat until p >= 5 { p += d4 - 2; n += 1 }; n":      3,
 		"p = 0; n = 0; repeat until p == 90 { p += d3 // 3; n += 1 }; n":    90,

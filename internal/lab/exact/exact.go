@@ -74,6 +74,7 @@ func solve(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([
 				answer = refined(ctx, p, task.Ask, budget, answer)
 			}
 			answer = sharpened(m, answer, spent, work)
+			proveEnds(ctx, p, task.Ask, budget, answer)
 		}
 		gaveUp := isTooHard(err) && budget.LimitsSteps()
 		if err != nil && !gaveUp {

@@ -2,9 +2,11 @@ package exact
 
 import (
 	"context"
+	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain"
@@ -47,6 +49,7 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 			before := m.Left()
 			answer := work()
 			answers[i] = sharpened(m, answer, before-m.Left(), work)
+			proveEnds(ctx, needed, ask, budget, answers[i])
 		}); err != nil && (!isTooHard(err) || !budget.LimitsSteps()) {
 			return nil, chain.Explain(err, ask)
 		}
@@ -73,6 +76,41 @@ func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a
 		return fromGame(m, needed, ask, result)
 	}
 	return answer
+}
+
+// proveEnds tries to show that nothing lies beyond the outcomes of a bounded number, so that what is certain shows as 100%.
+// It leaves an end that is too rare to be anything but the place where a tail was cut off.
+func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a *Answer) {
+	const rare, steps = 1e-12, 6_000_000
+	if a.Bound == 0 || len(a.Values) == 0 || ask.Value == nil {
+		return
+	}
+	if test, ok := ask.Value.(*plan.Binary); ok && test.Op.Compares() && a.Given == nil && settles(test) {
+		*a = Answer{Values: a.Values[:1], Weights: []*big.Int{dist.One}, Total: dist.One, Possible: a.Possible}
+	}
+	if a.Bound == 0 || ask.YesNo || !ask.Kinds[0].IsNumber() {
+		return
+	}
+	prove := func(end *int64, op plan.Op, i int) {
+		if m := dist.NewMeter(ctx, budget); *end != a.Values[i] && model.Ratio(a.Weights[i], a.Total) > rare {
+			_ = dist.Catch(func() { // the answer stands whatever halts this
+				m.Try(steps, func() {
+					if needed, _ := compile.Needs(p, ask); chain.Never(m, needed, ask, op, a.Values[i]) {
+						*end = a.Values[i]
+					}
+				})
+			})
+		}
+	}
+	prove(&a.Possible.Min, plan.Lt, 0)
+	prove(&a.Possible.Max, plan.Gt, len(a.Values)-1)
+}
+
+// settles reports whether the ranges of its sides leave a comparison only one answer.
+func settles(test *plan.Binary) bool {
+	a, b := test.X.About().Value, test.Y.About().Value
+	lowest, highest := test.Op.Holds(a.Min, b.Max), test.Op.Holds(a.Max, b.Min)
+	return lowest == highest && (a.Max < b.Min || b.Max < a.Min || lowest == test.Op.Holds(0, 0))
 }
 
 // asGame answers a question whose endless rolls go on too long to follow, as a game in which each is a loop.

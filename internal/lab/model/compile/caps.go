@@ -154,7 +154,11 @@ func sideWindows(op plan.Op, window, a, b plan.Range) (left, right plan.Range) {
 		return plus(b, below), plus(a, above)
 	case plan.Le, plan.Gt:
 		return plus(b, above), plus(a, below)
-	case plan.Mul, plan.FloorDiv, plan.CeilDiv, plan.RoundDiv, plan.Mod, plan.Neg, plan.Abs, plan.Not:
+	case plan.Mul: // a factor that is at the top takes the product there too, unless the other is 0
+		if top := max(window.Max, 1); a.Min >= 0 && b.Min >= 0 && top < 1<<31 {
+			return plan.Range{Min: math.MinInt64, Max: top}, plan.Range{Min: math.MinInt64, Max: top}
+		}
+	case plan.FloorDiv, plan.CeilDiv, plan.RoundDiv, plan.Mod, plan.Neg, plan.Abs, plan.Not:
 	}
 	return plan.Everything, plan.Everything
 }

@@ -39,6 +39,9 @@ type Options struct {
 
 	// MeanOnly allows a program whose rewards have the right mean, but not the right distribution.
 	MeanOnly bool
+
+	// Laps lets a number that only rises be wound back and counted in laps, which suits a long wait (laps.go).
+	Laps bool
 }
 
 // A Program is a plan, compiled for one question. Goroutines may share it.
@@ -61,6 +64,9 @@ type Program struct {
 
 	// MeanOnly says that the program takes the liberty that Options.MeanOnly allows.
 	MeanOnly bool
+
+	// Laps says that it makes use of Options.Laps.
+	Laps bool
 
 	blocks   []*block
 	reward   *plan.Var
@@ -137,7 +143,13 @@ func (c *compiler) compile(sliced *slice, ask *plan.Ask) *Program {
 	steps = c.dropRepeats(steps, results)
 	if ask != nil && ask.Value != nil && ask.Kinds[0] != plan.Word {
 		program.Range = finalRange(steps, results[0])
-		if counted, test, ok := c.count(steps, results[0]); ok {
+		counted, test, ok := c.count(steps, results[0])
+		if c.Laps {
+			if steps, program.Laps = c.countLaps(steps); program.Laps {
+				counted, test, ok = c.count(steps, results[0])
+			}
+		}
+		if ok {
 			program.Rewards = c.laterRewards(counted)
 			steps, results, program.Counted, program.Test = counted, nil, true, test
 		}

@@ -15,6 +15,8 @@
 //     states as absorbing, and their chance counts toward the bound. At first it must be under 1e-40, as the game may yet
 //     prove finite. Later rounds accept more, and pass over the states that are least likely.
 //
+// A long wait has too many values to explore, so one that is read through //, %, max or min is asked another way (waits.go).
+//
 // A cycle that nothing leaves is a loop that can never end, which is a fault of the program. A bound on chances says nothing
 // of a mean, since a rare outcome may be worth any amount, so moments.go proves the mean and the standard deviation apart.
 //
@@ -81,6 +83,14 @@ func Solve(m *dist.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *R
 		if len(g.ends()) > 0 && (!early || g.Len() > few) {
 			if result := g.truncated(tolerance); result != nil {
 				return g.sharpened(result, min(4*spent, m.Left()/2))
+			}
+		}
+		if spent == patience {
+			if result := inLaps(m, p, ask); result != nil {
+				return result
+			}
+			if result := cutShort(m, p, ask); result != nil {
+				return result
 			}
 		}
 		if (spent == patience || spent == 8*patience) &&
@@ -164,19 +174,19 @@ func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, ste
 }
 
 // looped is unrolled for a plan with no loops of its own, if that comes cheaply.
-func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *game {
+func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask, laps bool) *game {
 	const mostNodes = 2000
 	nodes := 0
 	if plan.InspectSteps(p.Steps, func(any) bool { nodes++; return nodes <= mostNodes }); nodes > mostNodes {
 		return nil
 	}
-	return unrolled(m, p, ask, compile.Options{Unroll: true, MeanOnly: true}, min(2*patience, m.Left()/4))
+	return unrolled(m, p, ask, compile.Options{Unroll: true, MeanOnly: true, Laps: laps}, min(2*patience, m.Left()/4))
 }
 
 // Refine looks for what can be known exactly of a question about endless rolls, in a plan with no loops.
 // The result has exact weights, or only an exact Mean and what is Possible. It is nil if neither comes cheaply.
 func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
-	g := looped(m, p, ask)
+	g := looped(m, p, ask, false)
 	if g == nil {
 		return nil
 	}
@@ -199,7 +209,10 @@ func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 // Unrolled is Solve for a plan with no loops, whose endless rolls go on too long to follow one by one.
 // It returns nil unless they have few states as loops.
 func Unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
-	g := looped(m, p, ask)
+	if result := cutShort(m, p, ask); result != nil {
+		return result
+	}
+	g := looped(m, p, ask, true)
 	if g == nil {
 		return nil
 	}

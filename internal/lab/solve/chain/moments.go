@@ -19,6 +19,9 @@ const negligible = 1e-48
 // tail is the chance below which a counter is usually followed no further.
 const tail = 1e-18
 
+// longish is the mean passes of a wait from which simulation does little better than a mean alone.
+const longish = 1000
+
 func (g *game) isNumber() bool { return g.ask.Value != nil && g.ask.Kinds[0].IsNumber() }
 
 // addsUp reports whether the question is the total reward itself.
@@ -87,7 +90,6 @@ func momentsOf(result *Result, chances []markov.Float) (moments dist.Moments, ke
 
 // total returns the bounded result of a question that is the total reward. A long wait gets its mean alone.
 func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved float64) (result *Result) {
-	const longish = 1000 // passes, from which simulation does little better
 	m, end := g.meter, g.ends()[0]
 	earnings, kept := c.Earnings(estimate, end), estimate.Visits[end]
 	unresolved += earnings.LetGo

@@ -162,7 +162,14 @@ func (g *game) bounded(c *markov.Chain, tolerance float64) *Result {
 	case c.HasRewards() && g.addsUp():
 		return g.total(c, estimate, unresolved)
 	case c.HasRewards():
-		endings, letGo := c.Tally(tail*kept.Value, g.signs(c))
+		signs := g.signs(c)
+		if signs != nil && open.Value == 0 && c.Passes(estimate) >= longish {
+			if leap := c.Leap(signs, g.meter.Left()/2); leap != nil {
+				result, _ := g.gather(leap.Endings, unresolved+leap.LetGo)
+				return result
+			}
+		}
+		endings, letGo := c.Tally(tail*kept.Value, signs)
 		result, _ := g.gather(endings, unresolved+letGo)
 		return result
 	}

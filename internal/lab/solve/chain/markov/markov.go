@@ -17,6 +17,7 @@
 //
 // The total reward is never part of a state. Its moments come from the visits (earnings.go). Its distribution comes from the
 // product of states and totals where that is small (product.go), and otherwise one total at a time (tally.go).
+// Its chance of passing a far limit comes from the powers of a matrix (leap.go).
 //
 // A state that is not expanded counts as absorbing, so a part of an endless chain can be solved too.
 // Work is charged to a dist.Meter, which halts it when the budget runs out.

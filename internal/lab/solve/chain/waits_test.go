@@ -1,0 +1,88 @@
+package chain
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/plan/plantest"
+	"example.com/fluke/internal/lab/solve/chain/markov"
+)
+
+func meanOf(r *Result) float64 {
+	mean := r.Mean
+	if mean == nil {
+		sum := new(big.Int)
+		for i, weight := range r.Weights {
+			sum.Add(sum, new(big.Int).Mul(weight, big.NewInt(r.Outcomes[i][0])))
+		}
+		mean = new(big.Rat).SetFrac(sum, dist.SumOf(r.Weights))
+	}
+	f, _ := mean.Float64()
+	return f
+}
+
+func formula(t *rapid.T, depth int) string {
+	if depth == 0 {
+		return "n"
+	}
+	form := rapid.SampledFrom([]string{
+		"%[1]s // %[3]d", "%[1]s %% %[3]d", "ceil(%[1]s / %[3]d)", "round(%[1]s / %[3]d)", "max(%[1]s, 3 * %[3]d)", "min(%[1]s, %[2]s)", "max(%[1]s, %[2]s)",
+		"%[1]s - %[2]s", "%[1]s + %[2]s", "abs(%[1]s - 4 * %[3]d)", "%[3]d - 2 * %[1]s", "%[1]s + k", "max(%[1]s, 5 * k)",
+		"if %[1]s > %[3]d then %[2]s else k", "if %[1]s == %[2]s then %[3]d else n", "%[1]s + (%[2]s <= %[3]d)",
+	}).Draw(t, "form")
+	return "(" + fmt.Sprintf(form, formula(t, depth-1), formula(t, rapid.IntRange(0, depth-1).Draw(t, "depth")), rapid.IntRange(2, 5).Draw(t, "constant")) + ")"
+}
+
+func TestLapsKeepTheMean(t *testing.T) {
+	ctx, lapped := t.Context(), 0
+	rapid.Check(t, func(t *rapid.T) {
+		start := rapid.IntRange(-9, 30).Draw(t, "start")
+		src := fmt.Sprintf("k = d3; n = %d; repeat until d2 == 1 { n += d3 - 1; if d2 == 1 { n += 5 } }; %s", start, formula(t, rapid.IntRange(1, 3).Draw(t, "depth")))
+		p, m := plantest.Plan(t, src), dist.NewMeter(ctx, dist.NewBudget(dist.Limits{}))
+		ask := p.Questions()[0]
+		if got := inLaps(m, p, ask); got != nil {
+			lapped++
+			g, _ := open(m, p, ask, patience/8)
+			if want := meanOf(g.bounded(g.chain(), 1e-12)); math.Abs(meanOf(got)-want) > 1e-8 {
+				t.Fatalf("%s: got %v, want %v", src, meanOf(got), want)
+			}
+		}
+	})
+	if lapped < 10 {
+		t.Errorf("only %d questions were counted in laps", lapped)
+	}
+}
+
+func TestLeapMatchesTally(t *testing.T) {
+	for _, src := range []string{
+		"n = 0; repeat until d2000 == 1 { n += 1 }; n > 9000",
+		"n = 7; repeat until d2000 == 1 { n += 4 * d3 }; n == 40007",
+		"n = d5; repeat until d2000 == 1 { n += 6 }; n > 40000",
+		"n = 50000; repeat until d2000 == 1 { n -= 2 * d2 }; n > 0",
+		"n = 0; repeat 3 { repeat until d900 == 1 { repeat until d3 == 1 { n += d2 - 1 } } }; n - d4 > 9000",
+	} {
+		p, m := plantest.Plan(t, src), dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+		g, _ := open(m, p, p.Questions()[0], patience)
+		signs := g.signs(g.chain())
+		leap := g.chain().Leap(signs, m.Left())
+		if leap == nil {
+			t.Fatalf("%s: no leap", src)
+		}
+		endings, _ := g.chain().Tally(tail, signs)
+		want := map[markov.Ending]float64{}
+		for ending, chance := range endings {
+			ending.Reward = min(max(ending.Reward, -1), 1)
+			want[ending] += chance.Value
+		}
+		for ending, got := range leap.Endings {
+			if math.Abs(got.Value-want[ending]) > 1e-10 {
+				t.Errorf("%s: got %v for the sign %d, want %v", src, got.Value, ending.Reward, want[ending])
+			}
+		}
+	}
+}
