@@ -1,5 +1,5 @@
 // Package advice holds what best play tells a player. It is data alone, with every value
-// already in words: package play fills it in, and package report shows it.
+// already in words: the solvers fill it in, and package report shows it.
 package advice
 
 import (

@@ -24,9 +24,6 @@ func NewTupleIndex(m *Meter, width int) *TupleIndex {
 // Len returns the number of tuples.
 func (t *TupleIndex) Len() int { return t.size }
 
-// Width returns the length of each tuple.
-func (t *TupleIndex) Width() int { return t.width }
-
 // Reset empties the index, but keeps its memory.
 func (t *TupleIndex) Reset() {
 	t.size, t.tuples = 0, t.tuples[:0]

@@ -27,7 +27,7 @@ func (c *compiler) layOut(program *Program, steps []plan.Step, results []*plan.V
 	l.block(steps)
 	l.pause(End, noVars).Live = results
 	for _, point := range program.Points {
-		l.survey(point)
+		l.connect(point)
 	}
 }
 
@@ -208,8 +208,8 @@ func (p *Point) items() []any {
 	return nil
 }
 
-// survey finds a point's Next, Reads and Sets.
-func (l *layout) survey(point *Point) {
+// connect finds a point's Next, Reads and Sets.
+func (l *layout) connect(point *Point) {
 	items, seen := point.items(), map[*block]bool{nil: true}
 	for pending := []*block{point.resume}; len(pending) > 0; pending = pending[1:] {
 		if b := pending[0]; !seen[b] {

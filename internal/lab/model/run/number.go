@@ -68,12 +68,9 @@ func (c *Compiler) choose(x *plan.If) func(Frame) int64 {
 	}
 }
 
-// binary gives sums and comparisons with a constant closures of their own: most of a game's arithmetic is those.
+// binary gives sums a closure of their own, as most of a game's arithmetic is those.
 func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
 	left, right := c.Number(x.X), c.Number(x.Y)
-	if bound, ok := x.Y.(*plan.Const); ok && x.Op.Compares() && c.watch == nil {
-		return compare(x, left, bound.N)
-	}
 	if x.Op == plan.Add {
 		return func(f Frame) int64 { return add(x, left(f), right(f)) }
 	}
@@ -103,16 +100,6 @@ func overflow(x *plan.Binary) { Check(plan.Overflow(x.Span)) }
 // outcomesOf returns what a comparison gives where its left side is below, equal to and above its right.
 func outcomesOf(op plan.Op) [3]int64 {
 	return [3]int64{plan.OneIf(op.Holds(-1, 0)), plan.OneIf(op.Holds(0, 0)), plan.OneIf(op.Holds(1, 0))}
-}
-
-func compare(x *plan.Binary, left func(Frame) int64, bound int64) func(Frame) int64 {
-	holds := outcomesOf(x.Op)
-	test := func(n int64) int64 { return holds[plan.OneIf(n >= bound)+plan.OneIf(n > bound)] }
-	if v := plan.Reads(x.X); v != nil {
-		register := v.Index
-		return func(f Frame) int64 { return test(f[register]) }
-	}
-	return func(f Frame) int64 { return test(left(f)) }
 }
 
 func (c *Compiler) stat(x *plan.Stat) func(Frame) int64 {

@@ -28,7 +28,7 @@ const mostDigested = 1_000_000
 func (a *adviser) advise() *advice.Advice {
 	all := &advice.Advice{}
 	for _, p := range a.game.choices {
-		situations, ties := a.solved.survey(p)
+		situations, ties := a.solved.situations(p)
 		if situations == 0 {
 			continue
 		}
@@ -53,7 +53,7 @@ func (a *adviser) advise() *advice.Advice {
 			a.firstRules(choice, p, staged.mayMatter(p, names))
 		default:
 			a.digest(p, names.all(), int(situations)).Fill(choice)
-			a.listing.collect()
+			a.listing.freeGarbage()
 		}
 		all.Choices, all.Situations = append(all.Choices, choice), all.Situations+situations
 	}

@@ -246,12 +246,12 @@ func (s *solver) list() (solved, amount) {
 			l.States.Unindex(p.Index)
 		}
 	}
-	l.collect()
+	l.freeGarbage()
 	solution, err := decision.Solve(s.meter, l.Graph, 0)
 	dist.Must(err)
-	if l.collect(); !s.limits.Bare {
+	if l.freeGarbage(); !s.limits.Bare {
 		solution.Visits()
-		l.collect()
+		l.freeGarbage()
 	}
 	start := s.refine(solution, []int32{0})
 
@@ -261,13 +261,13 @@ func (s *solver) list() (solved, amount) {
 		s.refine(solution, best.ranked())
 	}
 	solution.Trim()
-	l.collect()
+	l.freeGarbage()
 	return best, start
 }
 
-// collect lets the next pass over a large graph have the memory that the last has done with.
+// freeGarbage lets the next pass over a large graph have the memory that the last has done with.
 // The garbage collector would wait until the heap had doubled.
-func (l *listing) collect() {
+func (l *listing) freeGarbage() {
 	if l.Len() > 1<<19 {
 		debug.FreeOSMemory()
 	}

@@ -48,8 +48,8 @@ type solved interface {
 	// bytes returns about how much memory it holds.
 	bytes() int
 
-	// survey returns how many states p has, and whether some have several best options.
-	survey(p *compile.Point) (situations int64, ties bool)
+	// situations returns how many states p has, and whether some have several best options.
+	situations(p *compile.Point) (count int64, ties bool)
 
 	// rows lists those states. A row is good until the next. They come in the same order on every run.
 	// If ordered, that is one which suits a reader, and they have their values. It must not be called before followed.

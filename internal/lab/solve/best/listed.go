@@ -209,7 +209,7 @@ func (l *listed) followed() (moves int) {
 
 func (l *listed) bytes() int { return l.Bytes() + l.States.Bytes() + 9*int(l.Len()) + 4*len(l.visits) }
 
-func (l *listed) survey(p *compile.Point) (situations int64, ties bool) {
+func (l *listed) situations(p *compile.Point) (count int64, ties bool) {
 	states := l.playable(p)
 	return int64(len(states)), slices.ContainsFunc(states, l.solution.Tied)
 }

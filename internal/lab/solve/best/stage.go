@@ -15,6 +15,7 @@ import (
 
 // A stage is a stretch of a game that carries some fields through without looking at them: the rolls of a Yahtzee turn carry the score
 // card, and a turn of Pig carries the other player's score. Its graph is spelled out once, with made-up values in the carried fields.
+// Their real values are its cargo.
 type stage struct {
 	*model.Explorer
 	game    *game
@@ -77,17 +78,34 @@ const mostStage = 1 << 21
 // errNotStaged halts the work on stages, where listing suits the game better.
 var errNotStaged = errors.New("the game cannot be solved in stages")
 
-// findStages returns the stages of a game, which own no point in common. First come those that carry all the fields of their
-// entry, and so have one sheet, if that has enough edges. Then, if wanted, each loop within a loop carries what it does not touch.
-func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []*stage) {
-	points := g.program.Points
-	taken, tried := make([]bool, len(points)), make([]bool, len(points))
-	keep := func(s *stage) {
-		for i, owned := range s.owned {
-			taken[i] = taken[i] || owned
+// findStages returns the stages of a game, which own no point in common. Those of loops are sought only if ofLoops is set.
+func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) []*stage {
+	taken := make([]bool, len(g.program.Points))
+	stages := findSingleSheets(g, m, leastEdges, taken)
+	if ofLoops {
+		if stages = append(stages, findInnerLoops(g, m, taken)...); len(stages) == 0 {
+			stages = findRounds(g, m)
 		}
-		stages = append(stages, s)
 	}
+	for _, s := range stages {
+		for _, other := range stages {
+			s.owned[other.entry.Index] = s == other
+		}
+	}
+	return stages
+}
+
+// claim marks the points that s owns as taken, and returns s.
+func (s *stage) claim(taken []bool) *stage {
+	for i, owned := range s.owned {
+		taken[i] = taken[i] || owned
+	}
+	return s
+}
+
+// findSingleSheets returns the stages that carry all the fields of their entry, and so have one sheet, if that has enough edges.
+func findSingleSheets(g *game, m *dist.Meter, leastEdges int, taken []bool) (stages []*stage) {
+	points, tried := g.program.Points, make([]bool, len(taken))
 	for _, entry := range points {
 		if taken[entry.Index] || tried[entry.Index] {
 			continue
@@ -98,7 +116,7 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 		}
 		// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
 		if attempt(func() { s.sheetFrom(s.Add(entry.Index, s.madeUp)) }) == nil && s.Edges() >= leastEdges {
-			keep(s)
+			stages = append(stages, s.claim(taken))
 			continue
 		}
 		s.Free()
@@ -106,10 +124,16 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 			tried[i] = tried[i] || s.inside[i] && len(p.Live) == len(entry.Live) && p.Loop == entry.Loop
 		}
 	}
+	return stages
+}
+
+// findInnerLoops returns a stage for each loop within a loop, which carries what that loop does not touch.
+func findInnerLoops(g *game, m *dist.Meter, taken []bool) (stages []*stage) {
+	points := g.program.Points
 	cargoes := make([][]*plan.Var, len(points)) // by entry; none of those may be taken by another's stage
 	for i, end := 1, 0; i < len(points); i++ {
 		head := points[i]
-		if !ofLoops || i < end || head.Kind != compile.Head || head.Depth() < 2 || points[i-1].Kind != compile.Cut {
+		if i < end || head.Kind != compile.Head || head.Depth() < 2 || points[i-1].Kind != compile.Cut {
 			continue
 		}
 		carried, free := points[i-1].Live, !taken[i-1]
@@ -123,15 +147,7 @@ func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) (stages []
 	}
 	for i, carried := range cargoes {
 		if s := newStage(g, m, points[i], carried, taken, false); s != nil {
-			keep(s)
-		}
-	}
-	if ofLoops && len(stages) == 0 {
-		stages = findRounds(g, m)
-	}
-	for _, s := range stages {
-		for _, other := range stages {
-			s.owned[other.entry.Index] = s == other
+			stages = append(stages, s.claim(taken))
 		}
 	}
 	return stages

@@ -165,14 +165,14 @@ func (s *staged) bytes() (bytes int) {
 	return bytes + s.kept.Bytes() + 24*cap(s.values)
 }
 
-func (s *staged) survey(p *compile.Point) (situations int64, ties bool) {
+func (s *staged) situations(p *compile.Point) (count int64, ties bool) {
 	if stage := s.stages[p.Index]; stage == nil || !stage.shared || s.counts[p.Index] > 4*mostDigested {
 		return s.counts[p.Index], s.ties[p.Index]
 	}
 	for range s.rows(p, false) {
-		situations++
+		count++
 	}
-	return situations, s.ties[p.Index]
+	return count, s.ties[p.Index]
 }
 
 func (s *staged) rows(p *compile.Point, _ bool) iter.Seq[*row] {

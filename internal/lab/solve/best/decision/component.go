@@ -221,7 +221,7 @@ func (p *problem) settle(fixed policy, sweeps int) bool {
 				value = BackUp(r.Row, p.values)
 			}
 			changes[i], p.values[r.state] = value-p.values[r.state], value
-			moving = moving || math.Abs(changes[i]) > noise*math.Abs(value) && p.moves(r, math.Abs(changes[i]))
+			moving = moving || math.Abs(changes[i]) > noise*math.Abs(value) && p.beyondNoise(r, math.Abs(changes[i]))
 		}
 		if !moving {
 			return true
@@ -240,8 +240,8 @@ func (p *problem) settle(fixed policy, sweeps int) bool {
 // noise is the share of a value by which rounding alone may change it.
 const noise = 32 * unitRoundoff
 
-// moves reports whether a change to the value of a state is more than rounding.
-func (p *problem) moves(r *row, change float64) bool {
+// beyondNoise reports whether a change to the value of a state is more than rounding.
+func (p *problem) beyondNoise(r *row, change float64) bool {
 	if r.Kind != model.Chance {
 		return change > noise*p.size(r, p.bestEdge(r))
 	}

@@ -235,21 +235,21 @@ func BackUp(row model.Row, values []float64) (value float64) {
 		}
 		return value
 	}
-	// The least of the worths, turned so that the chooser wants it low, takes no branch.
-	turn := -row.Kind.Sign()
+	// Both players take the least of the worths times a sign, so the loops need no branch.
+	sign := -row.Kind.Sign()
 	value = math.Inf(1)
 	if rewards == nil {
 		other := value // Two chains of comparisons run side by side.
 		for i := len(to) - 1; i >= 0; i -= 2 {
-			value, other = min(value, turn*values[to[i]]), min(other, turn*values[to[max(i-1, 0)]])
+			value, other = min(value, sign*values[to[i]]), min(other, sign*values[to[max(i-1, 0)]])
 		}
 		value = min(value, other)
 	} else {
 		for i, reward := range rewards[:len(to)] {
-			value = min(value, turn*(float64(reward)+values[to[i]]))
+			value = min(value, sign*(float64(reward)+values[to[i]]))
 		}
 	}
-	return turn * value
+	return sign * value
 }
 
 // mean returns that of the values which a row of Chance leads to.

@@ -130,12 +130,6 @@ func (c *Chain) Trap() (state int32, found bool) {
 	return state, found
 }
 
-// RewardsRecur reports whether a cycle earns anything, so that the total reward may have no bound.
-func (c *Chain) RewardsRecur() bool {
-	gains, losses := c.earnedWithin(c.cycles...)
-	return gains || losses
-}
-
 // earnedWithin reports whether the moves that stay in some cycles earn more than nothing, and whether they earn less.
 func (c *Chain) earnedWithin(cycles ...span) (gains, losses bool) {
 	for _, s := range cycles {

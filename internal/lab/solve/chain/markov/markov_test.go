@@ -177,7 +177,7 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 		if want, _ := dense(moves)[len(moves)].Float64(); math.Abs(mass-1) > 1e-12 || math.Abs(mean-want) > 1e-9 || unresolved > 1e-13 {
 			t.Fatalf("got the mass %g and the mean %g with %g unresolved, want the mean %g", mass, mean, unresolved, want)
 		}
-		if !g.RewardsRecur() {
+		if gains, losses := g.earnedWithin(g.cycles...); !gains && !losses {
 			exact, weights, total := g.SolveEndings(math.MaxInt64, nil)
 			for i, ending := range exact {
 				got := endings[ending]
