@@ -119,7 +119,7 @@ type Options struct {
 	Progress func(Progress)
 }
 
-// NoLimit, as PlaySteps, lets best play go on while memory allows.
+// NoLimit is the PlaySteps that lets best play go on while memory allows.
 const NoLimit = -1
 
 func (o Options) withDefaults() Options {

@@ -59,11 +59,12 @@ func rowsGrid(s section) grid {
 	g.caption += " for each " + down.Name + " and " + across.Name
 	for i, r := range s.questions[0] {
 		cell := &g.cells[i/len(across.Values)][i%len(across.Values)]
-		if g.chances {
+		switch {
+		case g.chances:
 			*cell = gridCell{r.Yes().Float64(), percent(r, r.Yes(), coarse), chanceInFull(r, r.Yes())}
-		} else if r.UnknownMean {
+		case r.UnknownMean:
 			*cell = gridCell{math.NaN(), mean(r), "mean " + mean(r)}
-		} else {
+		default:
 			*cell = gridCell{r.Mean.Float64(), mean(r), "mean " + meanInFull(r)}
 		}
 	}

@@ -217,7 +217,9 @@ func (f *follower) node(n plan.Node) flow {
 		return f.each(x)
 	case *plan.Binary:
 		a, b := f.node(x.X), f.node(x.Y)
-		switch {
+		switch v, w := plan.Reads(x.X), plan.Reads(x.Y); {
+		case v != nil && w != nil && (f.scores[v] && w.Changes && b.chosen || f.scores[w] && v.Changes && a.chosen):
+			return flow{chosen: true, secret: a.secret | b.secret} // a scoreboard is in view
 		case x.Op.Compares() || x.Op == plan.Mul && a.gap != nil && b.gap != nil:
 			return f.compare(x, a, b)
 		case x.Op == plan.Sub:

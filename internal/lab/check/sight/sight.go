@@ -15,6 +15,8 @@
 package sight
 
 import (
+	"slices"
+
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -100,13 +102,14 @@ func (ns *Names) Join(then, otherwise *syntax.Name) {
 // Resolve says in each Var of a game's steps who sees it, and returns the steps with their choices hoisted.
 // It panics with a *syntax.Error if the program does not say enough.
 func (ns *Names) Resolve(steps []plan.Step) []plan.Step {
-	g := &game{names: map[*plan.Var]*name{}, follows: map[plan.Step]plan.Sides{}}
+	g := &game{names: map[*plan.Var]*name{}, follows: map[plan.Step]plan.Sides{}, scores: map[*plan.Var]bool{}}
 	for _, step := range steps {
 		g.name(ns, step, false)
 	}
 	steps = plan.New(steps, nil).Steps
 	g.choosers = g.findFollowers(steps, 0, 0)
 	g.hideDecks(steps)
+	g.findScores(steps, false)
 	g.follow(steps)
 	return g.showDecks(steps)
 }
@@ -115,6 +118,7 @@ func (ns *Names) Resolve(steps []plan.Step) []plan.Step {
 type game struct {
 	names    map[*plan.Var]*name      // without the Vars that nobody sees, and those that can have no mark
 	follows  map[plan.Step]plan.Sides // who can choose after the step
+	scores   map[*plan.Var]bool
 	choosers plan.Sides
 }
 
@@ -144,9 +148,9 @@ func (g *game) name(ns *Names, item any, private bool) {
 // findFollowers fills in g.follows, given who can choose after the steps and after a stop among them.
 // It returns who can choose from their start on.
 func (g *game) findFollowers(steps []plan.Step, after, afterStop plan.Sides) plan.Sides {
-	for i := len(steps) - 1; i >= 0; i-- {
-		g.follows[steps[i]] = after
-		switch s := steps[i].(type) {
+	for _, step := range slices.Backward(steps) {
+		g.follows[step] = after
+		switch s := step.(type) {
 		case *plan.Choose:
 			after |= s.Side()
 		case *plan.Stop:
@@ -165,6 +169,28 @@ func (g *game) findFollowers(steps []plan.Step, after, afterStop plan.Sides) pla
 		}
 	}
 	return after
+}
+
+// findScores finds the names that start as a constant and are then only added to, turn by turn, in a loop with choices.
+func (g *game) findScores(steps []plan.Step, inPlay bool) {
+	for _, step := range steps {
+		switch s := step.(type) {
+		case *plan.Branch:
+			g.findScores(s.Then, inPlay)
+			g.findScores(s.Else, inPlay)
+		case *plan.Repeat:
+			g.findScores(s.Body, inPlay || plan.Contains(s, plan.IsChoice))
+		case *plan.Bind:
+			_, starts := s.Value.(*plan.Const)
+			sum, _ := s.Value.(*plan.Binary)
+			adds := sum != nil && (sum.Op == plan.Add || sum.Op == plan.Sub) && plan.Reads(sum.X) == s.Var
+			so, known := g.scores[s.Var]
+			g.scores[s.Var] = (so || !known) && (starts && !inPlay || adds && inPlay)
+		case *plan.Until, *plan.Deal, *plan.Choose:
+			g.scores[plan.Sets(s)[0]] = false
+		case *plan.Stop, *plan.Given, *plan.Ask:
+		}
+	}
 }
 
 // hideDecks hides what is left of a deck from whoever did not see what was dealt, through all the deck's later Vars.

@@ -38,6 +38,9 @@ func TestOpenGamesNeedNoMark(t *testing.T) {
 		   if pile > 0 { answer = opponent chooses one of [1..2]; pile -= answer; last = 2 }
 		 }
 		 maximize last == 1`,
+		`you = 0; rival = 0
+		 repeat 3 { bold = choose one of {yes, no}; you += if bold then d12 - 3 else d6; die = d6; rival += die }
+		 maximize you > rival`,
 		"target = d6 seen by player; " + guess + "maximize guess == target",
 		guess + "target = d6 seen by nobody; near = abs(guess - target); minimize near",
 		"roll = d6; best(p) { top = highest(p); top + d2 }; x = best(2d6); " + guess + "maximize guess * x + roll",
@@ -59,6 +62,7 @@ func TestDoubtsOfferEachReading(t *testing.T) {
 		{"target = d6; " + guess + "minimize (guess - target) * (guess - target)", "target is rolled", true, 2},
 		{"target = 0; repeat 2 { target += d3 }; " + guess + "maximize guess == target", "target is rolled", true, 2},
 		{"if d2 == 1 { side = 1 } else { side = 2 }; " + guess + "maximize guess == side", "side is rolled", true, 2},
+		{"at = 0; hits = 0; repeat 2 { at += d3; " + guess + "hits += guess == at }; maximize hits", "at is rolled", true, 2},
 		{"dice = 3d6; " + guess + "maximize count(dice, guess) > 0", "dice is rolled", true, 2},
 		{"balls = draw(2, [1..5]); ticket = choose 2 of [1..5]; maximize size(common(balls, ticket))", "balls is rolled", true, 2},
 		{"a = d3; b = d3; total = a + b; " + guess + "maximize guess == total", "a and b are rolled", true, 6},
