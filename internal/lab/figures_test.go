@@ -21,8 +21,9 @@ func TestFiguresAllowForWhatWasCutOff(t *testing.T) {
 	unknown := math.NaN()
 	for src, want := range map[string][2]float64{
 		"x = d2!; x + (if x > 120 then 1000000000000000000 else 0)": {3 + 1e18/(1<<60), 1e18 / (1 << 30)},
-		"d6!":       {4.2, math.Sqrt(10.64)},
-		"d6! * d6!": {17.64, math.Sqrt(28.28*28.28 - 17.64*17.64)},
+		"d6!":                {4.2, math.Sqrt(10.64)},
+		"a = d2!; a * a * a": {147, math.Sqrt(423857 - 147*147)},
+		"d6! * d6!":          {17.64, math.Sqrt(28.28*28.28 - 17.64*17.64)},
 
 		"x = 1; repeat until d3 != 1 { x = x * 2 }; x":                             {2, unknown},
 		"x = 1; repeat until d2 != 1 { x = x * 2 }; x":                             {unknown, unknown},

@@ -25,7 +25,7 @@
 //
 // They are followed until a chance of 2^-60 is left. Weights are then rounded down, never up, so whatever is missing from the
 // denominator bounds the error. They are followed further where a given keeps few trials, and where that makes a mean or a standard
-// deviation known. The question is then tried as a whole game, which has the exact mean of a wait or of a sum of exploding dice.
+// deviation known (norm.go). The question is then tried as a whole game, which has the exact mean of a wait or of a sum of exploding dice.
 //
 // # Adding a function of a pool
 //

@@ -63,7 +63,7 @@ func solve(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([
 		m := dist.NewMeter(ctx, budget)
 		m.Shortcuts = shortcuts
 		var answer *Answer
-		work, before := func() *Answer { return deepen(m, program.Lower(m, task), task.Ask) }, m.Left()
+		work, before := func() *Answer { return deepen(m, p, program.Lower(m, task), task.Ask) }, m.Left()
 		err := dist.Catch(func() { answer = work() })
 		switch spent := before - m.Left(); {
 		case task.Ask == nil:
@@ -101,7 +101,7 @@ func isTooHard(err error) bool {
 }
 
 // deepen follows endless rolls further and further, until the bound is tight enough.
-func deepen(m *dist.Meter, q lower.Question, ask *plan.Ask) *Answer {
+func deepen(m *dist.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Answer {
 	for ; m.Depth <= dist.LastDepth; m.Depth *= 2 {
 		result := eval.Run(m, q)
 		if answer := conclude(result); answer != nil {
@@ -110,7 +110,7 @@ func deepen(m *dist.Meter, q lower.Question, ask *plan.Ask) *Answer {
 			case ask.Value == nil:
 				answer.numberTuples(result, ask.Hand != nil)
 			case ask.Kinds[0].IsNumber() && answer.Bound > 0:
-				answer.measure(m, ask.Value.About().Value)
+				answer.measure(m, p, ask.Value)
 			}
 			return answer
 		}
@@ -119,14 +119,21 @@ func deepen(m *dist.Meter, q lower.Question, ask *plan.Ask) *Answer {
 	return nil
 }
 
-// measure sets the margins of a bounded number. What is unresolved may be any of its possible values.
-func (a *Answer) measure(m *dist.Meter, possible plan.Range) {
+// measure sets the margins of a bounded number. What is unresolved may be any of its possible values, as far as its norm allows.
+func (a *Answer) measure(m *dist.Meter, p *plan.Plan, value plan.Number) {
 	chances := make([]float64, len(a.Weights))
 	for i, weight := range a.Weights {
 		chances[i] = model.Ratio(weight, a.Total)
 	}
 	moments := dist.MomentsOf(a.Values, chances)
-	a.Margins, a.Possible, a.depth = moments.Margins(moments.Unresolved(a.Bound, possible)), possible, m.Depth
+	a.Possible, a.depth = value.About().Value, m.Depth
+	doubt := moments.Unresolved(a.Bound, a.Possible)
+	if a.Given == nil { // a given may keep just the trials that are large
+		var tail dist.Doubt
+		tail.Allow(math.Pow(a.Bound, 1-2.0/tailOrder), newNorms(p).of(value, tailOrder)+moments.Size, moments.Variance)
+		doubt = dist.Doubt{Mean: min(doubt.Mean, tail.Mean), Square: min(doubt.Square, tail.Square)}
+	}
+	a.Margins = moments.Margins(doubt)
 }
 
 // sharpened does the work again with endless rolls followed further, until the mean and the standard deviation
