@@ -60,7 +60,7 @@ func (c *Chain) Solve(steps int64) *Solution {
 		case len(row.To) == 0:
 			solution.Ends, ends = append(solution.Ends, state), append(ends, s.chance(state))
 		case !k.cyclic:
-			s.chance(state).denominator.multiply(s.digest(row.Shape).total)
+			s.chance(state).divide(s.digest(row.Shape).total)
 			s.leave(k, state)
 		case !s.cross(k):
 			return nil
@@ -174,7 +174,7 @@ func (s *solver) cross(k component) bool {
 		visits := entering[i]
 		visits.num.Set(nums[n])
 		visits.set(common)
-		visits.denominator.multiply(powers)
+		visits.divide(powers)
 		s.leave(k, k.states[i])
 	}
 	for _, state := range k.states {
@@ -220,7 +220,7 @@ func (s *solver) crossSmall(k component) {
 		for j := range k.states {
 			s.basis.add(visits[i], entering[j], inverse.adjugate[j][i])
 		}
-		visits[i].denominator.multiply(inverse.determinant)
+		visits[i].divide(inverse.determinant)
 	}
 	for i, state := range k.states {
 		s.basis.release(entering[i])

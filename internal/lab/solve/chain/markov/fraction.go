@@ -125,6 +125,9 @@ func (b *basis) release(f *fraction) {
 	f.exponents, f.print, b.spare = f.exponents[:0], fingerprint{}, append(b.spare, f)
 }
 
+// divide divides f by a number that has been split.
+func (f *fraction) divide(powers []power) { f.multiply(powers) }
+
 // multiply multiplies d by a number that has been split.
 func (d *denominator) multiply(powers []power) {
 	for _, p := range powers {
