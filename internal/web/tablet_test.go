@@ -90,6 +90,7 @@ func fitSmallScreens(b *tab) {
 		b.t.Helper()
 		for _, screen := range [][2]int64{{740, 340}, {360, 640}} {
 			b.do(chromedp.EmulateViewport(screen[0], screen[1]))
+			eval[float64](b, `new Promise(requestAnimationFrame)`) // a page hears of its new size only with the next frame
 			faults := eval[[]string](b, fmt.Sprintf(`scrollTo(0, 0); [
 				...[...document.querySelectorAll(%q)].filter((control) => control.getBoundingClientRect().bottom > innerHeight),
 				...[...document.querySelectorAll(".name")].filter((name) => name.scrollWidth > name.clientWidth),
