@@ -68,12 +68,8 @@ func (c *Compiler) choose(x *plan.If) func(Frame) int64 {
 	}
 }
 
-// binary gives sums a closure of their own, as most of a game's arithmetic is those.
 func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
 	left, right := c.Number(x.X), c.Number(x.Y)
-	if x.Op == plan.Add {
-		return func(f Frame) int64 { return add(x, left(f), right(f)) }
-	}
 	return func(f Frame) int64 {
 		a, b := left(f), right(f)
 		if c.watch != nil {
@@ -87,15 +83,6 @@ func (c *Compiler) binary(x *plan.Binary) func(Frame) int64 {
 		return n
 	}
 }
-
-func add(x *plan.Binary, a, b int64) int64 {
-	if (a+b > a) != (b > 0) {
-		overflow(x)
-	}
-	return a + b
-}
-
-func overflow(x *plan.Binary) { Check(plan.Overflow(x.Span)) }
 
 // outcomesOf returns what a comparison gives where its left side is below, equal to and above its right.
 func outcomesOf(op plan.Op) [3]int64 {

@@ -70,10 +70,6 @@ func (c *Compiler) step(step plan.Step) func(Frame) {
 	switch s := step.(type) {
 	case *plan.Bind:
 		register, value := s.Var.Index, c.Node(s.Value)
-		if sum, ok := s.Value.(*plan.Binary); ok && sum.Op == plan.Add && plan.Reads(sum.X) != nil && plan.Reads(sum.Y) != nil {
-			x, y := plan.Reads(sum.X).Index, plan.Reads(sum.Y).Index
-			return func(f Frame) { f[register] = add(sum, f[x], f[y]) }
-		}
 		return func(f Frame) { f[register] = value(f) }
 	case *plan.Branch:
 		cond, then, otherwise := c.Number(s.Cond), c.Steps(s.Then), c.Steps(s.Else)
