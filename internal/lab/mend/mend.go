@@ -111,6 +111,9 @@ func (m *mender) offer(program string, path []syntax.Guess) {
 			meaning = strings.TrimSpace(meaning + " " + guess.Meaning)
 		}
 	}
+	if meaning != "" && path[0].Meaning == "" { // it is about a later fault than the one that is shown
+		meaning = "With that mended, one reading is: " + strings.ToLower(meaning[:1]) + meaning[1:]
+	}
 	m.offers = append(m.offers, syntax.Rewrite{Meaning: meaning, Lines: lines, Program: program})
 }
 

@@ -79,7 +79,7 @@ func (p *parser) choiceClause(choice *Choice) bool {
 		p.next()
 		choice.Cond = p.expr()
 	case p.is("at") && choice.SameTime == nil:
-		for _, part := range strings.Fields(sameTime) {
+		for part := range strings.FieldsSeq(sameTime) {
 			if !p.accept(part) {
 				panic(p.expected(`"` + sameTime + `"`).WithHint("Those four words make this choice and the other side's above it unseen by each other."))
 			}
