@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -234,11 +235,13 @@ func pythonIndex(fault syntax.Span) (guess syntax.Guess, ok bool) {
 	return guess, len(dice) <= count
 }
 
-var blockHead = regexp.MustCompile(`^(\s*)(if|elif|else|for|while|def)\b *([^#]*?) *:(\s*(?:#.*)?)$`)
+var blockHead = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\s*)(if|elif|else|for|while|def)\b *([^#]*?) *:(\s*(?:#.*)?)$`)
+})
 
 // pythonBlocks puts braces round all the indented blocks of a program, if the fault is at the head of one.
 func pythonBlocks(fault syntax.Span) (syntax.Edit, bool) {
-	if !blockHead.MatchString(fault.WholeLine().Text()) {
+	if !blockHead().MatchString(fault.WholeLine().Text()) {
 		return syntax.Edit{}, false
 	}
 	lines, ok := braced(strings.Split(strings.ReplaceAll(fault.Source.Text, "\r\n", "\n"), "\n"))
@@ -247,7 +250,7 @@ func pythonBlocks(fault syntax.Span) (syntax.Edit, bool) {
 
 func braced(lines []string) (out []string, ok bool) {
 	for len(lines) > 0 {
-		head := blockHead.FindStringSubmatch(lines[0])
+		head := blockHead().FindStringSubmatch(lines[0])
 		if head == nil {
 			out, lines = append(out, lines[0]), lines[1:]
 			continue

@@ -284,7 +284,7 @@ func (p *program) multipliedRoll(test *syntax.Binary) {
 	n, constant := p.constant(count)
 	each := p.resolve(roll)
 	exact := test.Op[0] != '<' && test.Op[0] != '>' && p.term(each).Kind == plan.Numeric
-	tries := p.isYesNo(each) && test.X == product // as in 3 * (d6 == 6) >= 1
+	tries := p.isYesNo(each) && !p.term(each).Pool && test.X == product // as in 3 * (d6 == 6) >= 1
 	if !constant || n < 2 || !p.term(each).Rolls || !exact && !tries {
 		return
 	}

@@ -57,8 +57,11 @@ func (s sizes) derive(x Node) (size float64) {
 			return s.of(b.X) / max(1, math.Abs(float64(divisor.N)))
 		}
 	}
-	if pool, ok := x.(Pool); ok && !pool.AboutPool().Face.saturated() {
-		return max(-float64(pool.AboutPool().Face.Min), float64(pool.AboutPool().Face.Max))
+	if pool, ok := x.(Pool); ok {
+		// Faces at the very edge of 64 bits come from a name that has no range, as in [(claim + 1)..12].
+		if face := max(-float64(pool.AboutPool().Face.Min), float64(pool.AboutPool().Face.Max)); face < 0.999*math.MaxInt64 {
+			return face
+		}
 	}
 	parts(x, func(part any) {
 		if node, ok := part.(Node); ok {
