@@ -13,6 +13,16 @@ import (
 
 const enginePackage = module + "/internal/onefile/engine"
 
+// coldPackages hold no inner loop, so they are compiled without inlining. That keeps the file under 8 MB.
+var coldPackages = []string{
+	"compress/...", "crypto/...", "encoding/asn1", "encoding/json", "encoding/xml", "fmt", "html/...", "image/...", "mime/...", "net/...",
+	"os/...", "reflect", "regexp/...", "text/...", "time", "vendor/...", "github.com/...", "golang.org/x/...", "rsc.io/...",
+	module + "/internal/lab", module + "/internal/lab/answer", module + "/internal/lab/advice",
+	module + "/internal/game/...", module + "/internal/referee", module + "/internal/report", module + "/internal/web/...",
+	module + "/internal/lab/syntax", module + "/internal/lab/check/...", module + "/internal/lab/misread", module + "/internal/lab/mend",
+	module + "/internal/lab/exact/lower", module + "/internal/lab/sim/column",
+}
+
 // pieceBytes is how much of the engine each step of the progress bar stands for.
 const pieceBytes = 192 << 10
 
@@ -29,7 +39,11 @@ func compileEngine(ctx context.Context) (engine, error) {
 	}
 	defer func() { _ = os.RemoveAll(folder) }()
 	path := filepath.Join(folder, "engine.wasm")
-	_, err = runGo(ctx, []string{"GOOS=js", "GOARCH=wasm"}, "build", "-trimpath", "-ldflags=-s -w", "-o", path, enginePackage)
+	build := []string{"build", "-trimpath", "-ldflags=-s -w", "-o", path}
+	for _, pattern := range coldPackages {
+		build = append(build, "-gcflags="+pattern+"=-l")
+	}
+	_, err = runGo(ctx, []string{"GOOS=js", "GOARCH=wasm"}, append(build, enginePackage)...)
 	if err != nil {
 		return engine{}, err
 	}
@@ -37,7 +51,7 @@ func compileEngine(ctx context.Context) (engine, error) {
 	if err != nil {
 		return engine{}, err
 	}
-	return pack(wasm, flate.DefaultCompression)
+	return pack(wasm, flate.BestCompression)
 }
 
 func pack(data []byte, level int) (engine, error) {

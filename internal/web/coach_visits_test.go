@@ -4,12 +4,16 @@ package web
 
 import (
 	"fmt"
+	"io"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
 	"example.com/fluke/internal/examples"
+	"example.com/fluke/internal/web/worker"
 )
 
 var coachVisits = []visit{
@@ -95,6 +99,35 @@ func BenchmarkStartInFile(b *testing.B) {
 				took += time.Since(start)
 			}
 			b.ReportMetric(took.Seconds()/float64(b.N), "s-to-start")
+		})
+	}
+}
+
+// BenchmarkLargeInLab times the lab's answer to large games, in a server's worker and in the single file once it has loaded.
+func BenchmarkLargeInLab(b *testing.B) {
+	lanes, newTab, base := worker.NewLanes(testWorker()), openBrowser(b), fileBase(b)
+	for _, path := range []string{"bench/choices/pig", "bench/choices/yahtzee-card", "examples/guessing-game", "examples/kuhn-poker"} {
+		program, err := os.ReadFile("../../" + path + ".fluke")
+		if err != nil {
+			b.Fatal(err)
+		}
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			var served, inFile time.Duration
+			for b.Loop() {
+				start := time.Now()
+				if err := lanes.Run(b.Context(), worker.Task{Program: string(program), Format: string(asAnswer)}, io.Discard); err != nil {
+					b.Fatal(err)
+				}
+				served += time.Since(start)
+				tab := newTab(b, base)
+				tab.visit("/play")
+				start = time.Now()
+				eval[string](tab, fmt.Sprintf("location.hash = %q", labLink("/lab", string(program))))
+				tab.awaitText("#answer", "Best play for")
+				inFile += time.Since(start)
+			}
+			b.ReportMetric(served.Seconds()/float64(b.N), "s-served")
+			b.ReportMetric(inFile.Seconds()/float64(b.N), "s-in-file")
 		})
 	}
 }

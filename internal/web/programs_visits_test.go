@@ -68,6 +68,7 @@ func keepWork(b *tab) {
 	b.press("<b>Forty" + kb.Enter)
 	b.click("#programs li:nth-child(2) .title")
 	b.until(`document.title.startsWith("<b>Forty · ")`)
+	b.awaitText("#answer", "d40") // until then the last answer is faded
 	b.audit()
 	b.write("d3") // in place of a whole program
 	b.awaitStored(mine, "d3", "d70")
