@@ -19,9 +19,8 @@ func hoist(steps []Step) []Step {
 }
 
 func (h *hoister) mark(item any) bool {
-	_, isChoice := item.(*Choose)
 	_, isLoop := item.(*Repeat)
-	lifts := isChoice || isLoop
+	lifts := IsChoice(item) || isLoop
 	parts(item, func(part any) { lifts = h.mark(part) || lifts })
 	if lifts {
 		h.lifts[item] = true

@@ -66,7 +66,7 @@ func (l *liveness) loop(x *plan.Repeat, after varSet) varSet {
 // passVars returns the Vars that a counted loop keeps. One that has a choice needs the number of
 // the pass, which a strategy may read. Any other only counts Passes down, which makes fewer states.
 func passVars(x *plan.Repeat) []*plan.Var {
-	if plan.Contains(x, func(item any) bool { _, isChoice := item.(*plan.Choose); return isChoice }) {
+	if plan.Contains(x, plan.IsChoice) {
 		return []*plan.Var{x.Pass, x.Passes}
 	}
 	return []*plan.Var{x.Passes}

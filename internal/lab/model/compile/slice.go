@@ -43,8 +43,7 @@ func Needs(p *plan.Plan, ask *plan.Ask) (needed *plan.Plan, partial bool) {
 
 func loopsOrChooses(item any) bool {
 	_, loops := item.(*plan.Repeat)
-	_, chooses := item.(*plan.Choose)
-	return loops || chooses
+	return loops || plan.IsChoice(item)
 }
 
 func countRisks(steps []plan.Step) (risks int) {
