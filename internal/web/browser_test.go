@@ -6,6 +6,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -138,6 +139,16 @@ func eval[T any](b *tab, script string) T {
 	return value
 }
 
+// leave runs a script that leads to another page. If that page comes first, Chromium drops the script's reply and
+// reports an error of its own, so only an exception is a failure. The caller goes on to wait for the new page.
+func (b *tab) leave(script string) {
+	b.t.Helper()
+	_, err := chromedp.Run(b.ctx, chromedp.Evaluate[chromedp.Void](script))
+	if thrown, ok := errors.AsType[*chromedp.ExceptionError](err); ok {
+		b.t.Fatalf("%.80s: %v", script, thrown)
+	}
+}
+
 // visit loads a page afresh.
 func (b *tab) visit(address string) {
 	b.t.Helper()
@@ -161,10 +172,16 @@ func (b *tab) beforeEachPage(script string) {
 	}
 }
 
+// loaded holds once a page has its styles and scripts. Its elements can be found before that.
+const loaded = `document.readyState === "complete"`
+
+// click aims again if the page redraws the element before the mouse is pressed.
 func (b *tab) click(selector string) {
 	b.t.Helper()
-	b.await(selector)
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	eventually(b.t, selector+" is clicked", func() bool {
+		b.until(fmt.Sprintf("%s && document.querySelector(%q)", loaded, selector))
+		return chromedp.Do(b.ctx, chromedp.Click(chromedp.CSS(selector))) == nil
+	})
 }
 
 func (b *tab) press(keys string) { b.t.Helper(); b.do(chromedp.KeyEvent(keys)) }
@@ -211,6 +228,7 @@ func (b *tab) emulate(scheme string) {
 // audit checks the page as it stands, on a dark phone and on a light laptop.
 func (b *tab) audit() {
 	b.t.Helper()
+	b.until(loaded)
 	eval[chromedp.Void](b, b.axe)
 	for _, screen := range []struct {
 		width  int64

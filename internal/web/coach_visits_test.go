@@ -29,7 +29,7 @@ func playAProgram(b *tab) {
 	b.visit(string(linkTo(program).Address()))
 	b.await(".awake #play-it")
 	// A tap that leaves the editor has the lab write its address just after the link is followed.
-	eval[chromedp.Void](b, `{ const lab = location.href; document.querySelector("#play-it").click(); history.replaceState(null, "", lab) }`)
+	b.leave(`{ const lab = location.href; document.querySelector("#play-it").click(); history.replaceState(null, "", lab) }`)
 	b.ready(0)
 	b.audit()
 	b.click(".hold:last-child input")

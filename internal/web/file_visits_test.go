@@ -107,7 +107,7 @@ func visitStaticHost(b *tab) {
 }
 
 func goBackAndForth(b *tab) {
-	step := func(n int) { eval[chromedp.Void](b, fmt.Sprintf("history.go(%d)", n)) }
+	step := func(n int) { b.leave(fmt.Sprintf("history.go(%d)", n)) }
 	b.visit("/")
 	b.click(".poster-reverse")
 	b.ready(0)
@@ -127,9 +127,9 @@ func goBackAndForth(b *tab) {
 	step(3)
 	b.awaitText("#answer", "14.29%")
 
-	eval[chromedp.Void](b, `void (location.hash = "/lab.csv?q=d6%2B")`)
+	b.leave(`location.hash = "/lab.csv?q=d6%2B"`)
 	b.awaitText("#failure", "line 1")
-	eval[chromedp.Void](b, `void (location.hash = "/nothing")`)
+	b.leave(`location.hash = "/nothing"`)
 	b.awaitText("main", "nothing at this address")
 }
 
@@ -185,7 +185,7 @@ func followALinkSlowly(b *tab) {
 		}
 	}))
 	b.t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	eval[chromedp.Void](b, fmt.Sprintf("void (location.href = %q)", server.URL+"#/mu?miles=15"))
+	b.leave(fmt.Sprintf("location.href = %q", server.URL+"#/mu?miles=15"))
 	b.until(`document.querySelector("#engine") && document.querySelector("#loading").checkVisibility()`)
 	if live := eval[int](b, `[...document.querySelectorAll("a, button")].filter((control) => control.checkVisibility()).length`); live > 0 {
 		b.t.Errorf("%d controls would drop the link", live)

@@ -27,7 +27,7 @@ var wholeGames = []visit{
 // ready waits for the board that follows so many moves, skipping what is acted out.
 func (b *tab) ready(moves int) {
 	b.t.Helper()
-	b.until(fmt.Sprintf(`document.dispatchEvent(new KeyboardEvent("keydown", {key: "Escape"})) &&
+	b.until(fmt.Sprintf(loaded+` && document.dispatchEvent(new KeyboardEvent("keydown", {key: "Escape"})) &&
 		document.querySelector('[aria-busy="false"] [name=move][value="%d"]') && !document.querySelector("#stage [aria-disabled]")`, moves))
 }
 

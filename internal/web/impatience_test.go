@@ -138,13 +138,13 @@ func carryOn(b *tab) {
 	b.press("l")
 	b.ready(1)
 	for _, leave := range []func(){
-		func() { eval[chromedp.Void](b, "history.back()") },
+		func() { b.leave("history.back()") },
 		func() { b.click(`[aria-label="Options"]`); b.await(".carry-on"); b.audit() },
 		func() { b.visit("/"); b.click(".poster-reverse") },
 	} {
 		leave()
 		b.await(".carry-on")
-		eval[chromedp.Void](b, `document.querySelector(".carry-on").click()`)
+		b.leave(`document.querySelector(".carry-on").click()`)
 		b.ready(1)
 		b.awaitText(".pending", "45")
 	}
@@ -182,7 +182,7 @@ func comeBackToNames(b *tab) {
 	b.click(`[name="name3"]`)
 	b.press("Ann" + kb.Enter)
 	b.ready(0)
-	eval[chromedp.Void](b, "history.back()")
+	b.leave("history.back()")
 	b.until(`location.href.includes("name3=Ann") && document.querySelector('[name="name3"]').value === "Ann"`)
 	b.do(chromedp.Reload())
 	b.await(`[name="name3"][value="Ann"]`)

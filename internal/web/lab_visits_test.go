@@ -186,6 +186,7 @@ func downloadTwice(b *tab) {
 		b.t.Errorf("the SVG is %.100q", svg)
 	}
 
+	b.awaitText(`#answer[aria-busy="false"] table`, "50.73%")
 	eval[chromedp.Void](b, "window.lose = true;"+holdReplies)
 	b.click("#csv")
 	b.awaitText("#download-trouble", "The download failed")

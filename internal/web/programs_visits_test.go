@@ -41,7 +41,7 @@ func keepWork(b *tab) {
 
 	// The reload comes before the address has followed the last key.
 	b.write("# Mine\rd4")
-	eval[chromedp.Void](b, `document.execCommand("insertText", false, "0"); window.old = true; location.reload()`)
+	b.leave(`document.execCommand("insertText", false, "0"); window.old = true; location.reload()`)
 	b.until(`!window.old && document.title.startsWith("Mine · ")`)
 	const mine = "# Mine\nd40"
 	b.awaitProgram(mine)
