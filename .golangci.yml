@@ -191,8 +191,10 @@ linters:
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/roll
-            - example.com/fluke/internal/lab/advice
             - example.com/fluke/internal/printable
+            - example.com/fluke/internal/report$
+            - example.com/fluke/internal/report/show
+            - example.com/fluke/internal/report/story
         games:
           files: ["**/internal/game/**", "!$test"]
           list-mode: lax

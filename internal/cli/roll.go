@@ -5,6 +5,8 @@ import (
 
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/screen"
 )
 
 func newRoll() *cobra.Command {
@@ -47,10 +49,10 @@ trials, for a spreadsheet or a script.`,
 		ctx, out := cmd.Context(), afterWiping{wipe, cmd.OutOrStdout()}
 		switch format.value {
 		case "json":
-			return report.TrialsJSON(ctx, out, program, o)
+			return export.TrialsJSON(ctx, out, program, o)
 		case "csv":
-			return report.TrialsCSV(ctx, out, program, o)
+			return export.TrialsCSV(ctx, out, program, o)
 		}
-		return report.Roll(ctx, interruptible{ctx, out}, program, o, options)
+		return screen.Roll(ctx, interruptible{ctx, out}, program, o, options)
 	})
 }

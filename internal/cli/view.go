@@ -10,6 +10,9 @@ import (
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/screen"
 )
 
 // A view is the flags that say how answers are shown.
@@ -42,19 +45,19 @@ func (v *view) show(cmd *cobra.Command, answers *answer.Answers, err error) erro
 	}
 	switch v.format.value {
 	case "json":
-		return cmp.Or(report.JSON(out, answers), err)
+		return cmp.Or(export.JSON(out, answers), err)
 	case "csv":
-		return cmp.Or(report.CSV(out, answers), err)
+		return cmp.Or(export.CSV(out, answers), err)
 	case "svg":
-		return cmp.Or(report.SVG(out, answers, report.ChartOptions{Mode: report.Mode(v.chart.value)}), err)
+		return cmp.Or(chart.SVG(out, answers, chart.Options{Mode: report.Mode(v.chart.value)}), err)
 	}
-	return cmp.Or(report.Text(out, answers, report.Options{All: v.all, Mode: report.Mode(v.chart.value)}), err)
+	return cmp.Or(screen.Answers(out, answers, report.Options{All: v.all, Mode: report.Mode(v.chart.value)}), err)
 }
 
 // showStrategy works out the best play, and writes the whole of it.
 func (v *view) showStrategy(cmd *cobra.Command, program *lab.Program, progress *watcher, o lab.Options) error {
 	write, ok := map[string]func(io.Writer, []answer.Play) error{
-		"text": report.StrategyText, "json": report.StrategyJSON, "csv": report.StrategyCSV,
+		"text": screen.Strategy, "json": export.StrategyJSON, "csv": export.StrategyCSV,
 	}[v.format.value]
 	if !ok {
 		return usageErrorf("--strategy is a table, in text, json or csv; for a map of best play, leave it out")

@@ -7,7 +7,7 @@ import (
 
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/plan"
-	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/screen"
 )
 
 func newYahtzee() *cobra.Command {
@@ -38,7 +38,7 @@ Ctrl-C stops it early and shows the counts so far.`,
 			if answers == nil {
 				return err
 			}
-			return cmp.Or(report.Yahtzee(cmd.OutOrStdout(), answers), err)
+			return cmp.Or(screen.Yahtzee(cmd.OutOrStdout(), answers), err)
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}

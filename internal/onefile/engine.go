@@ -18,7 +18,7 @@ var coldPackages = []string{
 	"compress/...", "crypto/...", "encoding/asn1", "encoding/json", "encoding/xml", "fmt", "html/...", "image/...", "mime/...", "net/...",
 	"os/...", "reflect", "regexp/...", "text/...", "time", "vendor/...", "github.com/...", "golang.org/x/...", "rsc.io/...",
 	module + "/internal/lab", module + "/internal/lab/answer", module + "/internal/lab/advice",
-	module + "/internal/game/...", module + "/internal/referee", module + "/internal/report", module + "/internal/web/...",
+	module + "/internal/game/...", module + "/internal/referee", module + "/internal/report/...", module + "/internal/web/...",
 	module + "/internal/lab/syntax", module + "/internal/lab/check/...", module + "/internal/lab/misread", module + "/internal/lab/mend",
 	module + "/internal/lab/exact/lower", module + "/internal/lab/sim/column",
 }

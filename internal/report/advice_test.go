@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/csv"
@@ -12,6 +12,11 @@ import (
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/screen"
+	"example.com/fluke/internal/report/show"
 )
 
 func item(v any) advice.Value { return advice.Value{Items: []any{v}} }
@@ -71,7 +76,7 @@ func strategyFormat(write func(io.Writer, []answer.Play) error) format {
 }
 
 func TestRulesReadAtAGlance(t *testing.T) {
-	text := textFormat(Options{}).of(t, advised(t, holdAt("roll", "hold")))
+	text := textFormat(report.Options{}).of(t, advised(t, holdAt("roll", "hold")))
 	const want = "Best play for move (line 4)\n  total 0..20: roll\n  total 21..99: hold\nThe best option depends on total.\n"
 	if !strings.Contains(text, want) || !strings.Contains(text, "knows everything rolled or chosen so far") {
 		t.Errorf("the advice is\n%s", text)
@@ -79,8 +84,8 @@ func TestRulesReadAtAGlance(t *testing.T) {
 }
 
 func TestStripChangesColourWhereTheRuleDoes(t *testing.T) {
-	regions := picture(t, advised(t, holdAt("roll", "hold")), ChartOptions{Width: 1024}).all("region")
-	starts := each(regions, func(e element) float64 { return (e.numbers("d")[0] - margin) / 10 })
+	regions := picture(t, advised(t, holdAt("roll", "hold")), chart.Options{Width: 1024}).all("region")
+	starts := show.Each(regions, func(e element) float64 { return (e.numbers("d")[0] - 12) / 10 })
 	if !slices.Equal(starts, []float64{0, 21}) {
 		t.Errorf("the stretches start at the totals %v", starts)
 	}
@@ -90,7 +95,7 @@ func TestMapColoursEachSituationByItsOption(t *testing.T) {
 	const width, height = 37, 23
 	for _, options := range []int{2, 15} {
 		pick := func(x, y int) int { return (x/3*7+y*y)%(options+1) - 1 }
-		root := picture(t, advised(t, mapped(width, height, options, pick)), ChartOptions{})
+		root := picture(t, advised(t, mapped(width, height, options, pick)), chart.Options{})
 		places := map[string][]element{}
 		for _, e := range root.all("faint") {
 			places[e.get("text-anchor")+e.Text] = append(places[e.get("text-anchor")+e.Text], e)
@@ -100,7 +105,7 @@ func TestMapColoursEachSituationByItsOption(t *testing.T) {
 			return ruler{[]float64{at("0"), at("20")}, []float64{0, 20}}
 		}
 		across, up := scale("middle", "x", 0), scale("end", "y", -4)
-		regions := each(root.all("region"), func(e element) []float64 { return e.numbers("d") })
+		regions := show.Each(root.all("region"), func(e element) []float64 { return e.numbers("d") })
 		for cell := range width * height {
 			x, y, drawn := across.pixel(float64(cell%width)), up.pixel(float64(cell/width)), -1
 			for option, region := range regions {
@@ -124,7 +129,7 @@ func TestRankingShowsEveryOption(t *testing.T) {
 		{Take: item("wait"), Endless: true},
 	}})
 	checkFormats(t, a)
-	text := strings.Join(strings.Fields(textFormat(Options{}).of(t, a)), " ")
+	text := strings.Join(strings.Fields(textFormat(report.Options{}).of(t, a)), " ")
 	for _, want := range []string{"[3, 3] 50.00% 1/2 best", "[] (none) 12.35% █", "wait may never end", "There are ties"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("%q is missing from %s", want, text)
@@ -140,10 +145,10 @@ func TestStrategyFormatsAgree(t *testing.T) {
 			Situations []json.RawMessage
 		}
 	}
-	if err := json.Unmarshal([]byte(strategyFormat(StrategyJSON).of(t, a)), &decoded); err != nil {
+	if err := json.Unmarshal([]byte(strategyFormat(export.StrategyJSON).of(t, a)), &decoded); err != nil {
 		t.Fatal(err)
 	}
-	lines, err := csv.NewReader(strings.NewReader(strategyFormat(StrategyCSV).of(t, a))).ReadAll()
+	lines, err := csv.NewReader(strings.NewReader(strategyFormat(export.StrategyCSV).of(t, a))).ReadAll()
 	if err != nil || len(lines) != 101 || len(decoded.Choices[0].Situations) != 100 {
 		t.Fatalf("%d lines and %d situations, %v", len(lines), len(decoded.Choices[0].Situations), err)
 	}
@@ -152,7 +157,7 @@ func TestStrategyFormatsAgree(t *testing.T) {
 		strings.Join(lines[0], "|"):               "line|name|opponent|pass|state_total|state_hand|best|value",
 		strings.Join(lines[21], "|"):              "4|move|false|2|20|[6, 4]|'=roll|0.25",
 
-		strings.Split(strategyFormat(StrategyText).of(t, a), "\n")[22]: "  pass 2, total 21, hand [6, 4]: hold (25%)",
+		strings.Split(strategyFormat(screen.Strategy).of(t, a), "\n")[22]: "  pass 2, total 21, hand [6, 4]: hold (25%)",
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
@@ -169,8 +174,8 @@ func TestTiesAreShownInEveryFormat(t *testing.T) {
 		Table:      slices.Values([]advice.Row{{Best: tied}, {Best: item("roll")}}),
 	})
 	for got, want := range map[string]string{
-		strategyFormat(StrategyCSV).of(t, a): "best,value,as_good\n0,move,false,roll,0,'=hold or wait\n0,move,false,roll,0,\n",
-		textFormat(Options{}).of(t, a):       "otherwise: roll (can be a tie)",
+		strategyFormat(export.StrategyCSV).of(t, a): "best,value,as_good\n0,move,false,roll,0,'=hold or wait\n0,move,false,roll,0,\n",
+		textFormat(report.Options{}).of(t, a):       "otherwise: roll (can be a tie)",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%q is missing from %s", want, got)
@@ -184,7 +189,7 @@ func TestEndlessStrategyStopsAtAFailedWrite(t *testing.T) {
 			more = yield(advice.Row{Best: item("roll")})
 		}
 	}}
-	for i, write := range []func(io.Writer, []answer.Play) error{StrategyText, StrategyJSON, StrategyCSV} {
+	for i, write := range []func(io.Writer, []answer.Play) error{screen.Strategy, export.StrategyJSON, export.StrategyCSV} {
 		if err := write(fullDisk{}, advised(t, endless).Plays); !errors.Is(err, errFull) {
 			t.Errorf("format %d gave %v", i, err)
 		}
@@ -194,7 +199,7 @@ func TestEndlessStrategyStopsAtAFailedWrite(t *testing.T) {
 func TestOptionsStayText(t *testing.T) {
 	a := advised(t, holdAt(hostile, strings.Repeat("long ", 60)))
 	checkFormats(t, a)
-	checkHarmless(t, a, strategyFormat(StrategyText), strategyFormat(StrategyJSON), strategyFormat(StrategyCSV))
+	checkHarmless(t, a, strategyFormat(screen.Strategy), strategyFormat(export.StrategyJSON), strategyFormat(export.StrategyCSV))
 }
 
 func TestMeanAloneInEveryFormat(t *testing.T) {
@@ -207,7 +212,7 @@ func TestMeanAloneInEveryFormat(t *testing.T) {
 		seen.Results[last].Check = answer.Compare(seen.Results[last], a.Results[last], 1)
 		checkFormats(t, a)
 		checkFormats(t, seen)
-		for i, f := range []format{textFormat(Options{}), JSON, CSV, svgFormat(ChartOptions{})} {
+		for i, f := range []format{textFormat(report.Options{}), export.JSON, export.CSV, svgFormat(chart.Options{})} {
 			if out := f.of(t, a); !strings.Contains(out, "5.5") {
 				t.Errorf("%s format %d lacks the mean:\n%s", rows, i, out)
 			}
@@ -225,7 +230,7 @@ func TestNotesOnAPageNameNoFlag(t *testing.T) {
 	a := run(t, "for n in 1..11; d(n); faces(4d6)", 0)
 	a.Plays = advised(t, slices.Repeat([]*advice.Choice{cut}, 13)...).Plays
 	for page, want := range map[bool]bool{true: false, false: true} {
-		notes := strings.Join(slices.Concat(each(Tables(a, Options{Page: page}), func(t Table) []string { return t.Notes })...), " ")
+		notes := strings.Join(slices.Concat(show.Each(report.Tables(a, report.Options{Page: page}), func(t report.Table) []string { return t.Notes })...), " ")
 		if strings.Contains(notes, "--") != want {
 			t.Errorf("the notes are %s", notes)
 		}
@@ -241,20 +246,20 @@ func TestWhatAllRulesShareIsSaidOnce(t *testing.T) {
 	}
 	a := advised(t, c)
 	const want = "(line 4), with score 0..9\n  total 0..20: roll\n  total 21 or more: hold\n"
-	if text := textFormat(Options{}).of(t, a); !strings.Contains(text, want) {
+	if text := textFormat(report.Options{}).of(t, a); !strings.Contains(text, want) {
 		t.Errorf("the advice is\n%s", text)
 	}
-	if text := format(JSON).of(t, a); !strings.Contains(text, `{"total": {"from": 21}, "score": {"from": 0, "to": 9}}`) {
+	if text := format(export.JSON).of(t, a); !strings.Contains(text, `{"total": {"from": 21}, "score": {"from": 0, "to": 9}}`) {
 		t.Errorf("the JSON is\n%s", text)
 	}
 }
 
 func adviceText(t *testing.T, choice *advice.Choice) (lines []string) {
 	t.Helper()
-	for _, table := range adviceTables(advised(t, choice).Plays, Options{}) {
+	for _, table := range report.Tables(&answer.Answers{Plays: advised(t, choice).Plays}, report.Options{}) {
 		lines = append(lines, table.Title)
 		for row := range table.Rows {
-			lines = append(lines, strings.Join(each(row, func(c Cell) string { return c.Text }), "|"))
+			lines = append(lines, strings.Join(show.Each(row, func(c report.Cell) string { return c.Text }), "|"))
 		}
 	}
 	return lines

@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"cmp"
@@ -11,10 +11,14 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/show"
 )
 
 func TestHeatMapTintsEachCellByItsChance(t *testing.T) {
-	root := picture(t, run(t, "for bonus in {5, 0, 2}; for armour in 11..14; d20 + bonus >= armour", 0), ChartOptions{})
+	root := picture(t, run(t, "for bonus in {5, 0, 2}; for armour in 11..14; d20 + bonus >= armour", 0), chart.Options{})
 	labelAt := func(anchor, coordinate string, low, high float64) float64 {
 		for _, e := range root.all("faint") {
 			if at := e.numbers(coordinate); e.get("text-anchor") == anchor && low < at[0] && at[0] < high {
@@ -44,8 +48,8 @@ func TestLabelledBarsAreInProportion(t *testing.T) {
 		"faces(2d2)":                             {"1, 1": 0.5, "2, 1": 1, "2, 2": 0.5},
 		"for sides in {20, 4, 8}; d(sides) == 1": {"20": 0.2, "4": 1, "8": 0.5},
 	} {
-		root := picture(t, run(t, src, 0), ChartOptions{})
-		lengths := each(root.all("bar"), func(e element) float64 { return e.numbers("width")[0] })
+		root := picture(t, run(t, src, 0), chart.Options{})
+		lengths := show.Each(root.all("bar"), func(e element) float64 { return e.numbers("width")[0] })
 		if len(lengths) != len(want) {
 			t.Fatalf("%s has %d bars", src, len(lengths))
 		}
@@ -58,18 +62,18 @@ func TestLabelledBarsAreInProportion(t *testing.T) {
 }
 
 func TestMergedGridHoldsEachCombinationOnce(t *testing.T) {
-	g, ok := pairGrid(run(t, "a = d100; (a, a + d50)", 0).Results[0], true)
-	if !ok || len(g.down.labels) > screenLines {
-		t.Fatalf("the grid has the lines %q", g.down.labels)
+	g, ok := report.PairGrid(run(t, "a = d100; (a, a + d50)", 0).Results[0], true)
+	if !ok || len(g.Down.Labels) > show.ScreenLines {
+		t.Fatalf("the grid has the lines %q", g.Down.Labels)
 	}
-	for y, line := range g.cells {
+	for y, line := range g.Cells {
 		for x, cell := range line {
-			down, across := rangeIn(g.down.labels[y]), rangeIn(g.across.labels[x])
+			down, across := rangeIn(g.Down.Labels[y]), rangeIn(g.Across.Labels[x])
 			ways := 0
 			for a := down[0]; a <= down[1]; a++ {
 				ways += max(min(across[1], a+50)-max(across[0], a+1)+1, 0)
 			}
-			if math.Abs(cell.value-float64(ways)/5000) > 1e-12 || cell.text == "" != (ways == 0) {
+			if math.Abs(cell.Value-float64(ways)/5000) > 1e-12 || cell.Text == "" != (ways == 0) {
 				t.Errorf("%v by %v has %+v, want %d in 5000", down, across, cell, ways)
 			}
 		}
@@ -92,10 +96,10 @@ func TestWordsStayText(t *testing.T) {
 	} {
 		a := run(t, strings.ReplaceAll(src, "W", word), 0)
 		checkFormats(t, a)
-		if text := checkSVG(t, svgFormat(ChartOptions{}).of(t, a), 720); !strings.Contains(text, word) {
+		if text := checkSVG(t, svgFormat(chart.Options{}).of(t, a), 720); !strings.Contains(text, word) {
 			t.Errorf("%s: the picture lost the word: %q", src, text)
 		}
-		lines, err := csv.NewReader(strings.NewReader(format(CSV).of(t, a))).ReadAll()
+		lines, err := csv.NewReader(strings.NewReader(format(export.CSV).of(t, a))).ReadAll()
 		if fields := slices.Concat(lines...); err != nil || slices.ContainsFunc(fields, func(f string) bool { return strings.HasPrefix(f, "=") }) {
 			t.Errorf("%s: the CSV has a formula: %q, %v", src, fields, err)
 		}
@@ -110,7 +114,7 @@ func TestTrialsAreTheSameInEachFormat(t *testing.T) {
 	}
 	var asCSV, asJSON strings.Builder
 	o := lab.Options{Trials: trials, Seed: 5}
-	if err := cmp.Or(TrialsCSV(t.Context(), &asCSV, program, o), TrialsJSON(t.Context(), &asJSON, program, o)); err != nil {
+	if err := cmp.Or(export.TrialsCSV(t.Context(), &asCSV, program, o), export.TrialsJSON(t.Context(), &asJSON, program, o)); err != nil {
 		t.Fatal(err)
 	}
 	lines, err := csv.NewReader(strings.NewReader(asCSV.String())).ReadAll()

@@ -2,29 +2,20 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report/show"
 )
 
 // Notes say in sentences how the answers were found and how far to trust them.
 func Notes(a *answer.Answers) []string {
-	var (
-		methods  = map[answer.Method][]*answer.Result{}
-		bound    float64
-		width    int64
-		compared int
-	)
+	methods, bound := map[answer.Method][]*answer.Result{}, 0.0
 	for _, r := range a.Results {
-		methods[r.Method] = append(methods[r.Method], r)
-		bound, width = max(bound, r.Bound), max(width, r.Width)
-		if r.Check != nil {
-			compared++
-		}
+		methods[r.Method], bound = append(methods[r.Method], r), max(bound, r.Bound)
 	}
 
 	var notes []string
@@ -33,7 +24,7 @@ func Notes(a *answer.Answers) []string {
 			notes = append(notes, text)
 		}
 	}
-	note(a.Plays != nil, knowledgeNote(a.Plays))
+	note(a.Plays != nil, KnowledgeNote(a.Plays))
 	note(slices.ContainsFunc(a.Plays, func(p answer.Play) bool { return p.OthersMayDiffer }),
 		"Other ways of playing may be just as good for the goal, and give other answers to the other questions.")
 	note(a.Partial, partialNote(a))
@@ -41,8 +32,10 @@ func Notes(a *answer.Answers) []string {
 	note(methods[answer.Simulated] != nil, simulatedNote(a, which(a, methods[answer.Simulated])))
 	note(methods[answer.Exact] != nil && len(methods) == 1, "Worked out exactly.")
 	note(methods[answer.Exact] != nil && len(methods) > 1, "The other answers are exact.")
-	note(width > 1, "There were too many outcomes to count one by one, so neighbours are counted together.")
-	note(a.Compared && compared < len(a.Results), "An exact value is missing where it would take too long to work out.")
+	note(slices.ContainsFunc(a.Results, func(r *answer.Result) bool { return r.Width > 1 }),
+		"There were too many outcomes to count one by one, so neighbours are counted together.")
+	note(a.Compared && slices.ContainsFunc(a.Results, func(r *answer.Result) bool { return r.Check == nil }),
+		"An exact value is missing where it would take too long to work out.")
 	return notes
 }
 
@@ -54,14 +47,14 @@ func which(a *answer.Answers, some []*answer.Result) string {
 	}
 	var names []string
 	for _, r := range some[:min(len(some), most)] {
-		name := "“" + shorten(label(r)) + "”"
+		name := "“" + show.Shorten(show.Label(r)) + "”"
 		if a.For != nil {
-			name += " for " + rowName(r.Row)
+			name += " for " + show.RowName(r.Row)
 		}
 		names = append(names, name)
 	}
 	if len(some) > most {
-		names[most-1] += " and " + counted(uint64(len(some)-most), "other")
+		names[most-1] += " and " + show.Counted(len(some)-most, "other")
 	}
 	return " (" + strings.Join(names, ", ") + ")"
 }
@@ -76,7 +69,7 @@ func boundedNote(a *answer.Answers, bounded []*answer.Result, bound float64) str
 	default:
 		note += "the rolls can go on for ever, so they were followed until a chance could be off by at most "
 	}
-	note += roundedUp(bound) + "."
+	note += show.RoundedUp(bound) + "."
 	if !slices.ContainsFunc(bounded, func(r *answer.Result) bool { return !r.ExactMean }) {
 		note += " The mean is exact."
 	}
@@ -89,21 +82,21 @@ func boundedNote(a *answer.Answers, bounded []*answer.Result, bound float64) str
 func partialNote(a *answer.Answers) string {
 	note := "These answers are partial: stopped early"
 	if len(a.Results) > 0 && a.For != nil {
-		note += ", at " + rowName(a.Results[len(a.Results)-1].Row)
+		note += ", at " + show.RowName(a.Results[len(a.Results)-1].Row)
 	}
 	if a.Done < a.Trials {
-		note += ", after " + counted(a.Done, "trial")
+		note += ", after " + show.Counted(a.Done, "trial")
 	}
 	return note + "."
 }
 
 func simulatedNote(a *answer.Answers, which string) string {
-	trials := counted(a.Trials, "trial")
+	trials := show.Counted(a.Trials, "trial")
 	switch {
 	case a.For != nil:
 		trials += " a row"
 	case a.Partial:
-		trials = counted(a.Done, "trial")
+		trials = show.Counted(a.Done, "trial")
 	}
 	if a.Fallback {
 		which += ", because an exact answer would take too long"
@@ -111,15 +104,8 @@ func simulatedNote(a *answer.Answers, which string) string {
 	return fmt.Sprintf("Simulated%s: %s, seed %d. Ranges are 95%% intervals.", which, trials, a.Seed)
 }
 
-// roundedUp shows a bound to one digit, without making it smaller.
-func roundedUp(bound float64) string {
-	log := math.Log10(max(bound, 1e-300))
-	exp := math.Floor(log)
-	return scientific(exp+math.Log10(math.Ceil(math.Pow(10, log-exp))), 1)
-}
-
-// givenNotes say what share of trials the results count, once for each run of results that agree.
-func givenNotes(results []*answer.Result) []string {
+// GivenNotes say what share of trials the results count, once for each run of results that agree.
+func GivenNotes(results []*answer.Result) []string {
 	shares := make([]string, len(results))
 	for i, r := range results {
 		if r.Given != nil {
@@ -132,12 +118,12 @@ func givenNotes(results []*answer.Result) []string {
 	for i, share := range shares {
 		switch {
 		case results[i].OwnGiven && len(results) > 1:
-			notes = append(notes, "For “"+label(results[i])+"”, the given keeps "+share+", and only those count.")
+			notes = append(notes, "For “"+show.Label(results[i])+"”, the given keeps "+share+", and only those count.")
 		case share == "" || share == above:
 		case alike:
 			notes = append(notes, "The given keeps "+share+", and only those count.")
 		default:
-			notes = append(notes, "From “"+label(results[i])+"” on, the given keeps "+share+", and only those count.")
+			notes = append(notes, "From “"+show.Label(results[i])+"” on, the given keeps "+share+", and only those count.")
 		}
 		if !results[i].OwnGiven {
 			above = share
@@ -147,12 +133,23 @@ func givenNotes(results []*answer.Result) []string {
 }
 
 func keptShare(r *answer.Result) string {
-	share := percent(r, *r.Given, fine) + " of trials"
+	share := show.Percent(r, *r.Given, show.Fine) + " of trials"
 	if r.Method == answer.Simulated {
 		return share + " (" + humanize.Comma(int64(r.Trials)) + " of them)"
 	}
-	if short := fraction(r, *r.Given); short != "" {
-		return share + " (" + short + ")"
+	return share + show.Bracketed(show.Fraction(r, *r.Given))
+}
+
+// SummaryNotes sum one distribution up.
+func SummaryNotes(r *answer.Result) []string {
+	notes := []string{"Mean " + show.MeanInFull(r) + ", standard deviation " + show.Deviation(r) +
+		", variance " + show.Variance(r) + ", median " + show.Median(r) + "."}
+	if r.Check != nil {
+		over := "Over all outcomes, the"
+		if r.Check.Exact.Form == answer.MeanOnly {
+			over = "The"
+		}
+		notes = append(notes, "The exact mean is "+show.Mean(r.Check.Exact)+". "+over+" difference is "+show.Verdict(r)+".")
 	}
-	return share
+	return notes
 }

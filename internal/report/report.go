@@ -1,9 +1,15 @@
-// Package report shows answers as text, JSON, CSV and SVG, and as tables of
-// formatted figures that a page can lay out for itself.
+// Package report decides what is shown of some answers, and lays that out as tables of formatted figures.
 //
-// Text, tables and charts are for people: they round to the digits that an
-// answer's method supports, and bin long distributions. JSON and CSV hold
-// everything. In each, a label or a word stays text.
+// It gathers questions into sections, cuts long distributions into bins (axis.go), sets figures by
+// two names in a grid (grid.go) and words the advice for each choice (counsel.go). Its folders write the result:
+//
+//	show    one figure or name, rounded to the digits that an answer's method supports
+//	screen  tables as text for a terminal
+//	chart   SVG
+//	story   one trial, step by step
+//	export  JSON and CSV, which round and bin nothing
+//
+// In each, a label or a word stays text.
 package report
 
 import (
@@ -13,6 +19,9 @@ import (
 
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/syntax"
+	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report/show"
 )
 
 // Options say what to show.
@@ -39,15 +48,6 @@ func (o Options) strategy() string {
 	return "--strategy"
 }
 
-// each returns f of each item.
-func each[T, U any](items []T, f func(T) U) []U {
-	mapped := make([]U, len(items))
-	for i, item := range items {
-		mapped[i] = f(item)
-	}
-	return mapped
-}
-
 // A Mode says which chance of a value is shown.
 type Mode string
 
@@ -58,7 +58,8 @@ const (
 	AtMost  Mode = "at-most"
 )
 
-func (m Mode) of(share answer.Share) answer.Fraction {
+// Of returns the mode's chance of a bin.
+func (m Mode) Of(share answer.Share) answer.Fraction {
 	switch m {
 	case AtLeast:
 		return share.AtLeast
@@ -75,12 +76,12 @@ func (m Mode) words() string { return strings.ReplaceAll(string(m), "-", " ") }
 
 // HasModes reports whether the mode changes anything that is shown of the answers.
 func HasModes(a *answer.Answers) bool {
-	return slices.ContainsFunc(sections(a), func(s section) bool { return s.form == answer.Distribution })
+	return slices.ContainsFunc(Sections(a), func(s Section) bool { return s.Form == answer.Distribution })
 }
 
-// percent shows the mode's chance of a bin. What the question's range settles needs no hedging.
-func (m Mode) percent(r *answer.Result, b bin, share answer.Share) string {
-	low, high := b.low, b.high
+// Percent shows the mode's chance of a bin. What the question's range settles needs no hedging.
+func (m Mode) Percent(r *answer.Result, b Bin, share answer.Share) string {
+	low, high := b.Low, b.High
 	switch m {
 	case AtLeast:
 		high = math.MaxInt64
@@ -94,50 +95,51 @@ func (m Mode) percent(r *answer.Result, b bin, share answer.Share) string {
 	case high < r.Possible.Min || r.Possible.Max < low:
 		return "0%"
 	}
-	return percent(r, m.of(share), coarse)
+	return show.Percent(r, m.Of(share), show.Coarse)
 }
 
-func (m Mode) caption(values axis) string {
+// Caption says what a chart of the mode's chances shows.
+func (m Mode) Caption(values Axis) string {
 	switch {
 	case m != Exactly:
 		return "Chance of " + m.words() + " each value"
-	case values.width > 1 && values.kind != plan.Numeric:
-		return "Chance of each range of width " + edge(values.kind, values.width)
-	case values.width > 1:
-		return "Chance of each range of " + whole(values.width) + " values"
+	case values.Width > 1 && values.Kind != plan.Numeric:
+		return "Chance of each range of width " + show.Edge(values.Kind, values.Width)
+	case values.Width > 1:
+		return "Chance of each range of " + show.Whole(values.Width) + " values"
 	}
 	return "Chance of each value"
 }
 
-// name says what the mode's chance of a bin is the chance of. A running total is the same all through an empty bin.
-func (m Mode) name(values axis, b bin) string {
+// Name says what the mode's chance of a bin is the chance of. A running total is the same all through an empty bin.
+func (m Mode) Name(values Axis, b Bin) string {
 	switch {
-	case b.empty && m == Exactly:
+	case b.Empty && m == Exactly:
 		return values.span(b)
-	case b.empty:
+	case b.Empty:
 		return m.words() + " " + values.span(b)
 	case m == AtLeast:
-		return "at least " + edge(values.kind, b.low)
+		return "at least " + show.Edge(values.Kind, b.Low)
 	case m == AtMost:
-		return "at most " + edge(values.kind, b.high)
+		return "at most " + show.Edge(values.Kind, b.High)
 	}
 	return values.name(b)
 }
 
-// A section is results of one form that are shown together.
-type section struct {
-	form answer.Form
-	axes []answer.Axis // of the program's `for`s
+// A Section is results of one form that are shown together.
+type Section struct {
+	Form answer.Form
+	Axes []answer.Axis // of the program's `for`s
 
 	// questions holds each question's results, by row. Several share a section only if
 	// they are chances under at most one `for`, or distributions under none.
-	questions [][]*answer.Result
+	Questions [][]*answer.Result
 }
 
-// sections joins neighbouring questions that can share a table or a chart.
+// Sections joins neighbouring questions that can share a table or a chart.
 // Where distributions and chances take turns, each kind is gathered in one section.
-func sections(a *answer.Answers) []section {
-	var all []section
+func Sections(a *answer.Answers) []Section {
+	var all []Section
 	for q := range min(a.Questions, len(a.Results)) {
 		rows := a.Question(q)
 		form := rows[0].Form
@@ -145,65 +147,67 @@ func sections(a *answer.Answers) []section {
 			form = answer.MeanOnly
 		}
 		last := len(all) - 1
-		if last > 0 && all[last].form != form && all[last].joinsAcross() && all[last-1].joinsAcross() {
+		if last > 0 && all[last].Form != form && all[last].joinsAcross() && all[last-1].joinsAcross() {
 			last--
 		}
 		if last >= 0 && all[last].hasRoomFor(form) {
-			all[last].questions = append(all[last].questions, rows)
+			all[last].Questions = append(all[last].Questions, rows)
 		} else {
-			all = append(all, section{form, a.For, [][]*answer.Result{rows}})
+			all = append(all, Section{form, a.For, [][]*answer.Result{rows}})
 		}
 	}
 	return all
 }
 
-func (s section) joinsAcross() bool {
-	return !s.hasRows() && (s.form == answer.Chance || s.form == answer.Distribution)
+func (s Section) joinsAcross() bool {
+	return !s.HasRows() && (s.Form == answer.Chance || s.Form == answer.Distribution)
 }
 
-func (s section) hasRoomFor(form answer.Form) bool {
-	return form == s.form && (s.joinsAcross() || form == answer.Chance && !s.isGrid() && len(s.questions) < maxSeries)
+func (s Section) hasRoomFor(form answer.Form) bool {
+	return form == s.Form && (s.joinsAcross() || form == answer.Chance && !s.IsGrid() && len(s.Questions) < MaxSeries)
 }
 
-func (s section) hasRows() bool { return len(s.axes) > 0 }
+// HasRows reports whether the program has a `for`.
+func (s Section) HasRows() bool { return len(s.Axes) > 0 }
 
-// isGrid reports whether there are two `for`s.
-func (s section) isGrid() bool { return len(s.axes) == 2 }
+// IsGrid reports whether there are two `for`s.
+func (s Section) IsGrid() bool { return len(s.Axes) == 2 }
 
-// isRange reports whether the rows count up by ones, so that a line from one to the next skips nothing.
-func (s section) isRange() bool { return len(s.axes) == 1 && s.axes[0].IsRange() }
+// IsRange reports whether the rows count up by ones, so that a line from one to the next skips nothing.
+func (s Section) IsRange() bool { return len(s.Axes) == 1 && s.Axes[0].IsRange() }
 
-func (s section) results() []*answer.Result { return slices.Concat(s.questions...) }
+// Results returns the rows of each question in turn.
+func (s Section) Results() []*answer.Result { return slices.Concat(s.Questions...) }
 
-// title names the question that a section's series are the rows of, if they are.
-func (s section) title() string {
-	if !s.hasRows() || len(s.questions) > 1 {
+// Title names the question that a section's series are the rows of, if they are.
+func (s Section) Title() string {
+	if !s.HasRows() || len(s.Questions) > 1 {
 		return ""
 	}
-	return label(s.questions[0][0])
+	return show.Label(s.Questions[0][0])
 }
 
-// rowsName names the `for`s, as in "style, sides".
-func (s section) rowsName() string {
-	return commas(s.axes, func(a answer.Axis) string { return a.Name })
+// RowsName names the `for`s, as in "style, sides".
+func (s Section) RowsName() string {
+	return show.Commas(s.Axes, func(a answer.Axis) string { return a.Name })
 }
 
-// series names each distribution by its row or, if there is no `for`, by its question.
-func (s section) series(results []*answer.Result) []series {
-	all := make([]series, len(results))
+// Series names each distribution by its row or, if there is no `for`, by its question.
+func (s Section) Series(results []*answer.Result) []Series {
+	all := make([]Series, len(results))
 	for i, r := range results {
-		all[i] = newSeries(r, label(r))
-		if s.hasRows() {
-			all[i].name = rowName(r.Row)
+		all[i] = newSeries(r, show.Label(r))
+		if s.HasRows() {
+			all[i].Name = show.RowName(r.Row)
 		}
 	}
 	return all
 }
 
-// sample returns the rows or, if there are too many to show each in full, a few at even steps.
-func sample(rows []*answer.Result) []*answer.Result {
+// Sample returns the rows or, if there are too many to show each in full, a few at even steps.
+func Sample(rows []*answer.Result) []*answer.Result {
 	const sampled = 6
-	if len(rows) <= maxSeries {
+	if len(rows) <= MaxSeries {
 		return rows
 	}
 	few := make([]*answer.Result, sampled)
@@ -211,4 +215,34 @@ func sample(rows []*answer.Result) []*answer.Result {
 		few[i] = rows[i*(len(rows)-1)/(sampled-1)]
 	}
 	return few
+}
+
+// TruthOf returns the exact result that r was compared with, or r itself if there is none.
+func TruthOf(r *answer.Result) *answer.Result {
+	if r.Check == nil {
+		return r
+	}
+	return r.Check.Exact
+}
+
+// ExactOutcomes returns a scan of the exact distribution that r was compared with, or nil if there is none.
+func ExactOutcomes(r *answer.Result) *answer.Scan {
+	if r.Check == nil || r.Check.Exact.Form != answer.Distribution {
+		return nil
+	}
+	return r.Check.Exact.Scan()
+}
+
+// Fault shows an error: the place and the message, the line with
+// carets under the cause, and the hint. Neither message nor hint is wrapped, so
+// that the one can be searched for and the other copied.
+func Fault(e *syntax.Error) string {
+	text := printable.Line(e.Error())
+	if excerpt, carets := e.Excerpt(); excerpt != "" {
+		text += "\n    " + excerpt + "\n    " + carets
+	}
+	if e.Hint != "" {
+		text += "\n" + printable.Lines(e.Hint)
+	}
+	return text
 }

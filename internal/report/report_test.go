@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"math/big"
 	"regexp"
 	"slices"
 	"strconv"
@@ -19,16 +20,21 @@ import (
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/syntax"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/screen"
+	"example.com/fluke/internal/report/show"
 )
 
 type format func(io.Writer, *answer.Answers) error
 
-func textFormat(o Options) format {
-	return func(w io.Writer, a *answer.Answers) error { return Text(w, a, o) }
+func textFormat(o report.Options) format {
+	return func(w io.Writer, a *answer.Answers) error { return screen.Answers(w, a, o) }
 }
 
-func svgFormat(o ChartOptions) format {
-	return func(w io.Writer, a *answer.Answers) error { return SVG(w, a, o) }
+func svgFormat(o chart.Options) format {
+	return func(w io.Writer, a *answer.Answers) error { return chart.SVG(w, a, o) }
 }
 
 func (f format) of(t *testing.T, a *answer.Answers) string {
@@ -112,7 +118,7 @@ func TestRandomProgramsInEveryFormat(t *testing.T) {
 			t.Log(src)
 			program := parse(t, src)
 			var trial strings.Builder
-			err := Roll(t.Context(), &trial, program, lab.Options{Seed: 1, Steps: 3e7}, Options{})
+			err := screen.Roll(t.Context(), &trial, program, lab.Options{Seed: 1, Steps: 3e7}, report.Options{})
 			if errors.As(err, new(*lab.TooManyError)) {
 				t.Skip(err)
 			} else if err != nil {
@@ -135,14 +141,14 @@ func TestRandomProgramsInEveryFormat(t *testing.T) {
 
 func checkFormats(t *testing.T, a *answer.Answers) {
 	t.Helper()
-	checkText(t, textFormat(Options{}).of(t, a))
-	checkText(t, textFormat(Options{All: len(a.Results) < 100}).of(t, a))
-	checkJSON(t, format(JSON).of(t, a), len(a.Results))
-	if _, err := csv.NewReader(strings.NewReader(format(CSV).of(t, a))).ReadAll(); err != nil {
+	checkText(t, textFormat(report.Options{}).of(t, a))
+	checkText(t, textFormat(report.Options{All: len(a.Results) < 100}).of(t, a))
+	checkJSON(t, format(export.JSON).of(t, a), len(a.Results))
+	if _, err := csv.NewReader(strings.NewReader(format(export.CSV).of(t, a))).ReadAll(); err != nil {
 		t.Error(err)
 	}
-	for mode, width := range map[Mode]int{Exactly: 340, AtLeast: 720, AtMost: 280} {
-		checkSVG(t, svgFormat(ChartOptions{Mode: mode, Width: width}).of(t, a), width)
+	for mode, width := range map[report.Mode]int{report.Exactly: 340, report.AtLeast: 720, report.AtMost: 280} {
+		checkSVG(t, svgFormat(chart.Options{Mode: mode, Width: width}).of(t, a), width)
 	}
 }
 
@@ -152,7 +158,7 @@ var neverShown = regexp.MustCompile(`NaN|Inf|%!\w*\(|BEYOND`)
 func checkTrials(t *testing.T, program *lab.Program) {
 	t.Helper()
 	var lines strings.Builder
-	if err := TrialsCSV(t.Context(), &lines, program, lab.Options{Trials: 5}); err != nil {
+	if err := export.TrialsCSV(t.Context(), &lines, program, lab.Options{Trials: 5}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := csv.NewReader(strings.NewReader(lines.String())).ReadAll(); err != nil {
@@ -163,7 +169,7 @@ func checkTrials(t *testing.T, program *lab.Program) {
 func checkText(t *testing.T, text string) {
 	t.Helper()
 	for line := range strings.Lines(text) {
-		if textWidth(line) > screenWidth || neverShown.MatchString(line) {
+		if show.Width(line) > 80 || neverShown.MatchString(line) {
 			t.Fatalf("bad line: %s", line)
 		}
 	}
@@ -189,7 +195,7 @@ func checkJSON(t *testing.T, text string, want int) {
 		sum := 0.0
 		for i, o := range r.Outcomes {
 			sum += o.Probability
-			if n, ok := o.Value.(json.Number); ok && i > 0 && parseFraction(string(n)).Num.Cmp(parseFraction(string(r.Outcomes[i-1].Value.(json.Number))).Num) <= 0 {
+			if n, ok := o.Value.(json.Number); ok && i > 0 && exactly(n).Cmp(exactly(r.Outcomes[i-1].Value.(json.Number))) <= 0 {
 				t.Fatalf("the outcome %s is out of order", n)
 			}
 		}
@@ -234,15 +240,16 @@ func checkSVG(t *testing.T, svg string, width int) (text string) {
 func TestBinsHoldEveryOutcomeOnce(t *testing.T) {
 	for _, src := range awkwardPrograms[:9] {
 		for _, r := range run(t, src, 0).Results {
-			values, lines := tableAxis([]series{newSeries(r, "")}), 0
+			values, lines := report.TableAxis(r), 0
 			var last answer.Share
-			for b, shares := range values.shares(values.bins()) {
-				want := r.Scan().Between(b.low, b.high).Exactly
-				if last, lines = shares[0], lines+1; want.IsZero() || last.Exactly.Num.Cmp(want.Num) != 0 {
+			scan := r.Scan()
+			for b := range values.Bins() {
+				want := r.Scan().Between(b.Low, b.High).Exactly
+				if last, lines = scan.Between(b.Low, b.High), lines+1; want.IsZero() || last.Exactly.Num.Cmp(want.Num) != 0 {
 					t.Fatalf("%s: the bin %v holds %v, want %v", r.Label, b, last.Exactly.Rat(), want.Rat())
 				}
 			}
-			if lines > screenLines || !last.AtMost.IsOne() {
+			if lines > show.ScreenLines || !last.AtMost.IsOne() {
 				t.Errorf("%s: %d bins hold %v", r.Label, lines, last.AtMost.Rat())
 			}
 		}
@@ -260,10 +267,10 @@ func TestOutcomesCountedTogether(t *testing.T) {
 		format
 		want string
 	}{
-		{JSON, `{"value": 2992, "value_max": 2998, `},
-		{CSV, ",simulated,-2000,-1993,"},
-		{textFormat(Options{All: true}), "  -8..-1  "},
-		{textFormat(Options{}), "too many outcomes"},
+		{export.JSON, `{"value": 2992, "value_max": 2998, `},
+		{export.CSV, ",simulated,-2000,-1993,"},
+		{textFormat(report.Options{All: true}), "  -8..-1  "},
+		{textFormat(report.Options{}), "too many outcomes"},
 	} {
 		if out := c.of(t, a); !strings.Contains(out, c.want) {
 			t.Errorf("%q is missing from %.500s", c.want, out)
@@ -273,12 +280,12 @@ func TestOutcomesCountedTogether(t *testing.T) {
 
 func TestChartModes(t *testing.T) {
 	a := run(t, `"one": d4; "two": 2d2`, 0)
-	for mode, want := range map[Mode]string{
-		Exactly: `data-x="3" data-y="0.25 0.5"><title>3&#xA;one: 25.00%&#xA;two: 50.00%<`,
-		AtLeast: `data-x="3" data-y="0.5 0.75"><title>at least 3&#xA;one: 50.00%&#xA;two: 75.00%<`,
-		AtMost:  `data-x="1" data-y="0.25 0"><title>at most 1&#xA;one: 25.00%&#xA;two: 0%<`,
+	for mode, want := range map[report.Mode]string{
+		report.Exactly: `data-x="3" data-y="0.25 0.5"><title>3&#xA;one: 25.00%&#xA;two: 50.00%<`,
+		report.AtLeast: `data-x="3" data-y="0.5 0.75"><title>at least 3&#xA;one: 50.00%&#xA;two: 75.00%<`,
+		report.AtMost:  `data-x="1" data-y="0.25 0"><title>at most 1&#xA;one: 25.00%&#xA;two: 0%<`,
 	} {
-		if svg := svgFormat(ChartOptions{Mode: mode}).of(t, a); !strings.Contains(svg, want) {
+		if svg := svgFormat(chart.Options{Mode: mode}).of(t, a); !strings.Contains(svg, want) {
 			t.Errorf("%s lacks %s:\n%s", mode, want, svg)
 		}
 	}
@@ -292,7 +299,7 @@ const (
 // checkHarmless looks for control characters in the usual formats and some more.
 func checkHarmless(t *testing.T, a *answer.Answers, more ...format) {
 	t.Helper()
-	for _, f := range append(more, textFormat(Options{}), JSON, CSV, svgFormat(ChartOptions{})) {
+	for _, f := range append(more, textFormat(report.Options{}), export.JSON, export.CSV, svgFormat(chart.Options{})) {
 		if out := f.of(t, a); strings.ContainsAny(out, "\x1b\u009b\u202e\r") {
 			t.Errorf("a control character came through in %q", out)
 		}
@@ -306,11 +313,11 @@ func TestLabelsStayText(t *testing.T) {
 			r.Label = hostile
 		}
 		checkHarmless(t, a)
-		if text := checkSVG(t, svgFormat(ChartOptions{}).of(t, a), 720); !strings.Contains(text, markup) {
+		if text := checkSVG(t, svgFormat(chart.Options{}).of(t, a), 720); !strings.Contains(text, markup) {
 			t.Errorf("the picture lost the label: %q", text)
 		}
 		var decoded struct{ Results []struct{ Label string } }
-		if err := json.Unmarshal([]byte(format(JSON).of(t, a)), &decoded); err != nil || decoded.Results[0].Label != hostile {
+		if err := json.Unmarshal([]byte(format(export.JSON).of(t, a)), &decoded); err != nil || decoded.Results[0].Label != hostile {
 			t.Errorf("JSON changed the label: %q, %v", decoded, err)
 		}
 	}
@@ -327,7 +334,7 @@ func TestSpreadsheetsKeepLabelsAsText(t *testing.T) {
 		if slices.Contains(marked, label) {
 			want = "'" + label
 		}
-		lines, err := csv.NewReader(strings.NewReader(format(CSV).of(t, run(t, `"`+label+`": -d2`, 0)))).ReadAll()
+		lines, err := csv.NewReader(strings.NewReader(format(export.CSV).of(t, run(t, `"`+label+`": -d2`, 0)))).ReadAll()
 		if got := strings.Join(lines[1], "|"); err != nil || got != want+"|exact|-2|0.5|1|1|2|0.5|-1.5" {
 			t.Errorf("%q gave %s, %v", label, got, err)
 		}
@@ -342,9 +349,14 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestFailedWriteIsAnError(t *testing.T) {
 	a := run(t, lab.Yahtzee(8, false), 100)
-	for i, f := range []format{textFormat(Options{}), JSON, CSV, svgFormat(ChartOptions{}), Yahtzee} {
+	for i, f := range []format{textFormat(report.Options{}), export.JSON, export.CSV, svgFormat(chart.Options{}), screen.Yahtzee} {
 		if err := f(fullDisk{}, a); !errors.Is(err, errFull) {
 			t.Errorf("format %d gave %v", i, err)
 		}
 	}
+}
+
+func exactly(n json.Number) *big.Rat {
+	rat, _ := new(big.Rat).SetString(string(n))
+	return rat
 }

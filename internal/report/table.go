@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report/show"
 )
 
 // A Table is figures that are ready to show. Its strings are plain text.
@@ -61,9 +62,11 @@ type Cell struct {
 	Best  bool      // it names an option that none beats
 }
 
+// How much stands together.
 const (
-	maxSeries  = 10 // in one table or chart
+	MaxSeries  = 10 // in one table or chart
 	maxAbreast = 3  // distributions side by side
+	MinLabel   = 16 // columns; longer labels may have to stand on a line of their own
 )
 
 // Tables lays the answers out in the order of the questions, and then the advice on how to play.
@@ -71,7 +74,7 @@ func Tables(a *answer.Answers, o Options) []Table {
 	var tables []Table
 	values := o
 	values.All = o.All || o.AllValues
-	for _, s := range sections(a) {
+	for _, s := range Sections(a) {
 		tables = append(tables, s.tables(values)...)
 	}
 	return append(tables, adviceTables(a.Plays, o)...)
@@ -82,8 +85,8 @@ func Abridged(a *answer.Answers) (values int, abridged bool) {
 	for _, r := range a.Results {
 		values += len(r.Values)
 	}
-	return values, slices.ContainsFunc(sections(a), func(s section) bool {
-		if s.form == answer.Chance || s.form == answer.MeanOnly {
+	return values, slices.ContainsFunc(Sections(a), func(s Section) bool {
+		if s.Form == answer.Chance || s.Form == answer.MeanOnly {
 			return false
 		}
 		few := countLines(s.tables(Options{}), math.MaxInt)
@@ -103,83 +106,79 @@ func countLines(tables []Table, most int) (n int) {
 	return n
 }
 
-func (s section) tables(o Options) []Table {
-	long := func() []Table {
-		switch s.form {
-		case answer.Chance:
-			return []Table{chanceTable(s)}
-		case answer.Distribution:
-			return distributionTables(s, o)
-		case answer.MeanOnly:
-			return []Table{meanTable(s)}
-		case answer.Words, answer.Combinations, answer.Hands:
-			return categoryTables(s, o)
-		}
-		panic("report: unknown form " + s.form)
+func (s Section) tables(o Options) []Table {
+	switch {
+	case s.Form.Categorical():
+		return categoryTables(s, o)
+	case s.IsGrid():
+		return rowsGridTables(s, o)
 	}
-	if s.isGrid() && !s.form.Categorical() {
-		return rowsGridTables(s, o, long)
-	}
-	return long()
+	return s.lists(o)
 }
 
-// A field is a column whose cells each come from one T, such as a result.
-type field[T any] struct {
-	Column
-	cell func(T) Cell
-}
-
-type resultField = field[*answer.Result]
-
-func textField[T any](name string, kind Kind, text func(T) string) field[T] {
-	return field[T]{Column{Name: name, Kind: kind}, func(line T) Cell { return Cell{Text: text(line)} }}
-}
-
-// keyField is the first column of a table that has a line for each result.
-func keyField(s section) resultField {
-	const longest = 20
-	if !s.hasRows() {
-		return textField("question", LabelKind, label)
+// lists shows chances, means or distributions with a line for each result or each outcome.
+func (s Section) lists(o Options) []Table {
+	if s.Form == answer.Chance {
+		return []Table{chanceTable(s)}
 	}
-	kind := LabelKind
-	if !s.isGrid() && s.axes[0].Values[0].Kind.IsNumber() {
-		kind = FigureKind
+	if s.Form == answer.MeanOnly {
+		return []Table{meanTable(s)}
 	}
-	return textField(clip(s.rowsName(), longest), kind, func(r *answer.Result) string { return rowValues(r.Row) })
+	return distributionTables(s, o)
 }
 
-// A builder makes a table a column at a time, with a line for each T.
-type builder[T any] struct {
+// A builder makes a table a column at a time.
+type builder struct {
 	columns []Column
 	rows    [][]Cell
 }
 
-// add appends the fields that have something to say of the lines, and returns how many did.
-func (b *builder[T]) add(lines []T, fields ...field[T]) (added int) {
+// add appends a column, unless it has nothing to say.
+func (b *builder) add(column Column, cells []Cell) {
 	if b.rows == nil {
-		b.rows = make([][]Cell, len(lines))
+		b.rows = make([][]Cell, len(cells))
+	} else if column.Kind != BarKind && !slices.ContainsFunc(cells, func(c Cell) bool { return c.Text != "" || c.Shape != nil }) {
+		return
 	}
-	for _, f := range fields {
-		cells := each(lines, f.cell)
-		saysSomething := func(c Cell) bool { return c.Text != "" || c.Shape != nil }
-		if len(b.columns) == 0 || f.Kind == BarKind || slices.ContainsFunc(cells, saysSomething) {
-			added++
-			b.columns = append(b.columns, f.Column)
-			for i, cell := range cells {
-				b.rows[i] = append(b.rows[i], cell)
-			}
-		}
+	b.columns = append(b.columns, column)
+	for i, cell := range cells {
+		b.rows[i] = append(b.rows[i], cell)
 	}
-	return added
 }
 
-func (b *builder[T]) table(title string) Table {
-	return Table{Title: title, Columns: b.columns, Rows: slices.Values(b.rows)}
+func (b *builder) addTexts(name string, kind Kind, texts []string) {
+	b.add(Column{Name: name, Kind: kind}, show.Each(texts, textCell))
 }
 
-// exactField shows a figure of the exact result that a simulated one is compared with.
-func exactField(name string, figure func(*answer.Result) string) resultField {
-	return textField(name, DecimalKind, func(r *answer.Result) string {
+// addBars draws lengths, of which the longest fills the column. It draws nothing if one is negative.
+func (b *builder) addBars(lengths []float64) {
+	if longest := max(slices.Max(lengths), math.SmallestNonzeroFloat64); slices.Min(lengths) >= 0 {
+		b.add(Column{Kind: BarKind}, show.Each(lengths, func(length float64) Cell { return Cell{Bar: length / longest} }))
+	}
+}
+
+func (b *builder) table(title string, notes ...string) Table {
+	return Table{Title: title, Columns: b.columns, Rows: slices.Values(b.rows), Notes: notes}
+}
+
+// keyed starts a table that has a line for each result, with the column that names them.
+func (s Section) keyed(results []*answer.Result) (b builder) {
+	const longest = 20
+	if !s.HasRows() {
+		b.addTexts("question", LabelKind, show.Each(results, show.Label))
+		return b
+	}
+	kind := LabelKind
+	if !s.IsGrid() && s.Axes[0].Values[0].Kind.IsNumber() {
+		kind = FigureKind
+	}
+	b.addTexts(show.Clip(s.RowsName(), longest), kind, show.Each(results, func(r *answer.Result) string { return show.RowValues(r.Row) }))
+	return b
+}
+
+// ofExact shows a figure of the exact result that each simulated one is compared with.
+func ofExact(results []*answer.Result, figure func(*answer.Result) string) []string {
+	return show.Each(results, func(r *answer.Result) string {
 		if r.Check == nil {
 			return ""
 		}
@@ -187,13 +186,97 @@ func exactField(name string, figure func(*answer.Result) string) resultField {
 	})
 }
 
-func verdictField() resultField { return textField("difference", WordsKind, verdict) }
-
-func keptField() resultField {
-	return textField("kept by given", DecimalKind, func(r *answer.Result) string {
-		if r.Given == nil {
-			return ""
-		}
-		return percent(r, *r.Given, fine)
-	})
+func keptByGiven(r *answer.Result) string {
+	if r.Given == nil {
+		return ""
+	}
+	return show.Percent(r, *r.Given, show.Fine)
 }
+
+// chanceTable has a line for each question or, under a `for`, a line for each
+// row and a group of columns for each question.
+func chanceTable(s Section) Table {
+	if results := s.Results(); !s.HasRows() {
+		b := s.keyed(results)
+		b.addChances(results, false)
+		return b.table("", GivenNotes(results)...)
+	}
+	var groups []Group
+	b := s.keyed(s.Questions[0])
+	for _, rows := range s.Questions {
+		before := len(b.columns)
+		b.addChances(rows, true)
+		groups = append(groups, Group{show.Label(rows[0]), len(b.columns) - before})
+	}
+	t := b.table(s.Title())
+	if len(groups) > 1 {
+		t.Groups = groups
+	}
+	return t
+}
+
+func (b *builder) addChances(results []*answer.Result, withKept bool) {
+	chance := func(r *answer.Result) string { return show.Percent(r, r.Yes(), show.Fine) }
+	b.addTexts("chance", DecimalKind, show.Each(results, chance))
+	b.addTexts("95% interval", FigureKind, show.Each(results, func(r *answer.Result) string { return show.ChanceInterval(r, r.Yes()) }))
+	b.addTexts("how often", WordsKind, show.Each(results, func(r *answer.Result) string { return show.OneIn(r, r.Yes()) }))
+	b.addTexts("fraction", FigureKind, show.Each(results, func(r *answer.Result) string { return show.Fraction(r, r.Yes()) }))
+	b.addTexts("exact", DecimalKind, ofExact(results, chance))
+	b.addTexts("difference", WordsKind, show.Each(results, show.Verdict))
+	if withKept {
+		b.addTexts("kept by given", DecimalKind, show.Each(results, keptByGiven))
+	}
+	b.add(Column{Kind: BarKind, Absolute: true}, show.Each(results, func(r *answer.Result) Cell { return Cell{Bar: r.Yes().Float64()} }))
+}
+
+// table lays the grid out, with its totals if it has them.
+func (g Grid) table() Table {
+	const longestName = 24
+	t := Table{Title: g.Title, Columns: []Column{{Name: show.Clip(g.Down.Name, MinLabel), Kind: LabelKind}}}
+	if g.Down.Numeric() {
+		t.Columns[0].Kind = FigureKind
+	}
+	if !g.Chances {
+		t.Title = show.JoinTitle(t.Title, "mean")
+	}
+	for _, name := range show.ClipApart(g.Across.Labels, longestName) {
+		t.Columns = append(t.Columns, Column{Name: name, Kind: DecimalKind})
+	}
+
+	var rows [][]Cell
+	faintest, fullest := g.Shades()
+	for y, line := range g.Cells {
+		cells := show.Each(line, func(c GridCell) Cell { return Cell{Text: c.Text, Shade: c.Shade(faintest, fullest)} })
+		rows = append(rows, slices.Insert(cells, 0, Cell{Text: g.Down.Labels[y]}))
+	}
+	if g.lineTotals != nil {
+		t.Columns = append(t.Columns, Column{Name: "total", Kind: DecimalKind})
+		for y, total := range g.lineTotals {
+			rows[y] = append(rows[y], Cell{Text: total})
+		}
+		rows = append(rows, show.Each(slices.Concat([]string{"total"}, g.columnTotals, []string{"100%"}), textCell))
+	}
+	t.Groups, t.Rows = []Group{{g.Across.Name, len(t.Columns) - 1}}, slices.Values(rows)
+	return t
+}
+
+func textCell(text string) Cell { return Cell{Text: text} }
+
+// rowsGridTables shows a chance or a mean under two `for`s as a grid. The tables with a line
+// for each row follow if they are asked for, or hold what a grid cannot.
+func rowsGridTables(s Section, o Options) []Table {
+	rows, t := s.Questions[0], RowsGrid(s).table()
+	if o.All || slices.ContainsFunc(rows, saysMoreThanGrid) || s.Form == answer.Distribution && len(rows) <= MaxSeries {
+		return append([]Table{t}, s.lists(o)...)
+	}
+	if s.Form == answer.Distribution {
+		t.Notes = []string{fewRowsNote(o)}
+	}
+	if s.Form == answer.MeanOnly {
+		t.Notes = []string{meanOnlyNote(s.Results()[0])}
+	}
+	return []Table{t}
+}
+
+// saysMoreThanGrid reports whether r has what a grid has no room for: a verdict, or a given's share.
+func saysMoreThanGrid(r *answer.Result) bool { return r.Check != nil || r.Given != nil }

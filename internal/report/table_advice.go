@@ -1,29 +1,29 @@
 package report
 
 import (
-	"math"
 	"slices"
 	"strings"
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report/show"
 )
 
 // adviceTables says how to play, in a table for each choice.
 func adviceTables(plays []answer.Play, o Options) []Table {
-	shown, note := shownCounsels(plays, o)
-	tables := each(shown, func(c counsel) Table {
+	shown, note := ShownCounsels(plays, o)
+	tables := show.Each(shown, func(c Counsel) Table {
 		var t Table
 		switch {
 		case c.Ranking != nil:
 			t = rankingTable(c, o)
-		case c.grid != nil && c.needsGrid():
+		case c.Grid != nil && c.needsGrid():
 			t = mapTable(c)
 		default:
-			t = rulesTable(c)
+			t = pairsTable(c.ShortTable())
 		}
-		t.Advice, t.Notes = true, append(t.Notes, c.notes(o)...)
+		t.Advice, t.Notes = true, append(t.Notes, c.Notes(o)...)
 		return t
 	})
 	if note != "" {
@@ -33,13 +33,12 @@ func adviceTables(plays []answer.Play, o Options) []Table {
 	return tables
 }
 
-func rulesTable(c counsel) Table {
-	title, lines := c.shortTable()
-	rows := each(lines, func(line ruleLine) []Cell { return []Cell{{Text: line.when}, {Text: line.take}} })
+// pairsTable has a line for each case, which says what to choose.
+func pairsTable(title string, lines []RuleLine) Table {
 	return Table{
 		Title:   title,
 		Columns: []Column{{Name: "when", Kind: LabelKind}, {Name: "choose", Kind: LabelKind}},
-		Rows:    slices.Values(rows),
+		Rows:    slices.Values(show.Each(lines, func(line RuleLine) []Cell { return []Cell{{Text: line.When}, {Text: line.Take}} })),
 		Pairs:   true,
 	}
 }
@@ -83,11 +82,11 @@ func mergedLines(m *advice.Map, down bool) (bands []band) {
 }
 
 // mapTable shows every situation of a map: a cell for each where that fits, and otherwise the stretches of each line.
-func mapTable(c counsel) Table {
+func mapTable(c Counsel) Table {
 	const widest = 68
-	m, t := c.grid, Table{Title: c.title()}
+	m, t := c.Grid, Table{Title: c.Title()}
 	var rows [][]Cell
-	options, lines := each(m.Options, optionName), mergedLines(m, false)
+	options, lines := show.Each(m.Options, show.OptionName), mergedLines(m, false)
 	if width := len(slices.MaxFunc(options, func(a, b string) int { return len(a) - len(b) })); len(lines)*(width+2) <= widest {
 		t.Columns, t.Groups = []Column{{Name: printable.Line(m.X.Name), Kind: LabelKind}}, []Group{{printable.Line(m.Y.Name), len(lines)}}
 		merged := &advice.Map{X: m.X}
@@ -108,15 +107,14 @@ func mapTable(c counsel) Table {
 		return t
 	}
 	across, down := stretches(lines, m.Y, m.X, options), stretches(mergedLines(m, true), m.X, m.Y, options)
-	if rows = across; longestLine(down) < longestLine(across) {
-		rows = down
+	if longestLine(down) < longestLine(across) {
+		return pairsTable(t.Title, down)
 	}
-	t.Columns, t.Rows, t.Pairs = []Column{{Name: "when", Kind: LabelKind}, {Name: "choose", Kind: LabelKind}}, slices.Values(rows), true
-	return t
+	return pairsTable(t.Title, across)
 }
 
 // stretches words each band, as in "score 0..2" and "pot 0..18 roll, 19..99 hold".
-func stretches(bands []band, lines, places advice.Axis, options []string) (rows [][]Cell) {
+func stretches(bands []band, lines, places advice.Axis, options []string) (rows []RuleLine) {
 	for _, b := range bands {
 		var runs []string
 		first := slices.IndexFunc(b.cells, func(option int) bool { return option >= 0 })
@@ -130,53 +128,32 @@ func stretches(bands []band, lines, places advice.Axis, options []string) (rows 
 			runs = append(runs, advice.Span{First: places.Values[first], Last: places.Values[last]}.String()+" "+options[b.cells[first]])
 			first = next
 		}
-		rows = append(rows, []Cell{
-			{Text: printable.Line(lines.Name + " " + b.span.String())}, {Text: printable.Line(places.Name + " " + strings.Join(runs, ", "))},
-		})
+		rows = append(rows, RuleLine{printable.Line(lines.Name + " " + b.span.String()), printable.Line(places.Name + " " + strings.Join(runs, ", "))})
 	}
 	return rows
 }
 
-func longestLine(rows [][]Cell) (n int) {
-	for _, row := range rows {
-		n = max(n, len(row[1].Text))
-	}
-	return n
+func longestLine(lines []RuleLine) int {
+	return slices.Max(show.Each(lines, func(line RuleLine) int { return len(line.Take) }))
 }
 
-func rankingTable(c counsel, o Options) Table {
+func rankingTable(c Counsel, o Options) Table {
 	// Above the rules for all situations, the best few options are enough.
 	const mostOpening = 8
 	var notes []string
 	if all := len(c.Ranking); c.Opening != nil && !o.All && all > mostOpening {
-		c.Ranking, notes = c.Ranking[:mostOpening], []string{"These are the best " + whole(mostOpening) + " of " + counted(uint64(all), "option") + "."}
+		c.Ranking, notes = c.Ranking[:mostOpening], []string{"These are the best " + show.Whole(mostOpening) + " of " + show.Counted(all, "option") + "."}
 	}
-	var b builder[advice.Option]
-	b.add(c.Ranking,
-		field[advice.Option]{Column{Name: "choose", Kind: LabelKind}, func(o advice.Option) Cell {
-			return Cell{Text: optionName(o.Take), Best: o.Best}
-		}},
-		textField(c.measure(), DecimalKind, func(o advice.Option) string { figure, _ := c.worth(o); return figure }),
-		textField("fraction", FigureKind, func(o advice.Option) string { _, short := c.worth(o); return short }),
-		textField("how often", FigureKind, c.howOften),
-	)
-	lowest, highest := 0.0, math.SmallestNonzeroFloat64
-	for _, o := range c.Ranking {
-		if !o.Endless {
-			lowest, highest = min(lowest, o.Worth), max(highest, o.Worth)
-		}
-	}
+	var b builder
+	b.add(Column{Name: "choose", Kind: LabelKind}, show.Each(c.Ranking, func(o advice.Option) Cell { return Cell{Text: show.OptionName(o.Take), Best: o.Best} }))
+	b.addTexts(c.Measure(), DecimalKind, show.Each(c.Ranking, func(o advice.Option) string { figure, _ := c.Worth(o); return figure }))
+	b.addTexts("fraction", FigureKind, show.Each(c.Ranking, func(o advice.Option) string { _, short := c.Worth(o); return short }))
 	if c.Mixed {
-		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell { return Cell{Bar: o.Share.Chance} }})
-	} else if b.add(c.Ranking, textField("", WordsKind, remark)); lowest == 0 { // a bar cannot show a loss
-		b.add(c.Ranking, field[advice.Option]{Column{Kind: BarKind}, func(o advice.Option) Cell {
-			if o.Endless {
-				return Cell{}
-			}
-			return Cell{Bar: o.Worth / highest}
-		}})
+		b.addTexts("how often", FigureKind, show.Each(c.Ranking, HowOften))
+		b.add(Column{Kind: BarKind}, show.Each(c.Ranking, func(o advice.Option) Cell { return Cell{Bar: o.Share.Chance} }))
+	} else {
+		b.addTexts("", WordsKind, show.Each(c.Ranking, Remark))
+		b.addBars(show.Each(c.Ranking, BarLength))
 	}
-	t := b.table(c.title())
-	t.Notes = notes
-	return t
+	return b.table(c.Title(), notes...)
 }

@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/csv"
@@ -10,6 +10,9 @@ import (
 
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/export"
+	"example.com/fluke/internal/report/show"
 )
 
 func simulate(t *testing.T, src string, trials, seed uint64) *answer.Result {
@@ -45,7 +48,7 @@ func TestIntervalsAllowForUnseenJackpots(t *testing.T) {
 			t.Errorf("%s: %d of 60 intervals miss the mean", src, missed)
 		}
 	}
-	if got := meanInFull(simulate(t, "if d10000 == 1 then 1000000 else 0", 1000, 2)); got != "0 (0 to 3,900)" {
+	if got := show.MeanInFull(simulate(t, "if d10000 == 1 then 1000000 else 0", 1000, 2)); got != "0 (0 to 3,900)" {
 		t.Errorf("the mean is shown as %s", got)
 	}
 }
@@ -64,8 +67,8 @@ func TestOrdinaryIntervalsAreStudents(t *testing.T) {
 	}
 }
 
-func rowNames(a *answer.Answers, o Options) (names []string) {
-	for row := range Tables(a, o)[0].Rows {
+func rowNames(a *answer.Answers, o report.Options) (names []string) {
+	for row := range report.Tables(a, o)[0].Rows {
 		names = append(names, row[0].Text)
 	}
 	return names
@@ -88,7 +91,7 @@ func TestRowsBreakWhereTheValuesDo(t *testing.T) {
 		{"x = 1; repeat until d3 != 1 { x = x * 2 }; x", 0, " 64 ≥ \\d+$"},
 		{"d6!", 0, " ≥ \\d+$"},
 	} {
-		if got := strings.Join(rowNames(run(t, c.src, c.trials), Options{}), " "); !regexp.MustCompile(c.rows).MatchString(got) {
+		if got := strings.Join(rowNames(run(t, c.src, c.trials), report.Options{}), " "); !regexp.MustCompile(c.rows).MatchString(got) {
 			t.Errorf("%s has the rows %s", c.src, got)
 		}
 	}
@@ -96,8 +99,8 @@ func TestRowsBreakWhereTheValuesDo(t *testing.T) {
 
 func TestDistributionsShareAChartAcrossAChance(t *testing.T) {
 	var got [][]string
-	for _, s := range sections(run(t, "2d6; d6 > 3; d12; d8 > 3; 3d4", 0)) {
-		got = append(got, each(s.results(), label))
+	for _, s := range report.Sections(run(t, "2d6; d6 > 3; d12; d8 > 3; 3d4", 0)) {
+		got = append(got, show.Each(s.Results(), show.Label))
 	}
 	if want := [][]string{{"2d6", "d12", "3d4"}, {"d6 > 3", "d8 > 3"}}; !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("the sections are %q", got)
@@ -106,17 +109,17 @@ func TestDistributionsShareAChartAcrossAChance(t *testing.T) {
 
 func TestEveryValueCanBeListed(t *testing.T) {
 	for src, want := range map[string]bool{"d6; d6 > 2": false, "d30": false, "d100": true, "for n in 1..20; (n)d2": true, "faces(4d10)": true} {
-		if _, got := Abridged(run(t, src, 0)); got != want {
+		if _, got := report.Abridged(run(t, src, 0)); got != want {
 			t.Errorf("%s is abridged: %v", src, got)
 		}
 	}
-	if rows := rowNames(run(t, "d100", 0), Options{AllValues: true}); len(rows) != 100 {
+	if rows := rowNames(run(t, "d100", 0), report.Options{AllValues: true}); len(rows) != 100 {
 		t.Errorf("a d100 has the rows %q", rows)
 	}
 }
 
 func TestCSVHasTheMeans(t *testing.T) {
-	lines, err := csv.NewReader(strings.NewReader(format(CSV).of(t, run(t, "for n in 1..20; (n)d6", 0)))).ReadAll()
+	lines, err := csv.NewReader(strings.NewReader(format(export.CSV).of(t, run(t, "for n in 1..20; (n)d6", 0)))).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +132,7 @@ func TestNoSeparatorStartsAFormula(t *testing.T) {
 	formula := regexp.MustCompile(`[;|\t][ "]*[=+@-]`)
 	for _, text := range []string{"a;=1+1;b", "a|+1", "a; @x;-2", ";;=1"} {
 		a := run(t, `for w in {"`+text+`", "b"}; "`+text+`": d2; d{"`+text+`"}; (w, d2)`, 0)
-		if out := format(CSV).of(t, a); formula.MatchString(out) {
+		if out := format(export.CSV).of(t, a); formula.MatchString(out) {
 			t.Errorf("%s gives\n%s", text, out)
 		}
 	}

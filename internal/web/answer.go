@@ -8,6 +8,7 @@ import (
 
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
 )
 
 // A chart is drawn at two widths, in pixels, so that its lettering suits any screen.
@@ -73,12 +74,12 @@ func writeAnswer(w io.Writer, l link, a *answer.Answers) error {
 			view.Tables = append(view.Tables, table)
 		}
 	}
-	for width, chart := range map[int]*template.HTML{narrowChart: &view.Narrow, wideChart: &view.Wide} {
+	for width, picture := range map[int]*template.HTML{narrowChart: &view.Narrow, wideChart: &view.Wide} {
 		var svg strings.Builder
-		if err := report.SVG(&svg, a, report.ChartOptions{Mode: l.Chart, Width: width, Bare: true}); err != nil {
+		if err := chart.SVG(&svg, a, chart.Options{Mode: l.Chart, Width: width, Bare: true}); err != nil {
 			return err
 		}
-		*chart = template.HTML(svg.String()) // report escapes the labels
+		*picture = template.HTML(svg.String()) // chart escapes the labels
 	}
 	return templates().ExecuteTemplate(w, "answer", view)
 }

@@ -12,7 +12,7 @@ import (
 
 	"example.com/fluke/internal/game"
 	"example.com/fluke/internal/lab"
-	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
 )
 
 // An experiment rolls for as long as it is asked to. It takes the shape of a
@@ -35,10 +35,10 @@ type outcome struct {
 	Count   uint64  `json:"count"`
 	Percent float64 `json:"guess"`
 
-	Hand     hand            `json:"-"`
-	Hit      bool            `json:"-"` // by the last roll
-	Now      report.Sample   `json:"-"`
-	Settling report.Settling `json:"-"`
+	Hand     hand           `json:"-"`
+	Hit      bool           `json:"-"` // by the last roll
+	Now      chart.Sample   `json:"-"`
+	Settling chart.Settling `json:"-"`
 }
 
 // Chart draws the outcome's share so far.
@@ -62,7 +62,7 @@ func startYahtzee(options url.Values, source game.Source) (game.Game, []game.Eve
 		if inRange := percent >= 0 && percent <= 100; err != nil || !inRange {
 			return nil, nil, fmt.Errorf("the guess for %s must be a number from 0 to 100", strings.ToLower(h.Name))
 		}
-		e.board.Outcomes[i] = outcome{Percent: percent, Hand: h, Settling: report.Settling{Exact: odds.exact[i], Guess: percent / 100}}
+		e.board.Outcomes[i] = outcome{Percent: percent, Hand: h, Settling: chart.Settling{Exact: odds.exact[i], Guess: percent / 100}}
 	}
 	return e, nil, nil
 }
@@ -134,7 +134,7 @@ func (e *experiment) record(trials uint64, count func(question int) uint64) {
 	for i := range e.board.Outcomes {
 		o := &e.board.Outcomes[i]
 		o.Count += count(i)
-		o.Now = report.Sample{Trials: e.board.Rolls, Count: o.Count}
+		o.Now = chart.Sample{Trials: e.board.Rolls, Count: o.Count}
 		if sampled {
 			o.Settling.Samples = append(o.Settling.Samples, o.Now)
 		}

@@ -10,6 +10,8 @@ import (
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/syntax"
 	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/export"
 	"example.com/fluke/internal/web/worker"
 )
 
@@ -76,10 +78,10 @@ func perform(ctx context.Context, t worker.Task, w io.Writer) error {
 		})
 	case asSVG:
 		return withOdds(func(a *answer.Answers) error {
-			return report.SVG(w, a, report.ChartOptions{Mode: report.Mode(t.Chart)})
+			return chart.SVG(w, a, chart.Options{Mode: report.Mode(t.Chart)})
 		})
 	case asCSV:
-		return withOdds(func(a *answer.Answers) error { return report.CSV(w, a) })
+		return withOdds(func(a *answer.Answers) error { return export.CSV(w, a) })
 	case asTrial:
 		return writeTrial(ctx, w, program, t.Program, options)
 	case asStrategy:
@@ -90,7 +92,7 @@ func perform(ctx context.Context, t worker.Task, w io.Writer) error {
 		if err != nil {
 			return err
 		}
-		return report.StrategyCSV(w, plays)
+		return export.StrategyCSV(w, plays)
 	}
 	panic(fmt.Sprintf("unknown format %q", t.Format))
 }

@@ -7,7 +7,7 @@ import (
 
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/syntax"
-	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/story"
 )
 
 const (
@@ -24,7 +24,7 @@ type trialView struct {
 
 type trialRow struct {
 	Title string
-	Lines []report.Line
+	Lines []story.Line
 }
 
 // writeTrial shows the dice that led up to a fault as well as the fault.
@@ -39,7 +39,7 @@ func writeTrial(ctx context.Context, w io.Writer, program *lab.Program, text str
 		} else if err != nil {
 			return err
 		}
-		lines := report.Tell(trial, false)
+		lines := story.Tell(trial, false)
 		for i := range lines {
 			lines[i].Depth = min(lines[i].Depth, maxTrialDepth)
 		}

@@ -1,9 +1,8 @@
-package report
+package export
 
 import (
 	"bufio"
 	"encoding/csv"
-	"fmt"
 	"io"
 	"iter"
 	"math/big"
@@ -14,8 +13,9 @@ import (
 	"sync"
 
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/show"
 )
 
 // A record is one line of CSV: a chance, a mean alone, or one outcome of any other result.
@@ -60,26 +60,26 @@ func csvColumns(a *answer.Answers) []csvColumn {
 		{"for", when(len(a.For) > 0), func(r record) string { return csvItem(r.Row[0].Plain()) }},
 		{"method", when(true), func(r record) string { return string(r.Method) }},
 		{"value", hasOutcomes, record.valueText},
-		{"value_max", binned, func(r record) string { return plainNumber(r.Number(r.BinEnd(r.value))) }},
-		{"probability", hasChances, func(r record) string { return floatOf(r.chance) }},
-		{"at_least", distribution, func(r record) string { return floatOf(r.running.AtLeast) }},
+		{"value_max", binned, func(r record) string { return show.PlainNumber(r.Number(r.BinEnd(r.value))) }},
+		{"probability", hasChances, func(r record) string { return show.FloatOf(r.chance) }},
+		{"at_least", distribution, func(r record) string { return show.FloatOf(r.running.AtLeast) }},
 		{"numerator", exact, func(r record) string { return r.reduced.Num().String() }},
 		{"denominator", exact, func(r record) string { return r.reduced.Denom().String() }},
-		{"error_bound", bounded, func(r record) string { return float(r.Bound) }},
+		{"error_bound", bounded, func(r record) string { return show.Float(r.Bound) }},
 		{"count", simulated, func(r record) string { return r.chance.Num.String() }},
 		{"trials", simulated, func(r record) string { return r.chance.Den.String() }},
-		{"interval_low", simulated, func(r record) string { low, _ := answer.Wilson(r.chance); return float(low) }},
-		{"interval_high", simulated, func(r record) string { _, high := answer.Wilson(r.chance); return float(high) }},
+		{"interval_low", simulated, func(r record) string { low, _ := answer.Wilson(r.chance); return show.Float(low) }},
+		{"interval_high", simulated, func(r record) string { _, high := answer.Wilson(r.chance); return show.Float(high) }},
 		{"seed", simulated, func(record) string { return strconv.FormatUint(a.Seed, 10) }},
-		{"given_probability", belowGiven, func(r record) string { return floatOf(*r.Given) }},
-		{"exact_probability", comparedChances, func(r record) string { return floatOf(r.exact) }},
+		{"given_probability", belowGiven, func(r record) string { return show.FloatOf(*r.Given) }},
+		{"exact_probability", comparedChances, func(r record) string { return show.FloatOf(r.exact) }},
 		{"within_chance", compared, func(r record) string { return strconv.FormatBool(r.Check.WithinChance) }},
 		{"partial", when(a.Partial), func(record) string { return "true" }},
-		{"at_most", distribution, func(r record) string { return floatOf(r.running.AtMost) }},
+		{"at_most", distribution, func(r record) string { return show.FloatOf(r.running.AtMost) }},
 		{"for_2", when(len(a.For) > 1), func(r record) string { return csvItem(r.Row[1].Plain()) }},
-		{"mean", hasMean, func(r record) string { return floatOf(r.Mean) }},
-		{"value_numerator", fractional, func(r record) string { return integer(r.Number(r.value).Num) }},
-		{"value_denominator", fractional, func(r record) string { return integer(r.Number(r.value).Den) }},
+		{"mean", hasMean, func(r record) string { return show.FloatOf(r.Mean) }},
+		{"value_numerator", fractional, func(r record) string { return show.Integer(r.Number(r.value).Num) }},
+		{"value_denominator", fractional, func(r record) string { return show.Integer(r.Number(r.value).Den) }},
 	}
 	for i := range mostParts(a.Results) {
 		hasPart := func(r *answer.Result) bool { return i < len(r.Spelling.Parts) }
@@ -94,20 +94,20 @@ func csvColumns(a *answer.Answers) []csvColumn {
 }
 
 func mostParts(results []*answer.Result) int {
-	return slices.Max(each(results, func(r *answer.Result) int { return len(r.Spelling.Parts) }))
+	return slices.Max(show.Each(results, func(r *answer.Result) int { return len(r.Spelling.Parts) }))
 }
 
 func (r record) valueText() string {
 	if r.Form.Categorical() {
 		return csvItems(r.Form, r.items)
 	}
-	return plainNumber(r.Number(r.value))
+	return show.PlainNumber(r.Number(r.value))
 }
 
 // CSV writes a line for each chance, each mean that stands alone, and each outcome of any other result.
 func CSV(w io.Writer, a *answer.Answers) error {
 	columns := slices.DeleteFunc(csvColumns(a), func(c csvColumn) bool { return !slices.ContainsFunc(a.Results, c.applies) })
-	out, fields := newCSVWriter(w), each(columns, func(c csvColumn) string { return c.name })
+	out, fields := newCSVWriter(w), show.Each(columns, func(c csvColumn) string { return c.name })
 	if err := out.Write(fields); err != nil {
 		return err
 	}
@@ -136,7 +136,7 @@ func CSV(w io.Writer, a *answer.Answers) error {
 func newCSVWriter(w io.Writer) *csv.Writer { return csv.NewWriter(bufio.NewWriterSize(w, 1<<16)) }
 
 func records(r *answer.Result) iter.Seq[record] {
-	line, truth := record{Result: r, label: inert(r.Label)}, truthOf(r)
+	line, truth := record{Result: r, label: inert(r.Label)}, report.TruthOf(r)
 	return func(yield func(record) bool) {
 		switch r.Form {
 		case answer.MeanOnly:
@@ -151,7 +151,7 @@ func records(r *answer.Result) iter.Seq[record] {
 				}
 			}
 		case answer.Distribution:
-			scan, exact := r.Scan(), exactOutcomes(r)
+			scan, exact := r.Scan(), report.ExactOutcomes(r)
 			for _, value := range r.Values {
 				line.value, line.running = value, scan.Through(value)
 				if line.chance = line.running.Exactly; exact != nil {
@@ -162,7 +162,7 @@ func records(r *answer.Result) iter.Seq[record] {
 				}
 			}
 		default:
-			panic("report: unknown form " + r.Form)
+			panic("export: unknown form " + r.Form)
 		}
 	}
 }
@@ -199,21 +199,12 @@ var formulaWithin = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`([;|])([\s\pZ"]*[=+\-@＝＋－＠])`)
 })
 
-// csvItem takes what [answer.Item.Plain] gives. A fraction is a decimal, because a spreadsheet takes 1/3 for a date.
-func csvItem(item any) string {
-	if word, ok := item.(string); ok {
-		return inert(word)
-	}
-	if f, ok := item.(plan.Fraction); ok {
-		return plainNumber(f)
-	}
-	return fmt.Sprint(item)
-}
+func csvItem(item any) string { return plainItem(item, inert) }
 
 // csvItems returns an answer to a question of the given form. A list's brackets keep it text.
 func csvItems(form answer.Form, items []answer.Item) string {
 	if !isList(form) {
 		return csvItem(items[0].Plain())
 	}
-	return inert("[" + commas(items, func(item answer.Item) string { return item.Text }) + "]")
+	return inert("[" + show.Commas(items, func(item answer.Item) string { return item.Text }) + "]")
 }

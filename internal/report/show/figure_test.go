@@ -1,8 +1,12 @@
-package report
+package show
 
 import (
 	"math/big"
+	"slices"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
@@ -30,7 +34,7 @@ func TestExactChances(t *testing.T) {
 		{"0.99999999999999999999", ">99.9999999%", ">99.9999%", "all but 1 in 1.00e20", ""},
 	} {
 		f := parseFraction(c.chance)
-		got := [...]string{percent(r, f, fine), percent(r, f, coarse), oneIn(r, f), fraction(r, f)}
+		got := [...]string{Percent(r, f, Fine), Percent(r, f, Coarse), OneIn(r, f), Fraction(r, f)}
 		if want := [...]string{c.fine, c.coarse, c.oneIn, c.fraction}; got != want {
 			t.Errorf("%s is %q, want %q", c.chance, got, want)
 		}
@@ -42,11 +46,11 @@ func TestBoundedChances(t *testing.T) {
 	for chance, want := range map[string]string{
 		"0": "<1e-13%", "2e-15": "<1e-12%", "1.2345e-13": "1.2e-11%", "1/6": "16.67%", "1": ">99.9999999%",
 	} {
-		if got := percent(r, parseFraction(chance), fine); got != want {
+		if got := Percent(r, parseFraction(chance), Fine); got != want {
 			t.Errorf("%s is %s, want %s", chance, got, want)
 		}
 	}
-	if got := roundedUp(9.01e-16); got != "1e-15" {
+	if got := RoundedUp(9.01e-16); got != "1e-15" {
 		t.Errorf("a bound of 9.01e-16 is shown as %s", got)
 	}
 }
@@ -70,7 +74,7 @@ func TestSimulatedChances(t *testing.T) {
 		{1, 1, ">20%", "20 to 100%", ""},
 	} {
 		seen := answer.Fraction{Num: big.NewInt(c.count), Den: big.NewInt(c.trials)}
-		got := [...]string{percent(r, seen, fine), estimate(seen).interval(), oneIn(r, seen)}
+		got := [...]string{Percent(r, seen, Fine), estimate(seen).interval(), OneIn(r, seen)}
 		if want := [...]string{c.percent, c.interval, c.oneIn}; got != want {
 			t.Errorf("%d of %d is %q, want %q", c.count, c.trials, got, want)
 		}
@@ -97,8 +101,22 @@ func TestMeans(t *testing.T) {
 		if c.trials > 0 {
 			r.Method = answer.Simulated
 		}
-		if got := [...]string{mean(r), meanInterval(r), deviation(r)}; got != c.want {
+		if got := [...]string{Mean(r), MeanInterval(r), Deviation(r)}; got != c.want {
 			t.Errorf("%s is %q, want %q", c.mean, got, c.want)
+		}
+	}
+}
+
+func TestClippedNamesStayApart(t *testing.T) {
+	piece := rapid.SampledFrom([]string{"a", "b", " ", "サイコロ", strings.Repeat("long ", 12)})
+	name := rapid.Map(rapid.SliceOfN(piece, 0, 6), func(pieces []string) string { return strings.Join(pieces, "") })
+	for seed := range 300 {
+		names := rapid.SliceOfN(name, 2, 6).Example(seed)
+		clipped := ClipApart(names, 24)
+		for i := range names {
+			if slices.Index(clipped, clipped[i]) != slices.Index(names, names[i]) || Width(clipped[i]) > 48 {
+				t.Fatalf("%q became %q", names, clipped)
+			}
 		}
 	}
 }

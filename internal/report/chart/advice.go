@@ -1,4 +1,4 @@
-package report
+package chart
 
 import (
 	"fmt"
@@ -9,55 +9,54 @@ import (
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/show"
 )
 
 // advice draws how to play. A bare picture leaves out what is only words, which its page has as tables.
 func (c *canvas) advice(plays []answer.Play, bare bool) {
-	shown, note := shownCounsels(plays, Options{})
+	shown, note := report.ShownCounsels(plays, report.Options{})
 	for _, counsel := range shown {
 		switch {
 		case counsel.Ranking != nil:
 			c.barList(rankingBars(counsel))
-		case counsel.grid != nil:
+		case counsel.Grid != nil:
 			c.adviceMap(counsel)
 		case isStrip(counsel):
 			c.strip(counsel)
 		case !bare:
-			title, lines := counsel.shortTable()
+			title, lines := counsel.ShortTable()
 			c.heading("", "")
 			c.lines(title, titleGlyph, `font-size="14" font-weight="bold"`)
 			for _, line := range lines {
-				c.lines(line.when+": "+line.take, glyphWidth, `class="rule"`)
+				c.lines(line.When+": "+line.Take, glyphWidth, `class="rule"`)
 			}
 		}
 		if !bare {
-			c.notes(counsel.notes(Options{}))
+			c.notes(counsel.Notes(report.Options{})...)
 		}
 	}
 	if note != "" && !bare {
-		c.notes([]string{note})
+		c.notes(note)
 	}
 }
 
-func rankingBars(c counsel) barList {
+func rankingBars(c report.Counsel) barList {
 	const most = 12
-	list := barList{title: c.title(), caption: "The " + c.measure() + " after each option, the best first"}
+	list := barList{title: c.Title(), caption: "The " + c.Measure() + " after each option, the best first"}
 	if len(c.Ranking) > most {
-		list.caption = fmt.Sprintf("The %s after each of the best %d of %s", c.measure(), most, counted(uint64(len(c.Ranking)), "option"))
+		list.caption = fmt.Sprintf("The %s after each of the best %d of %s", c.Measure(), most, show.Counted(len(c.Ranking), "option"))
 	}
 	if c.Mixed {
 		list.caption = "How often to take each option"
 	}
-	list.bars = each(c.Ranking[:min(len(c.Ranking), most)], func(o advice.Option) labelledBar {
+	list.bars = show.Each(c.Ranking[:min(len(c.Ranking), most)], func(o advice.Option) labelledBar {
 		if c.Mixed {
-			return labelledBar{name: optionName(o.Take), figure: c.howOften(o), point: point{y: o.Share.Chance, text: c.howOften(o)}}
+			return labelledBar{name: show.OptionName(o.Take), figure: report.HowOften(o), point: point{y: o.Share.Chance, text: report.HowOften(o)}}
 		}
-		figure, short := c.worth(o)
-		b := labelledBar{name: optionName(o.Take), figure: joinTitle(figure, remark(o)), muted: !o.Best}
-		if b.text = joinTitle(figure+bracketed(short), remark(o)); !o.Endless {
-			b.y = o.Worth
-		}
-		return b
+		figure, short := c.Worth(o)
+		at := point{y: report.BarLength(o), text: show.JoinTitle(figure+show.Bracketed(short), report.Remark(o))}
+		return labelledBar{name: show.OptionName(o.Take), figure: show.JoinTitle(figure, report.Remark(o)), point: at, muted: !o.Best}
 	})
 	return list
 }
@@ -68,15 +67,15 @@ func rectangle(x, y, width, height float64) string {
 }
 
 // adviceMap colours each situation of two names by its best option. The second name rises up the page.
-func (c *canvas) adviceMap(counsel counsel) {
+func (c *canvas) adviceMap(counsel report.Counsel) {
 	const mostHovers = 3000
-	m := counsel.grid
-	c.heading(counsel.title(), "The best option, by "+m.X.Name+" and "+m.Y.Name)
-	colours := palette(each(m.Options, optionName))
+	m := counsel.Grid
+	c.heading(counsel.Title(), "The best option, by "+m.X.Name+" and "+m.Y.Name)
+	colours := palette(show.Each(m.Options, show.OptionName))
 	colours.legend(c)
 	across, up := mapAxis(m.X), mapAxis(m.Y)
-	slices.Reverse(up.labels)
-	slices.Reverse(up.numbers)
+	slices.Reverse(up.Labels)
+	slices.Reverse(up.Numbers)
 	l := c.lattice(up, across, labelsBelow)
 
 	runs, paths := mapRuns(m), make([]strings.Builder, len(colours))
@@ -99,13 +98,13 @@ func (c *canvas) adviceMap(counsel counsel) {
 		}
 		span := advice.Span{First: m.X.Values[r.first], Last: m.X.Values[r.last]}
 		where := printable.Line(m.X.Name + " " + span.String() + ", " + m.Y.Name + " " + m.Y.Values[r.line].String())
-		c.hover(x, y, width, height, where, []float64{float64(r.option)}, where+": "+shorten(colours[r.option]))
+		c.hover(x, y, width, height, where, []float64{float64(r.option)}, where+": "+show.Shorten(colours[r.option]))
 	}
 }
 
-func mapAxis(a advice.Axis) gridAxis {
-	axis := gridAxis{name: a.Name, labels: each(a.Values, optionName)}
-	axis.numbers, _ = inUnits(a.Values)
+func mapAxis(a advice.Axis) report.GridAxis {
+	axis := report.GridAxis{Name: a.Name, Labels: show.Each(a.Values, show.OptionName)}
+	axis.Numbers, _ = inUnits(a.Values)
 	return axis
 }
 
@@ -125,14 +124,14 @@ func inUnits(values []advice.Value) (counts []int64, kind plan.Kind) {
 		scale, _ := plan.LCM(kind.Scale(), f.Den) // the values of one name have one scale
 		numbers, kind = append(numbers, f), plan.Scaled(scale)
 	}
-	return each(numbers, func(f plan.Fraction) int64 { return f.Num * (kind.Scale() / f.Den) }), kind
+	return show.Each(numbers, func(f plan.Fraction) int64 { return f.Num * (kind.Scale() / f.Den) }), kind
 }
 
 // A mapRun is neighbouring cells of one line that have the same option.
 type mapRun struct{ line, first, last, option int }
 
 func mapRuns(m *advice.Map) []mapRun {
-	numeric := mapAxis(m.X).numeric()
+	numeric := mapAxis(m.X).Numeric()
 	var runs []mapRun
 	for y, line := range m.Cells {
 		for x, option := range line {
@@ -149,7 +148,7 @@ func mapRuns(m *advice.Map) []mapRun {
 }
 
 // isStrip reports whether the rules cut one number's whole range into stretches.
-func isStrip(c counsel) bool {
+func isStrip(c report.Counsel) bool {
 	if len(c.Names) != 1 || c.Cut || c.Mixed {
 		return false
 	}
@@ -167,12 +166,12 @@ func ruleEnds(rules []advice.Rule) ([]int64, plan.Kind) {
 }
 
 // strip colours a number line by the best option, and labels where each stretch starts.
-func (c *canvas) strip(counsel counsel) {
+func (c *canvas) strip(counsel report.Counsel) {
 	const thickness = 36
-	c.heading(counsel.title(), "The best option, by "+counsel.Names[0])
+	c.heading(counsel.Title(), "The best option, by "+counsel.Names[0])
 	var colours palette
 	for _, rule := range counsel.Rules {
-		if name := optionName(rule.Take); !slices.Contains(colours, name) {
+		if name := show.OptionName(rule.Take); !slices.Contains(colours, name) {
 			colours = append(colours, name)
 		}
 	}
@@ -181,11 +180,11 @@ func (c *canvas) strip(counsel counsel) {
 		colours.legend(c)
 	}
 	low, high := ends[0], ends[len(ends)-1]
-	f := viewport{left: margin, right: c.width - margin, top: c.height + 6, first: low, span: float64(distance(low, high)) + 1}
+	f := viewport{left: margin, right: c.width - margin, top: c.height + 6, first: low, span: float64(report.Distance(low, high)) + 1}
 	labelled := 0.0
 	for i, rule := range counsel.Rules {
 		first, last := ends[2*i], ends[2*i+1]
-		name, stretch := optionName(rule.Take), stop{bin: bin{low: first, high: last}}
+		name, stretch := show.OptionName(rule.Take), stop{Bin: report.Bin{Low: first, High: last}}
 		x, width, option := f.x(first)-f.unit()/2, f.width(stretch), slices.Index(colours, name)
 		colours.paint(c, option, `class="region"`, rectangle(x, f.top, max(width-1, 1), thickness))
 		if pixels(name)+3 <= width {
@@ -193,14 +192,14 @@ func (c *canvas) strip(counsel counsel) {
 		}
 		if text := rule.When[0].String(); x >= labelled {
 			if pixels(text)+4 > width {
-				text = number(kind, first)
+				text = show.Number(kind, first)
 			}
 			c.text(min(x, c.width-pixels(text)-2), f.top+thickness+14, "start", `class="figure"`, text)
 			labelled = x + pixels(text) + 4
 		}
-		where := counsel.condition(rule)
-		c.hover(x, f.top, width, thickness, where, []float64{float64(option)}, where+": "+shorten(name))
+		where := counsel.Condition(rule)
+		c.hover(x, f.top, width, thickness, where, []float64{float64(option)}, where+": "+show.Shorten(name))
 	}
 	c.height = f.top + thickness + 2*lineHeight + 2
-	c.text(c.width/2, c.height-4, "middle", `font-weight="bold"`, clip(counsel.Names[0], int(c.width/titleGlyph)))
+	c.text(c.width/2, c.height-4, "middle", `font-weight="bold"`, show.Clip(counsel.Names[0], int(c.width/titleGlyph)))
 }

@@ -1,4 +1,4 @@
-package report
+package export
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report/show"
 )
 
 // TrialsCSV rolls the program, and writes a line for each trial as it goes. Each question has
@@ -77,7 +78,7 @@ func trialsHeader(axes []answer.Axis, questions []lab.Question) []string {
 // TrialsJSON rolls the program, and writes each trial as it goes, as one JSON object on a line of its own.
 func TrialsJSON(ctx context.Context, w io.Writer, program *lab.Program, o lab.Options) error {
 	j, questions, seed := newJSONWriter(w), program.Questions(), `"`+strconv.FormatUint(o.Seed, 10)+`"`
-	labels := each(questions, func(q lab.Question) string { return `{"label": ` + quote(q.Label) })
+	labels := show.Each(questions, func(q lab.Question) string { return `{"label": ` + quote(q.Label) })
 	for record, err := range program.Records(ctx, o) {
 		if err = cmp.Or(err, j.failure()); err != nil {
 			return cmp.Or(j.Flush(), err)

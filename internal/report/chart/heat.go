@@ -1,9 +1,12 @@
-package report
+package chart
 
 import (
 	"fmt"
 	"math"
 	"slices"
+
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/show"
 )
 
 // tint returns the attributes of a cell with a shade from 0 to 1, and of text on it.
@@ -21,16 +24,16 @@ func tint(shade float64) (cell, text string) {
 }
 
 // heatMap tints each cell by its figure, and writes the figures in where there is room.
-func (c *canvas) heatMap(g grid) {
-	c.heading(g.title, g.caption)
-	faintest, fullest := g.shades()
-	c.ramp(faintest.text, fullest.text)
-	l := c.lattice(g.down, g.across, labelsAbove)
+func (c *canvas) heatMap(g report.Grid) {
+	c.heading(g.Title, g.Caption)
+	faintest, fullest := g.Shades()
+	c.ramp(faintest.Text, fullest.Text)
+	l := c.lattice(g.Down, g.Across, labelsAbove)
 	c.openSeries(0)
-	for y, line := range g.cells {
+	for y, line := range g.Cells {
 		for x, cell := range line {
-			if cell.text != "" {
-				attributes, _ := tint(cell.shade(faintest, fullest))
+			if cell.Text != "" {
+				attributes, _ := tint(cell.Shade(faintest, fullest))
 				seam := min(l.cellWidth, l.cellHeight, 12) / 12
 				c.box(l.x(x), l.y(y), l.cellWidth-seam, l.cellHeight-seam, `class="cell" `+attributes)
 			}
@@ -38,38 +41,38 @@ func (c *canvas) heatMap(g grid) {
 	}
 	c.add("</g>")
 	figure := cellFigures(g, l, fullest)
-	lines, columns := clipApart(g.down.labels, longestLabel), clipApart(g.across.labels, longestLabel)
-	for y, line := range g.cells {
+	lines, columns := show.ClipApart(g.Down.Labels, show.LongestLabel), show.ClipApart(g.Across.Labels, show.LongestLabel)
+	for y, line := range g.Cells {
 		for x, cell := range line {
-			if cell.text == "" {
+			if cell.Text == "" {
 				continue
 			}
-			if _, attributes := tint(cell.shade(faintest, fullest)); l.holds(figure(cell)) {
+			if _, attributes := tint(cell.Shade(faintest, fullest)); l.holds(figure(cell)) {
 				c.text(l.x(x)+l.cellWidth/2, l.y(y)+l.cellHeight/2+4, "middle", attributes, figure(cell))
 			}
-			where := g.down.name + " = " + lines[y] + ", " + g.across.name + " = " + columns[x]
-			c.hover(l.x(x), l.y(y), l.cellWidth, l.cellHeight, where, []float64{cell.value}, where+": "+cell.detail)
+			where := g.Down.Name + " = " + lines[y] + ", " + g.Across.Name + " = " + columns[x]
+			c.hover(l.x(x), l.y(y), l.cellWidth, l.cellHeight, where, []float64{cell.Value}, where+": "+cell.Detail)
 		}
 	}
 }
 
 // cellFigures returns what to write in a cell: its text, or a whole percentage if that is all that fits.
-func cellFigures(g grid, l lattice, fullest gridCell) func(gridCell) string {
-	crowded := slices.ContainsFunc(slices.Concat(g.cells...), func(cell gridCell) bool { return !l.holds(cell.text) })
-	return func(cell gridCell) string {
+func cellFigures(g report.Grid, l lattice, fullest report.GridCell) func(report.GridCell) string {
+	crowded := slices.ContainsFunc(slices.Concat(g.Cells...), func(cell report.GridCell) bool { return !l.holds(cell.Text) })
+	return func(cell report.GridCell) string {
 		switch {
-		case !crowded || !g.chances || fullest.value < 0.1 || cell.text == "0%":
-			return cell.text
-		case cell.text == "100%" && l.holds(cell.text):
-			return cell.text
-		case cell.text == "100%":
+		case !crowded || !g.Chances || fullest.Value < 0.1 || cell.Text == "0%":
+			return cell.Text
+		case cell.Text == "100%" && l.holds(cell.Text):
+			return cell.Text
+		case cell.Text == "100%":
 			return "100"
-		case cell.value < 0.01:
+		case cell.Value < 0.01:
 			return "<1%"
-		case cell.value > 0.99:
+		case cell.Value > 0.99:
 			return ">99%"
 		}
-		return fmt.Sprintf("%.0f%%", math.Round(100*cell.value))
+		return fmt.Sprintf("%.0f%%", math.Round(100*cell.Value))
 	}
 }
 
@@ -103,19 +106,19 @@ func (l lattice) holds(text string) bool {
 const labelsAbove, labelsBelow = false, true
 
 // lattice draws the names and labels of two axes, and moves the canvas below them and the cells.
-func (c *canvas) lattice(down, across gridAxis, below bool) lattice {
+func (c *canvas) lattice(down, across report.GridAxis, below bool) lattice {
 	const gap, widestCell, tallestCell, tallestMap = 6, 110, 28, 440
-	lines := clipApart(down.labels, int(0.35*c.width/glyphWidth))
-	l := lattice{left: margin + float64(widest(lines))*glyphWidth + gap, cellHeight: min(tallestMap/float64(len(lines)), tallestCell)}
-	if !down.numeric() {
+	lines := show.ClipApart(down.Labels, int(0.35*c.width/glyphWidth))
+	l := lattice{left: margin + pixels(lines...) + gap, cellHeight: min(tallestMap/float64(len(lines)), tallestCell)}
+	if !down.Numeric() {
 		l.cellHeight = max(l.cellHeight, lineHeight)
 	}
 	height := l.cellHeight * float64(len(lines))
-	nameBeside := pixels(down.name) <= height
+	nameBeside := pixels(down.Name) <= height
 	if nameBeside {
 		l.left += lineHeight
 	}
-	l.cellWidth = min((c.width-margin-l.left)/float64(len(across.labels)), widestCell)
+	l.cellWidth = min((c.width-margin-l.left)/float64(len(across.Labels)), widestCell)
 
 	c.height += 4
 	if !below {
@@ -127,32 +130,32 @@ func (c *canvas) lattice(down, across gridAxis, below bool) lattice {
 		c.columnLabels(l, across, below)
 		c.columnsName(l, across)
 	}
-	for _, i := range down.thinned(lineHeight / l.cellHeight) {
+	for _, i := range thinned(down, lineHeight/l.cellHeight) {
 		c.text(l.left-gap, l.y(i)+l.cellHeight/2+4, "end", faint, lines[i])
 	}
 	if nameBeside {
 		x, y := margin+10, l.top+height/2
-		c.text(x, y, "middle", `font-weight="bold"`+turned(x, y), down.name)
+		c.text(x, y, "middle", `font-weight="bold"`+turned(x, y), down.Name)
 	} else {
-		c.notes([]string{"Each line is a value of " + shorten(down.name) + "."})
+		c.notes("Each line is a value of " + show.Shorten(down.Name) + ".")
 	}
 	return l
 }
 
-func (c *canvas) columnsName(l lattice, across gridAxis) {
-	middle := (l.left + l.x(len(across.labels))) / 2
+func (c *canvas) columnsName(l lattice, across report.GridAxis) {
+	middle := (l.left + l.x(len(across.Labels))) / 2
 	c.height += lineHeight
-	c.text(middle, c.height-4, "middle", `font-weight="bold"`, clip(across.name, int(2*min(middle, c.width-middle)/titleGlyph)))
+	c.text(middle, c.height-4, "middle", `font-weight="bold"`, show.Clip(across.Name, int(2*min(middle, c.width-middle)/titleGlyph)))
 }
 
 // columnLabels writes numbers level, as many as have room. It turns words upright if they have none.
-func (c *canvas) columnLabels(l lattice, across gridAxis, below bool) {
+func (c *canvas) columnLabels(l lattice, across report.GridAxis, below bool) {
 	const longest, gap = 20, 4
-	labels := clipApart(across.labels, longest)
-	width := float64(widest(labels))*glyphWidth + gap
-	if across.numeric() || width <= l.cellWidth {
+	labels := show.ClipApart(across.Labels, longest)
+	width := pixels(labels...) + gap
+	if across.Numeric() || width <= l.cellWidth {
 		c.height += lineHeight
-		for _, i := range across.thinned(width / l.cellWidth) {
+		for _, i := range thinned(across, width/l.cellWidth) {
 			c.text(min(l.x(i)+l.cellWidth/2, c.width-pixels(labels[i])/2-2), c.height-gap, "middle", faint, labels[i])
 		}
 		return
@@ -173,19 +176,14 @@ func turned(x, y float64) string { return fmt.Sprintf(` transform="rotate(-90 %.
 
 // thinned returns the places of the labels to write, when each needs the room of so many cells.
 // It takes round numbers where the axis counts by ones, or nearly.
-func (a gridAxis) thinned(cells float64) []int {
-	var step int64
-	for step = range roundNumbers(1) {
-		if float64(step) >= cells {
-			break
-		}
-	}
-	dense := a.numeric() && distance(slices.Min(a.numbers), slices.Max(a.numbers)) < uint64(len(a.numbers)*5/4)
+func thinned(a report.GridAxis, cells float64) []int {
+	step := int64(roundStep(max(cells, 1)))
+	dense := a.Numeric() && report.Distance(slices.Min(a.Numbers), slices.Max(a.Numbers)) < uint64(len(a.Numbers)*5/4)
 	var places []int
-	for i := range a.labels {
+	for i := range a.Labels {
 		n := int64(i)
 		if dense {
-			n = a.numbers[i]
+			n = a.Numbers[i]
 		}
 		if n%step == 0 && (places == nil || float64(i-places[len(places)-1]) >= cells) {
 			places = append(places, i)

@@ -1,6 +1,8 @@
-package report
+// Package story tells one trial step by step, for a terminal or a page to lay out.
+package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/roll"
+	"example.com/fluke/internal/report/show"
 )
 
 // A Line is part of the story of one trial. It reads "Text → Value", or for dice "Text: die, die".
@@ -81,7 +84,7 @@ func (t *teller) steps(depth int, steps []roll.Step) {
 	for i, s := range steps {
 		// Calls within calls can multiply. The top level is always told, as it holds the answers.
 		if depth > 0 && !t.all && len(t.lines) > mostLines {
-			t.add(depth, GapLine, "and "+counted(uint64(len(steps)-i), "more step"), "")
+			t.add(depth, GapLine, "and "+show.Counted(len(steps)-i, "more step"), "")
 			return
 		}
 		if !t.joinsRow(steps[:i], s) {
@@ -102,7 +105,7 @@ func (t *teller) joinsRow(before []roll.Step, s roll.Step) bool {
 	}
 	line := &t.lines[len(t.lines)-1]
 	first, _, _ := strings.Cut(strings.TrimSuffix(line.Text, "]"), "..")
-	line.Text, line.Value = first+".."+integer(bind.Var.Place)+"]", line.Value+", "+t.number(bind.Var.Kind, s.Value)
+	line.Text, line.Value = first+".."+show.Integer(bind.Var.Place)+"]", line.Value+", "+t.number(bind.Var.Kind, s.Value)
 	return true
 }
 
@@ -116,12 +119,12 @@ func (t *teller) step(depth int, s roll.Step) {
 			return
 		}
 		if _, list := step.Value.(*plan.List); list {
-			t.add(depth, StatementLine, step.Var.Name, entryCount(s.Size))
+			t.add(depth, StatementLine, step.Var.Name, show.Counted(s.Size, "entry"))
 			return
 		}
 		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, remarked(step.Var))
 	case *plan.Until:
-		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, ", after "+counted(uint64(s.Size), "roll")+remarked(step.Var))
+		t.value(depth, StatementLine, step.Var.Name, step.Var.Kind, s, ", after "+show.Counted(s.Size, "roll")+remarked(step.Var))
 	case *plan.Deal:
 		t.value(depth, StatementLine, step.Hand.Name, step.Hand.Kind, s, remarked(step.Hand, "dealt from "+step.Rest.Name))
 	case *plan.Choose:
@@ -147,22 +150,12 @@ func remarked(v *plan.Var, remarks ...string) string {
 	if v.Marked {
 		remarks = append(remarks, "seen by "+v.SeenBy().String())
 	}
-	if remarks == nil {
-		return ""
-	}
-	return bracketed(strings.Join(remarks, ", "))
-}
-
-func entryCount(n int) string {
-	if n == 1 {
-		return "1 entry"
-	}
-	return whole(int64(n)) + " entries"
+	return show.Bracketed(strings.Join(remarks, ", "))
 }
 
 func (t *teller) number(kind plan.Kind, n int64) string {
 	if kind.IsNumber() {
-		return number(kind, n)
+		return show.Number(kind, n)
 	}
 	return t.plan.Words.Show(kind, n)
 }
@@ -173,7 +166,7 @@ func (t *teller) brief(kind plan.Kind, s roll.Step) (text string, listed bool) {
 	case s.Size == 0:
 		return "nothing", true
 	case s.Size > shownEntries:
-		return entryCount(s.Size), false
+		return show.Counted(s.Size, "entry"), false
 	}
 	return strings.Join(t.showAll(kind, s.Faces), ", "), true
 }
@@ -189,7 +182,7 @@ func (t *teller) value(depth int, role Role, text string, kind plan.Kind, s roll
 	case s.Overflows:
 		value = "a total too large for 64 bits"
 	default:
-		value = number(plan.Scaled(kind.Scale()), s.Value) + " in total"
+		value = show.Number(plan.Scaled(kind.Scale()), s.Value) + " in total"
 	}
 	t.add(depth, role, text, value+after)
 	t.steps(depth+1, s.Inner)
@@ -281,11 +274,7 @@ func (t *teller) loop(depth int, step *plan.Repeat, s roll.Step) {
 	case step.Until != nil:
 		text += " until " + step.Until.About().Span.Plain()
 	}
-	passes := whole(s.Value) + " passes"
-	if s.Value == 1 {
-		passes = "1 pass"
-	}
-	t.add(depth, StatementLine, text, passes)
+	t.add(depth, StatementLine, text, show.Counted(s.Value, "pass"))
 	t.terms(depth+1, s)
 
 	shown := s.Passes
@@ -296,9 +285,9 @@ func (t *teller) loop(depth int, step *plan.Repeat, s roll.Step) {
 	next := int64(1)
 	for _, pass := range shown {
 		if pass.Number > next {
-			t.add(depth+1, GapLine, "passes "+whole(next)+" to "+whole(pass.Number-1)+" are left out", "")
+			t.add(depth+1, GapLine, "passes "+show.Whole(next)+" to "+show.Whole(pass.Number-1)+" are left out", "")
 		}
-		t.add(depth+1, PassLine, "pass "+whole(pass.Number), "")
+		t.add(depth+1, PassLine, "pass "+show.Whole(pass.Number), "")
 		t.steps(depth+2, pass.Steps)
 		next = pass.Number + 1
 	}
@@ -328,4 +317,134 @@ func (t *teller) question(depth int, ask *plan.Ask, s roll.Step) {
 	default:
 		t.value(depth, QuestionLine, ask.Label, ask.Kinds[0], s, "")
 	}
+}
+
+// A Die is one entry of a pool, in words.
+type Die struct {
+	Face    string   `json:"face"`
+	Dropped bool     `json:"dropped,omitempty"`
+	Notes   []string `json:"notes,omitempty"` // what happened to it, in order
+}
+
+// String shows the face, and in brackets what happened to it.
+func (d Die) String() string { return d.Face + show.Bracketed(strings.Join(d.Notes, ", ")) }
+
+func (t *teller) die(kind plan.Kind, d roll.Die) Die {
+	die := Die{Face: t.plan.Words.Show(kind, d.Face), Dropped: d.Dropped}
+	if d.Symbols != nil {
+		die.Face = cmp.Or(strings.Join(t.showAll(kind, d.Symbols), " + "), "blank")
+	}
+	note := func(happened bool, what string) {
+		if happened {
+			die.Notes = append(die.Notes, what)
+		}
+	}
+	note(d.Added, "added")
+	note(d.Rerolled != nil, "rerolled from "+join(kind, d.Rerolled, " and "))
+	note(d.Parts != nil, join(kind, d.Parts, " + "))
+	note(d.Exploded, "exploded")
+	note(d.Dropped, "dropped")
+	return die
+}
+
+func (t *teller) showAll(kind plan.Kind, values []int64) []string {
+	return show.Each(values, func(n int64) string { return t.plan.Words.Show(kind, n) })
+}
+
+// list adds a line of n dice, of which the first known were recorded.
+func (t *teller) list(depth int, heading string, n, known int, die func(int) Die) {
+	line := Line{Depth: depth, Role: DiceLine, Text: heading, Dice: make([]Die, t.shown(known, shownDice))}
+	for i := range line.Dice {
+		line.Dice[i] = die(i)
+	}
+	line.More = n - len(line.Dice)
+	t.lines = append(t.lines, line)
+}
+
+// entries adds a line of n entries, which start with faces.
+func (t *teller) entries(depth int, heading string, kind plan.Kind, faces []int64, n int) {
+	t.list(depth, heading, n, len(faces), func(i int) Die { return Die{Face: t.plan.Words.Show(kind, faces[i])} })
+}
+
+// terms tells the dice that a step rolled and the functions that it called.
+func (t *teller) terms(depth int, s roll.Step) []roll.Term {
+	terms := joinSingles(withoutWorkings(nil, s.Terms))
+	shown := t.shown(len(terms), shownTerms)
+	for _, term := range terms[:shown] {
+		facts := term.Node.About()
+		if term.Call != nil {
+			t.call(depth, term)
+			continue
+		}
+		t.list(depth, facts.Span.Plain(), len(term.Dice), len(term.Dice), func(i int) Die { return t.die(facts.Kind, term.Dice[i]) })
+	}
+	if left := len(terms) - shown + s.Omitted; left > 0 {
+		t.add(depth, GapLine, "and "+show.Counted(left, "more roll"), "")
+	}
+	return terms
+}
+
+// withoutWorkings appends terms to flat, with each part of an expression that the checker
+// named for itself, such as the subject of a lookup, replaced by the dice that it rolled.
+func withoutWorkings(flat, terms []*roll.Term) []*roll.Term {
+	for _, term := range terms {
+		if term.Call == nil || function(term.Node) != "" || slices.ContainsFunc(term.Call.Inner, isWritten) {
+			flat = append(flat, term)
+			continue
+		}
+		for _, working := range term.Call.Inner {
+			flat = withoutWorkings(flat, working.Terms)
+		}
+		flat = withoutWorkings(flat, term.Call.Terms)
+	}
+	return flat
+}
+
+// isWritten reports whether the step is a statement of the program, and not one of the checker's workings.
+func isWritten(s roll.Step) bool {
+	bind, ok := s.Step.(*plan.Bind)
+	if !ok {
+		return true
+	}
+	return !bind.Var.Hidden && !bind.Implied
+}
+
+// function returns the name of the function that x calls, if it is a call.
+func function(x plan.Node) string {
+	if let, ok := x.(*plan.Let); ok {
+		return let.Func
+	}
+	if let, ok := x.(*plan.PoolLet); ok {
+		return let.Func
+	}
+	return ""
+}
+
+// joinSingles puts the turns of a loop that rolls one die on one line.
+func joinSingles(terms []*roll.Term) []roll.Term {
+	var joined []roll.Term
+	for i, term := range terms {
+		if i > 0 && term.Node == terms[i-1].Node && len(term.Dice) == 1 && len(terms[i-1].Dice) == 1 {
+			last := &joined[len(joined)-1]
+			last.Dice = append(last.Dice, term.Dice...)
+		} else {
+			joined = append(joined, roll.Term{Node: term.Node, Dice: slices.Clip(term.Dice), Call: term.Call})
+		}
+	}
+	return joined
+}
+
+// join shows one die's earlier rolls. A very long run is cut short in the middle.
+func join(kind plan.Kind, faces []int64, separator string) string {
+	const ends = 10
+	var texts []string
+	for i, face := range faces {
+		switch {
+		case i < ends || i >= len(faces)-ends || len(faces) == 2*ends+1:
+			texts = append(texts, plan.Scaled(kind.Scale()).Fraction(face).String())
+		case i == ends:
+			texts = append(texts, show.Counted(len(faces)-2*ends, "other"))
+		}
+	}
+	return strings.Join(texts, separator)
 }

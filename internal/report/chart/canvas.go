@@ -1,12 +1,18 @@
-package report
+package chart
 
 import (
 	"bytes"
 	"encoding/xml"
 	"fmt"
 	"io"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/show"
 )
 
 // Sizes in pixels. The reader's font is not known, so a glyph is reckoned as wide as a digit of a wide one.
@@ -21,7 +27,7 @@ const (
 type pen struct{ color, dashes, mark string }
 
 // pens has colours that keep a contrast of 3 to 1 on white. A mark is a path around the current point.
-var pens = [maxSeries]pen{
+var pens = [report.MaxSeries]pen{
 	{"#0072b2", "none", circleMark},
 	{"#d55e00", "7 3", squareMark},
 	{"#00865f", "2 3", triangleMark},
@@ -55,16 +61,13 @@ type canvas struct {
 	width, height float64
 }
 
-func newCanvas(width int) *canvas { return &canvas{width: float64(width)} }
-
 func (c *canvas) add(format string, args ...any) {
 	fmt.Fprintf(&c.body, format, args...)
 	c.body.WriteByte('\n')
 }
 
 func (c *canvas) finish(w io.Writer, title string, bare bool) error {
-	const paper = `<rect class="paper" color="#ffffff" fill="currentColor" width="100%" height="100%"/>` + "\n"
-	background := paper
+	background := `<rect class="paper" color="#ffffff" fill="currentColor" width="100%" height="100%"/>` + "\n"
 	if bare {
 		background = ""
 	}
@@ -84,7 +87,7 @@ func escape(text string) string {
 
 // lines writes text across the picture, wrapped for glyphs of the given width.
 func (c *canvas) lines(text string, glyph float64, attributes string) {
-	for _, line := range wrap(text, int((c.width-2*margin)/glyph)) {
+	for _, line := range show.Wrap(text, int((c.width-2*margin)/glyph)) {
 		c.height += lineHeight
 		c.add(`<text x="%g" y="%.1f" %s>%s</text>`, margin, c.height-4, attributes, escape(line))
 	}
@@ -94,10 +97,10 @@ func (c *canvas) lines(text string, glyph float64, attributes string) {
 func (c *canvas) heading(title, caption string) {
 	c.height += margin
 	if title != "" {
-		c.lines(shorten(title), titleGlyph, `font-size="14" font-weight="bold"`)
+		c.lines(show.Shorten(title), titleGlyph, `font-size="14" font-weight="bold"`)
 	}
 	if caption != "" {
-		c.notes([]string{caption})
+		c.notes(caption)
 	}
 }
 
@@ -110,14 +113,12 @@ func (c *canvas) box(x, y, width, height float64, attributes string) {
 	c.add(`<rect %s x="%.2f" y="%.2f" width="%.2f" height="%.2f"/>`, attributes, x, y, width, height)
 }
 
-func pixels(text string) float64 { return float64(textWidth(text)) * glyphWidth }
+// pixels returns the width of the widest text.
+func pixels(texts ...string) float64 {
+	return float64(slices.Max(show.Each(texts, show.Width))) * glyphWidth
+}
 
-// shorten cuts a label that would crowd the picture out.
-func shorten(label string) string { return clip(label, longestLabel) }
-
-const longestLabel = 160
-
-func (c *canvas) notes(notes []string) {
+func (c *canvas) notes(notes ...string) {
 	const proseGlyph = 6.6
 	for _, note := range notes {
 		c.lines(note, proseGlyph, faint)
@@ -133,7 +134,7 @@ func (c *canvas) openSeries(i int) {
 func (c *canvas) hover(x, y, width, height float64, at string, values []float64, title string) {
 	c.add(`<rect class="hover" x="%.2f" y="%.2f" width="%.2f" height="%.2f" fill-opacity="0" `+
 		`data-x="%s" data-y="%s"><title>%s</title></rect>`,
-		x, y, width, height, escape(at), strings.Join(each(values, sixDigits), " "), escape(title))
+		x, y, width, height, escape(at), strings.Join(show.Each(values, sixDigits), " "), escape(title))
 }
 
 func sixDigits(x float64) string { return strconv.FormatFloat(x, 'g', 6, 64) }
@@ -144,13 +145,13 @@ func (c *canvas) legend(names []string, draw func(i int, x, y float64)) {
 	const sample, gap = 30.0, 14.0
 	room := int((c.width - 2*margin - sample) / glyphWidth)
 	x := c.width
-	for i, name := range clipApart(names, longestLabel) {
+	for i, name := range show.ClipApart(names, show.LongestLabel) {
 		width := sample + pixels(name)
 		if x+width > c.width-margin {
 			x, c.height = margin, c.height+lineHeight+2
 		}
 		draw(i, x, c.height-7)
-		for n, line := range wrap(name, room) {
+		for n, line := range show.Wrap(name, room) {
 			if n > 0 {
 				c.height += lineHeight
 			}
@@ -163,7 +164,7 @@ func (c *canvas) legend(names []string, draw func(i int, x, y float64)) {
 // A palette colours options: each with a pen of its own or, if there are too many, with a deeper tint than the last.
 type palette []string
 
-func (p palette) isRamp() bool { return len(p) > maxSeries }
+func (p palette) isRamp() bool { return len(p) > report.MaxSeries }
 
 // depth returns how deep a tint option i has on a ramp.
 func (p palette) depth(i int) float64 { return 0.1 + 0.9*float64(i)/float64(len(p)-1) }
@@ -189,8 +190,90 @@ func (p palette) ink(i int) string {
 
 func (p palette) legend(c *canvas) {
 	if p.isRamp() {
-		c.ramp(clip(p[0], 12), clip(p[len(p)-1], 12))
+		c.ramp(show.Clip(p[0], 12), show.Clip(p[len(p)-1], 12))
 		return
 	}
 	c.legend(p, func(i int, x, y float64) { p.paint(c, i, "", rectangle(x, y-6, 24, 12)) })
+}
+
+const barThickness = 14
+
+// chanceBars draws each chance as its share of a bar.
+func (c *canvas) chanceBars(results []*answer.Result) {
+	length := c.width - 2*margin
+	titles := show.ClipApart(show.Each(results, show.Label), show.LongestLabel)
+	for i, r := range results {
+		top, chance, figures := c.height+margin, r.Yes().Float64(), show.JoinTitle(show.YesInFull(r), show.OneIn(r, r.Yes()))
+		c.heading(titles[i], "")
+		c.lines(figures, glyphWidth, `class="figure"`)
+		c.height += 3
+		c.box(margin, c.height, length, barThickness, gridLines+` fill="currentColor" rx="2"`)
+		c.openSeries(0)
+		c.box(margin, c.height, chance*length, barThickness, `class="bar" rx="2"`)
+		c.add("</g>")
+		if r.Method == answer.Simulated {
+			if low, high := r.Interval(); (high-low)*length > 3 {
+				c.add(`<path d="M%.1f %.1fv8m0-4H%.1fm0-4v8" fill="none" stroke="currentColor"/>`,
+					margin+low*length, c.height+3, margin+high*length)
+			}
+		}
+		c.height += barThickness + 4
+		c.hover(margin, top, length, c.height-top, show.Label(r), []float64{chance}, show.Label(r)+": "+figures)
+	}
+}
+
+// A barList is level bars on one scale, each with a name before it and a figure after it.
+type barList struct {
+	title, caption string
+	bars           []labelledBar
+	full           float64 // if set, the most that a bar can be, which is drawn behind it
+}
+
+type labelledBar struct {
+	point
+	name, figure string
+	muted        bool
+}
+
+func (c *canvas) barList(list barList) {
+	const gap, pitch = 8, barThickness + 6
+	c.heading(list.title, list.caption)
+	c.height += 4
+
+	low, high := 0.0, max(list.full, math.SmallestNonzeroFloat64)
+	for _, b := range list.bars {
+		low, high = min(low, b.y), max(high, b.y)
+	}
+	names := show.ClipApart(show.Each(list.bars, func(b labelledBar) string { return b.name }), show.LongestLabel)
+	left := margin + pixels(names...) + gap
+	namesAbove := left > 0.45*c.width
+	if namesAbove {
+		left = margin
+	}
+	right := c.width - margin - gap - pixels(show.Each(list.bars, func(b labelledBar) string { return b.figure })...)
+	right = max(right, left+40)
+	x := func(v float64) float64 { return left + (v-low)/(high-low)*(right-left) }
+
+	for i, b := range list.bars {
+		top := c.height
+		if namesAbove {
+			c.lines(names[i], glyphWidth, `class="name"`)
+		} else {
+			c.text(left-gap, c.height+barThickness, "end", `class="name"`, names[i])
+		}
+		y, end := c.height+3, x(max(b.y, 0, list.full))
+		if list.full > 0 {
+			c.box(left, y, right-left, barThickness, gridLines+` fill="currentColor" rx="2"`)
+		}
+		attributes := `class="bar" rx="2"`
+		if b.muted {
+			attributes += ` fill-opacity="0.35"`
+		}
+		c.openSeries(0)
+		c.box(x(min(b.y, 0)), y, math.Abs(x(b.y)-x(0)), barThickness, attributes)
+		c.add("</g>")
+		c.text(end+gap/2, c.height+barThickness, "start", `class="figure"`, b.figure)
+		c.height += pitch
+		c.hover(margin, top, c.width-2*margin, c.height-top, b.name, []float64{b.y}, names[i]+": "+b.text)
+	}
 }

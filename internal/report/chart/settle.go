@@ -1,4 +1,4 @@
-package report
+package chart
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report/show"
 )
 
 // A Settling is how the share of trials that say yes has moved as they added up.
@@ -28,15 +29,15 @@ func (s Sample) share() answer.Fraction {
 }
 
 // Percent shows the share that was seen. It is a count, not an estimate, so it has no interval.
-func (s Sample) Percent() string { return coarse.percent(s.share()) }
+func (s Sample) Percent() string { return show.Coarse.Percent(s.share()) }
 
 // Tally shows the count, as in "2,061 in 20,000 rolls".
 func (s Sample) Tally() string {
-	return humanize.Comma(int64(s.Count)) + " in " + counted(s.Trials, "roll")
+	return humanize.Comma(int64(s.Count)) + " in " + show.Counted(s.Trials, "roll")
 }
 
 // Truth shows the exact chance.
-func (s Settling) Truth() string { return yesInFull(s.Exact) }
+func (s Settling) Truth() string { return show.YesInFull(s.Exact) }
 
 // SVG draws the share against the trials, on a scale of powers of ten, with a
 // dashed line at the exact chance and a dotted one at the guess, which stands above a
@@ -46,7 +47,7 @@ func (s Settling) SVG(w io.Writer, width int) error {
 	const height, breakHeight, leastDecades = 190, 30, 5
 	exact := s.Exact.Yes().Float64()
 	ticks := plot{percent: true, curves: []curve{{points: []point{{y: 2.5 * exact}}}}}.yTicks()
-	c := newCanvas(width)
+	c := &canvas{width: float64(width)}
 	f := viewport{left: 46, right: c.width - margin, top: margin, bottom: height, yHigh: ticks[len(ticks)-1].at}
 	offScale := s.Guess > f.yHigh
 	if offScale {
@@ -56,16 +57,16 @@ func (s Settling) SVG(w io.Writer, width int) error {
 
 	decades := leastDecades
 	if n := len(s.Samples); n > 0 {
-		decades = max(decades, magnitude(float64(s.Samples[n-1].Trials))+1)
+		decades = max(decades, show.Magnitude(float64(s.Samples[n-1].Trials))+1)
 	}
 	x := func(trials float64) float64 { return f.left + math.Log10(trials)/float64(decades)*(f.right-f.left) }
 	for decade := 0; decade < decades; decade += 2 + decades/7 {
 		trials := math.Pow10(decade)
 		c.add(`<path %s stroke="currentColor" d="M%.1f %.1fV%.1f"/>`, gridLines, x(trials), f.top, f.bottom+5)
-		c.add(`<text %s x="%.1f" y="%.1f" text-anchor="middle">%s</text>`, faint, x(trials), f.bottom+18, whole(int64(trials)))
+		c.text(x(trials), f.bottom+18, "middle", faint, show.Whole(int64(trials)))
 	}
 	c.height = f.bottom + 18 + lineHeight
-	c.add(`<text %s x="%.1f" y="%.1f" text-anchor="middle">rolls</text>`, faint, (f.left+f.right)/2, c.height)
+	c.text((f.left+f.right)/2, c.height, "middle", faint, "rolls")
 
 	level := func(y float64, attributes string) {
 		c.add(`<path %s stroke="currentColor" stroke-width="2" d="M%.1f %.1fH%.1f"/>`, attributes, f.left, y, f.right)
@@ -82,7 +83,7 @@ func (s Settling) SVG(w io.Writer, width int) error {
 	if len(s.Samples) > 0 {
 		c.settlingCurve(f, x, s.Samples)
 	}
-	return c.finish(w, "The share of rolls so far, against the exact chance: "+label(s.Exact), true)
+	return c.finish(w, "The share of rolls so far, against the exact chance: "+show.Label(s.Exact), true)
 }
 
 // settlingCurve lets a wild early share run off the top, where an inner picture cuts it.

@@ -1,4 +1,4 @@
-package report
+package report_test
 
 import (
 	"encoding/xml"
@@ -13,6 +13,9 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/report"
+	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/show"
 )
 
 // An element is part of a picture, as a browser would parse it.
@@ -37,7 +40,7 @@ var numeral = regexp.MustCompile(`-?[\d.]+(e[+-]?\d+)?`)
 func (e element) numbers(name string) []float64 { return numbersIn(e.get(name)) }
 
 func numbersIn(text string) []float64 {
-	return each(numeral.FindAllString(strings.ReplaceAll(text, ",", ""), -1), func(digits string) float64 {
+	return show.Each(numeral.FindAllString(strings.ReplaceAll(text, ",", ""), -1), func(digits string) float64 {
 		x, _ := strconv.ParseFloat(digits, 64)
 		return x
 	})
@@ -62,10 +65,10 @@ func parsePicture(t rapid.TB, svg string) (root element) {
 	return root
 }
 
-func picture(t rapid.TB, a *answer.Answers, o ChartOptions) element {
+func picture(t rapid.TB, a *answer.Answers, o chart.Options) element {
 	t.Helper()
 	var svg strings.Builder
-	if err := SVG(&svg, a, o); err != nil {
+	if err := chart.SVG(&svg, a, o); err != nil {
 		t.Fatal(err)
 	}
 	return parsePicture(t, svg.String())
@@ -146,7 +149,7 @@ func heights(class string, d []float64, x, reach, floor float64) (top, bottom fl
 }
 
 // checkGeometry compares what each shape reads at each value with the answer. It returns how many it compared.
-func checkGeometry(t rapid.TB, a *answer.Answers, o ChartOptions) (compared int) {
+func checkGeometry(t rapid.TB, a *answer.Answers, o chart.Options) (compared int) {
 	results := a.Results
 	for _, p := range readPlots(picture(t, a, o)) {
 		if len(p.x.values) > 1 {
@@ -162,7 +165,7 @@ func checkGeometry(t rapid.TB, a *answer.Answers, o ChartOptions) (compared int)
 	return compared
 }
 
-func (p *drawnPlot) check(t rapid.TB, shape element, r *answer.Result, mode Mode) (compared int) {
+func (p *drawnPlot) check(t rapid.TB, shape element, r *answer.Result, mode report.Mode) (compared int) {
 	const slack = 1.5 // pixels of height, since ticks are drawn on whole ones
 	class, d, below := shape.get("class"), shape.numbers("d"), []float64{0}
 	for i := range r.Values {
@@ -175,7 +178,7 @@ func (p *drawnPlot) check(t rapid.TB, shape element, r *answer.Result, mode Mode
 	}
 	last := p.hovers[len(p.hovers)-1]
 	edge := last.numbers("x")[0] + last.numbers("width")[0]
-	starts := each(p.hovers, func(h element) int64 { return int64(h.numbers("data-x")[0]) })
+	starts := show.Each(p.hovers, func(h element) int64 { return int64(h.numbers("data-x")[0]) })
 	end := starts[len(starts)-1]
 	for p.x.pixel(float64(end+1)) < edge-0.2 {
 		end++
@@ -186,9 +189,9 @@ func (p *drawnPlot) check(t rapid.TB, shape element, r *answer.Result, mode Mode
 	for v := starts[0]; v <= end; v++ {
 		low, high, x, reach := v, v, p.x.pixel(float64(v)), 0.15
 		switch next, _ := slices.BinarySearch(starts, v+1); {
-		case mode == AtLeast:
+		case mode == report.AtLeast:
 			high = math.MaxInt32
-		case mode == AtMost:
+		case mode == report.AtMost:
 			low = math.MinInt64
 		case p.ranges:
 			if low, high = starts[next-1], end; next < len(starts) {
@@ -219,8 +222,8 @@ func TestChartsWithGaps(t *testing.T) {
 		"if d4 == 1 then 500 + d6 else d6",
 		"if d2 == 1 then 203 else d400; d300",
 	} {
-		for _, mode := range []Mode{Exactly, AtLeast, AtMost} {
-			if checkGeometry(t, run(t, src, 0), ChartOptions{Mode: mode}) < 20 {
+		for _, mode := range []report.Mode{report.Exactly, report.AtLeast, report.AtMost} {
+			if checkGeometry(t, run(t, src, 0), chart.Options{Mode: mode}) < 20 {
 				t.Errorf("%s, %s: too little was compared", src, mode)
 			}
 		}
@@ -240,12 +243,44 @@ func TestChartsSayWhatTheAnswersSay(t *testing.T) {
 		src := strings.Join(rapid.SliceOfN(question, 1, 3).Example(seed), "; ")
 		t.Run(src, func(t *testing.T) {
 			a := run(t, src, 0)
-			for mode, width := range map[Mode]int{Exactly: 720, AtLeast: 560, AtMost: 320} {
-				compared += checkGeometry(t, a, ChartOptions{Mode: mode, Width: width})
+			for mode, width := range map[report.Mode]int{report.Exactly: 720, report.AtLeast: 560, report.AtMost: 320} {
+				compared += checkGeometry(t, a, chart.Options{Mode: mode, Width: width})
 			}
 		})
 	}
 	if compared < 20_000 {
 		t.Errorf("only %d heights were compared", compared)
+	}
+}
+
+func TestLongLegendLabelsAreWhole(t *testing.T) {
+	const start = "A greatsword against an armoured foe, with advantage and "
+	legend := picture(t, run(t, `"`+start+`rerolls": 2d6; "`+start+`no rerolls": d12`, 0), chart.Options{Width: 320}).all("legend")
+	if got := strings.Join(show.Each(legend, func(e element) string { return e.Text }), " "); got != start+"rerolls "+start+"no rerolls" {
+		t.Errorf("the legend reads %q", got)
+	}
+}
+
+func TestGuessIsAlwaysOnTheChart(t *testing.T) {
+	for _, guess := range []float64{0, 0.002, 0.2, 1} {
+		var svg strings.Builder
+		if err := (chart.Settling{Exact: run(t, "d1000 == 1", 0).Results[0], Guess: guess}).SVG(&svg, 300); err != nil {
+			t.Fatal(err)
+		}
+		root := parsePicture(t, svg.String())
+		dotted := slices.IndexFunc(root.Children, func(e element) bool { return e.get("stroke-dasharray") == "1 5" })
+		if dotted < 0 {
+			t.Fatalf("the guess %v is not drawn", guess)
+		}
+		// Each height that has a label is a tick, the guess among them if it is off the scale.
+		y, says := root.Children[dotted].numbers("d")[1], -1.0
+		for _, e := range root.all("faint") {
+			if strings.HasSuffix(e.Text, "%") && max(e.numbers("y")[0]-4-y, y+4-e.numbers("y")[0]) <= 1 {
+				says = numbersIn(e.Text)[0] / 100
+			}
+		}
+		if says != guess {
+			t.Errorf("the guess %v is drawn at a label of %v", guess, says)
+		}
 	}
 }

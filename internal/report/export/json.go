@@ -1,4 +1,5 @@
-package report
+// Package export writes answers, strategies and trials in full, as JSON and CSV for programs and spreadsheets.
+package export
 
 import (
 	"bufio"
@@ -13,6 +14,7 @@ import (
 	"example.com/fluke/internal/lab/answer"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/printable"
+	"example.com/fluke/internal/report/show"
 )
 
 // JSON writes the answers in full. It streams, because one answer may have a
@@ -24,7 +26,7 @@ func JSON(w io.Writer, a *answer.Answers) error {
 		j.raw(`"partial": true, `)
 	}
 	if len(a.Readings) > 0 {
-		j.raw(`"readings": [` + commas(a.Readings, quote) + "], ")
+		j.raw(`"readings": [` + show.Commas(a.Readings, quote) + "], ")
 	}
 	j.raw(`"results": [`)
 	for i, r := range a.Results {
@@ -52,18 +54,18 @@ func (j jsonWriter) result(a *answer.Answers, r *answer.Result) error {
 	}
 	j.headline(r)
 	if r.Given != nil {
-		j.field("given_probability", floatOf(*r.Given))
+		j.field("given_probability", show.FloatOf(*r.Given))
 		j.fraction(r, "given_fraction", *r.Given)
 	}
 	if c := r.Check; c != nil {
 		j.field("exact", `{"method": `+quote(string(c.Exact.Method)))
 		j.headline(c.Exact)
 		j.raw("}")
-		j.field("p_value", float(c.Luck))
+		j.field("p_value", show.Float(c.Luck))
 		j.field("within_chance", strconv.FormatBool(c.WithinChance))
 	}
 	if r.Form == answer.Combinations {
-		j.field("parts", "["+commas(r.Spelling.Parts, quote)+"]")
+		j.field("parts", array(r.Spelling.Parts, quote))
 	}
 	if r.Form == answer.Distribution || r.Form.Categorical() {
 		j.field("outcomes", "[")
@@ -83,27 +85,27 @@ func (j jsonWriter) headline(r *answer.Result) {
 	if r.Form == answer.Chance {
 		j.chance(r, r.Yes())
 	} else if !r.Form.Categorical() {
-		j.field("mean", orNull(floatOf(r.Mean), r.UnknownMean))
+		j.field("mean", orNull(show.FloatOf(r.Mean), r.UnknownMean))
 	}
 	if r.ExactMean {
 		j.field("mean_fraction", `"`+r.Mean.Rat().String()+`"`)
 	}
 	if r.Form == answer.Distribution {
-		j.field("sd", orNull(float(r.SD), r.UnknownSD))
+		j.field("sd", orNull(show.Float(r.SD), r.UnknownSD))
 		variance, exact := r.Variance()
-		if j.field("variance", orNull(floatOf(variance), r.UnknownSD)); exact {
+		if j.field("variance", orNull(show.FloatOf(variance), r.UnknownSD)); exact {
 			j.field("variance_fraction", `"`+variance.Rat().String()+`"`)
 		}
-		if j.field("median", plainNumber(r.Number(r.Median))); r.Kind.Scale() > 1 && r.Width == 1 {
+		if j.field("median", show.PlainNumber(r.Number(r.Median))); r.Kind.Scale() > 1 && r.Width == 1 {
 			j.field("median_fraction", jsonFraction(r.Number(r.Median)))
 		}
 	}
 	if r.Method == answer.Bounded {
-		j.field("error_bound", float(r.Bound))
+		j.field("error_bound", show.Float(r.Bound))
 	}
 	if r.Method == answer.Simulated && !r.Form.Categorical() {
 		low, high := r.Interval()
-		j.field("interval", "["+float(low)+", "+float(high)+"]")
+		j.field("interval", "["+show.Float(low)+", "+show.Float(high)+"]")
 	}
 }
 
@@ -119,10 +121,10 @@ func (j jsonWriter) outcome(r *answer.Result, i int) {
 	case r.Form.Categorical():
 		j.value(r.Form, r.Spelling.Items(r.Categories[i]))
 	case r.Width > 1:
-		j.raw(`"value": ` + plainNumber(r.Number(r.Values[i])))
-		j.field("value_max", plainNumber(r.Number(r.BinEnd(r.Values[i]))))
+		j.raw(`"value": ` + show.PlainNumber(r.Number(r.Values[i])))
+		j.field("value_max", show.PlainNumber(r.Number(r.BinEnd(r.Values[i]))))
 	default:
-		j.raw(`"value": ` + plainNumber(r.Number(r.Values[i])))
+		j.raw(`"value": ` + show.PlainNumber(r.Number(r.Values[i])))
 		if r.Kind.Scale() > 1 {
 			j.field("value_fraction", jsonFraction(r.Number(r.Values[i])))
 		}
@@ -135,7 +137,7 @@ func (j jsonWriter) chance(r *answer.Result, chance answer.Fraction) {
 	if r.Method == answer.Simulated {
 		j.field("count", chance.Num.String())
 	}
-	j.field("probability", floatOf(chance))
+	j.field("probability", show.FloatOf(chance))
 	j.fraction(r, "fraction", chance)
 }
 
@@ -179,45 +181,44 @@ func (j jsonWriter) field(name, value string) {
 
 func (j jsonWriter) row(row answer.Row) {
 	if len(row) > 0 {
-		j.field("for", "{"+commas(row, func(s answer.Setting) string { return quote(s.Name) + ": " + jsonItem(s.Plain()) })+"}")
+		j.field("for", "{"+show.Commas(row, func(s answer.Setting) string { return quote(s.Name) + ": " + jsonItem(s.Plain()) })+"}")
 	}
 }
 
-// jsonItems returns an answer to a question of the given form: an array, or else its one item.
-func jsonItems(form answer.Form, items []answer.Item) string {
-	text := commas(items, func(item answer.Item) string { return jsonItem(item.Plain()) })
-	if isList(form) {
-		return "[" + text + "]"
-	}
-	return text
-}
-
-// value writes the items of an answer. Numbers that need not be whole have their fractions beside them.
+// value writes an answer to a question of the given form: an array, or else its one item.
+// Numbers that need not be whole have their fractions beside them.
 func (j jsonWriter) value(form answer.Form, items []answer.Item) {
-	j.raw(`"value": ` + jsonItems(form, items))
-	if !slices.ContainsFunc(items, func(item answer.Item) bool { return item.Kind.Scale() > 1 }) {
-		return
-	}
-	fractions := commas(items, func(item answer.Item) string {
-		if !item.Kind.IsNumber() {
-			return "null"
+	all := func(text func(answer.Item) string) string {
+		if isList(form) {
+			return array(items, text)
 		}
-		return jsonFraction(item.Kind.Fraction(item.N))
-	})
-	if isList(form) {
-		fractions = "[" + fractions + "]"
+		return text(items[0])
 	}
-	j.field("value_fraction", fractions)
+	j.raw(`"value": ` + all(func(item answer.Item) string { return jsonItem(item.Plain()) }))
+	if slices.ContainsFunc(items, func(item answer.Item) bool { return item.Kind.Scale() > 1 }) {
+		j.field("value_fraction", all(func(item answer.Item) string {
+			return orNull(jsonFraction(item.Kind.Fraction(item.N)), !item.Kind.IsNumber())
+		}))
+	}
 }
 
-func jsonFraction(f plan.Fraction) string { return `"` + integer(f.Num) + "/" + integer(f.Den) + `"` }
+func array[T any](items []T, text func(T) string) string { return "[" + show.Commas(items, text) + "]" }
 
-// jsonItem takes what [answer.Item.Plain] gives.
-func jsonItem(item any) string {
-	if word, ok := item.(string); ok {
-		return quote(word)
+func jsonFraction(f plan.Fraction) string {
+	return `"` + show.Integer(f.Num) + "/" + show.Integer(f.Den) + `"`
+}
+
+func jsonItem(item any) string { return plainItem(item, quote) }
+
+// plainItem writes what [answer.Item.Plain] gives. A fraction is a decimal, because a spreadsheet takes 1/3 for a date.
+func plainItem(item any, escape func(word string) string) string {
+	switch item := item.(type) {
+	case string:
+		return escape(item)
+	case plan.Fraction:
+		return show.PlainNumber(item)
 	}
-	return csvItem(item)
+	return fmt.Sprint(item)
 }
 
 // quote returns text as a JSON string that is as harmless on a terminal as any other output.
