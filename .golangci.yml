@@ -82,6 +82,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/
@@ -92,6 +93,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
         exact-lower:
@@ -99,6 +101,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
@@ -107,6 +110,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
@@ -116,6 +120,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
@@ -129,6 +134,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
@@ -140,6 +146,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact/dist
@@ -153,6 +160,7 @@ linters:
           list-mode: lax
           deny: *internal
           allow:
+            - example.com/fluke/internal/lab/budget
             - example.com/fluke/internal/lab/syntax
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/exact
@@ -242,7 +250,7 @@ linters:
             - example.com/fluke/internal/web
             - example.com/fluke/internal/packaging/notices
         leaves:
-          files: ["**/internal/printable/**", "**/internal/examples/**", "**/internal/web/worker/**", "**/internal/lab/advice/*.go", "**/internal/lab/sim/kernel/*.go", "!$test"]
+          files: ["**/internal/printable/**", "**/internal/examples/**", "**/internal/web/worker/**", "**/internal/lab/advice/*.go", "**/internal/lab/budget/**", "**/internal/lab/sim/kernel/*.go", "!$test"]
           list-mode: lax
           deny: *internal
         rules-do-no-io:

@@ -9,8 +9,8 @@ import (
 	"errors"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/check"
-	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/mend"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
@@ -124,9 +124,9 @@ const NoLimit = -1
 
 func (o Options) withDefaults() Options {
 	o.Trials = cmp.Or(o.Trials, DefaultTrials)
-	o.Steps = cmp.Or(o.Steps, exact.DefaultSteps)
+	o.Steps = cmp.Or(o.Steps, budget.DefaultSteps)
 	o.Rolls = cmp.Or(o.Rolls, defaultRolls)
-	o.Bytes = cmp.Or(o.Bytes, exact.DefaultBytes)
+	o.Bytes = cmp.Or(o.Bytes, budget.DefaultBytes)
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}

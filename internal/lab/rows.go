@@ -10,7 +10,7 @@ import (
 
 	"example.com/fluke/internal/lab/advice"
 	"example.com/fluke/internal/lab/answer"
-	"example.com/fluke/internal/lab/exact"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/secret"
@@ -83,9 +83,9 @@ func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solved
 
 // sameAnswers reports whether it is quickly seen that two ways of playing agree on every question but the goal.
 func sameAnswers(ctx context.Context, a, b *plan.Plan) bool {
-	budget, isGoal := exact.NewBudget(exact.Limits{Steps: 20_000_000}), func(ask *plan.Ask) bool { return ask.Goal != plan.NoGoal }
-	first, errA := solveExcept(ctx, a, budget, isGoal)
-	second, errB := solveExcept(ctx, b, budget, isGoal)
+	allowance, isGoal := budget.New(budget.Limits{Steps: 20_000_000}), func(ask *plan.Ask) bool { return ask.Goal != plan.NoGoal }
+	first, errA := solveExcept(ctx, a, allowance, isGoal)
+	second, errB := solveExcept(ctx, b, allowance, isGoal)
 	return errA == nil && errB == nil && slices.EqualFunc(a.Questions(), b.Questions(), func(askA, askB *plan.Ask) bool {
 		x, y := first[askA], second[askB]
 		if x == nil || y == nil || x.Values == nil || x.Bound+y.Bound > 0 {

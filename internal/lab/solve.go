@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -17,13 +18,13 @@ const promptBytes = 440 << 20
 
 // solve fills in the results that best play and the exact engine can find within the limits.
 func (r *run) solve(ctx context.Context, results []*answer.Result) error {
-	limits := exact.Limits{Steps: r.Steps, Bytes: r.Bytes, Progress: func(steps int64) { r.Progress(Progress{Steps: steps}) }}
+	limits := budget.Limits{Steps: r.Steps, Bytes: r.Bytes, Progress: func(steps int64) { r.Progress(Progress{Steps: steps}) }}
 	if r.Exact && r.answers.Fallback { // a comparison can do without an answer that takes too long
 		limits.Steps = 0
 	} else if !r.HasChoices() {
 		limits.Bytes = min(limits.Bytes, promptBytes)
 	}
-	budget, weights := exact.NewBudget(limits), newWeightStore(r.rows, r.Bytes)
+	allowance, weights := budget.New(limits), newWeightStore(r.rows, r.Bytes)
 	for i := range r.checked.Rows() {
 		trial, err := r.rows.plan(ctx, i)
 		if err != nil {
@@ -36,7 +37,7 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 		solved, played := r.rows.solved[i]
 		isGoal := func(ask *plan.Ask) bool { return played && ask.Goal != plan.NoGoal }
 		settled := func(ask *plan.Ask) bool { return isGoal(ask) && (ask.YesNo || solved.Large) }
-		found, err := solveExcept(ctx, trial, budget, settled)
+		found, err := solveExcept(ctx, trial, allowance, settled)
 		if err != nil {
 			return r.checked.InRow(i, err)
 		}
@@ -65,7 +66,7 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 }
 
 // solveExcept answers the questions that are not skipped, but for those that take too long.
-func solveExcept(ctx context.Context, trial *plan.Plan, budget *exact.Budget, skip func(*plan.Ask) bool) (map[*plan.Ask]*exact.Answer, error) {
+func solveExcept(ctx context.Context, trial *plan.Plan, allowance *budget.Budget, skip func(*plan.Ask) bool) (map[*plan.Ask]*exact.Answer, error) {
 	asks, answers := trial.Questions(), map[*plan.Ask]*exact.Answer{}
 	for _, part := range trial.Split() {
 		var wanted []*plan.Ask
@@ -83,8 +84,8 @@ func solveExcept(ctx context.Context, trial *plan.Plan, budget *exact.Budget, sk
 		if wanted == nil {
 			continue
 		}
-		found, err := exact.Solve(ctx, &rest, budget)
-		if errors.Is(err, exact.ErrTooBig) {
+		found, err := exact.Solve(ctx, &rest, allowance)
+		if errors.Is(err, budget.ErrTooBig) {
 			return nil, ErrTooBig
 		}
 		if err = cmp.Or(err, ctx.Err()); err != nil {

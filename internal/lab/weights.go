@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -75,7 +76,7 @@ func (s *weightStore) solve(row, question int, total *big.Int) ([]*big.Int, erro
 		return nil, err
 	}
 	wanted := trial.Questions()[question]
-	answers, err := solveExcept(context.Background(), trial, exact.NewBudget(exact.Limits{}), func(ask *plan.Ask) bool { return ask != wanted })
+	answers, err := solveExcept(context.Background(), trial, budget.New(budget.Limits{}), func(ask *plan.Ask) bool { return ask != wanted })
 	if err != nil {
 		return nil, err
 	}

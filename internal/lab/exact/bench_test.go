@@ -3,6 +3,7 @@ package exact
 import (
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
@@ -21,13 +22,13 @@ func BenchmarkSolve(b *testing.B) {
 	} {
 		p := plantest.Plan(b, src)
 		b.Run(src, func(b *testing.B) {
-			budget := NewBudget(Limits{})
+			allowance := budget.New(budget.Limits{})
 			for b.Loop() {
-				if _, err := Solve(b.Context(), p, budget); err != nil {
+				if _, err := Solve(b.Context(), p, allowance); err != nil {
 					b.Fatal(err)
 				}
 			}
-			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(budget.Spent()), "ns/step")
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(allowance.Spent()), "ns/step")
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
@@ -28,7 +29,7 @@ func TestLargePoolsAreNotListed(t *testing.T) {
 		"p = 30d10; if count(p, 10) > 2 { p = [p, 10d10] }; best(p, 5)",
 		"sum([(x)d6 for x in 30d6])", "p = 30d10; if d2 == 1 { p = 40d8 }; matches(p) + highest(p)",
 	} {
-		answers, err := solveWithin(plantest.Plan(t, src), DefaultSteps/5, true)
+		answers, err := solveWithin(plantest.Plan(t, src), budget.DefaultSteps/5, true)
 		if err != nil || answers[0] == nil {
 			t.Fatalf("%s: answers %v, error %v", src, answers, err)
 		}
@@ -54,46 +55,46 @@ func TestUnprovenStepLeavesLaterQuestionsOpen(t *testing.T) {
 
 func TestMemoryLimit(t *testing.T) {
 	for _, src := range []string{"100000d6", "d100000 * d100000"} {
-		_, err := Solve(t.Context(), plantest.Plan(t, src), NewBudget(Limits{Bytes: 16 << 20}))
-		if !errors.Is(err, ErrTooBig) {
-			t.Errorf("%s: got %v, want ErrTooBig", src, err)
+		_, err := Solve(t.Context(), plantest.Plan(t, src), budget.New(budget.Limits{Bytes: 16 << 20}))
+		if !errors.Is(err, budget.ErrTooBig) {
+			t.Errorf("%s: got %v, want budget.ErrTooBig", src, err)
 		}
 	}
 }
 
 func TestMemoryLimitCountsOnlyTheEngine(t *testing.T) {
 	var unrelated [][]byte
-	budget := NewBudget(Limits{Bytes: 16 << 20, Progress: func(int64) { unrelated = append(unrelated, make([]byte, 8<<20)) }})
-	_, err := Solve(t.Context(), plantest.Plan(t, "p = 90d20; best(p, 45) + count(p, 20)"), budget)
+	allowance := budget.New(budget.Limits{Bytes: 16 << 20, Progress: func(int64) { unrelated = append(unrelated, make([]byte, 8<<20)) }})
+	_, err := Solve(t.Context(), plantest.Plan(t, "p = 90d20; best(p, 45) + count(p, 20)"), allowance)
 	if err != nil || len(unrelated) < 3 {
 		t.Errorf("got %v beside %d unrelated blocks, want an answer beside at least 3", err, len(unrelated))
 	}
 }
 
 func TestComparedSumIsNotHeldWhole(t *testing.T) {
-	limits := Limits{Bytes: 16 << 20}
-	if _, err := Solve(t.Context(), plantest.Plan(t, "count(20000d2, 1) >= 10050"), NewBudget(limits)); err != nil {
+	limits := budget.Limits{Bytes: 16 << 20}
+	if _, err := Solve(t.Context(), plantest.Plan(t, "count(20000d2, 1) >= 10050"), budget.New(limits)); err != nil {
 		t.Errorf("the comparison: %v", err)
 	}
-	if _, err := Solve(t.Context(), plantest.Plan(t, "count(20000d2, 1)"), NewBudget(limits)); !errors.Is(err, ErrTooBig) {
-		t.Errorf("the whole distribution: got %v, want ErrTooBig", err)
+	if _, err := Solve(t.Context(), plantest.Plan(t, "count(20000d2, 1)"), budget.New(limits)); !errors.Is(err, budget.ErrTooBig) {
+		t.Errorf("the whole distribution: got %v, want budget.ErrTooBig", err)
 	}
 }
 
 func TestEveryBirthdayRowIsExact(t *testing.T) {
-	program, budget := plantest.Compile(t, "for n in 1..365; matches((n)d365) >= 2"), NewBudget(Limits{Steps: DefaultSteps / 5})
+	program, allowance := plantest.Compile(t, "for n in 1..365; matches((n)d365) >= 2"), budget.New(budget.Limits{Steps: budget.DefaultSteps / 5})
 	for row := range 365 {
-		if answers, err := Solve(t.Context(), program.Row(row), budget); err != nil || answers[0] == nil {
+		if answers, err := Solve(t.Context(), program.Row(row), allowance); err != nil || answers[0] == nil {
 			t.Fatalf("row %d: answers %v, error %v", row+1, answers, err)
 		}
 	}
 }
 
 func TestTooManyHandsAreGivenUpAtOnce(t *testing.T) {
-	budget := NewBudget(Limits{Steps: DefaultSteps})
-	answers, err := Solve(t.Context(), plantest.Plan(t, "matches(40d8kl30ro3)"), budget)
-	if err != nil || answers[0] != nil || budget.Spent() > DefaultSteps/100 {
-		t.Errorf("answers %v and error %v after %d steps, want to give up early", answers, err, budget.Spent())
+	allowance := budget.New(budget.Limits{Steps: budget.DefaultSteps})
+	answers, err := Solve(t.Context(), plantest.Plan(t, "matches(40d8kl30ro3)"), allowance)
+	if err != nil || answers[0] != nil || allowance.Spent() > budget.DefaultSteps/100 {
+		t.Errorf("answers %v and error %v after %d steps, want to give up early", answers, err, allowance.Spent())
 	}
 }
 
@@ -101,13 +102,13 @@ func TestCancelFromProgress(t *testing.T) {
 	const pollEvery = 1 << 23
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	budget := NewBudget(Limits{Progress: func(steps int64) {
+	allowance := budget.New(budget.Limits{Progress: func(steps int64) {
 		if steps > pollEvery {
 			cancel()
 		}
 	}})
-	_, err := Solve(ctx, plantest.Plan(t, "p = 40d40; p + matches(p) + straight(p)"), budget)
-	if !errors.Is(err, context.Canceled) || budget.Spent() > 10*pollEvery {
-		t.Errorf("got %v after %d steps, want a prompt cancellation", err, budget.Spent())
+	_, err := Solve(ctx, plantest.Plan(t, "p = 40d40; p + matches(p) + straight(p)"), allowance)
+	if !errors.Is(err, context.Canceled) || allowance.Spent() > 10*pollEvery {
+		t.Errorf("got %v after %d steps, want a prompt cancellation", err, allowance.Spent())
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
@@ -140,7 +141,7 @@ func TestCyclicGamesMatchDenseSolver(t *testing.T) {
 		var answers []*Answer
 		program, err := plantest.Check(src) // it sees the plainest traps itself
 		if err == nil {
-			answers, err = solveWithin(program.Row(0), DefaultSteps, true)
+			answers, err = solveWithin(program.Row(0), budget.DefaultSteps, true)
 		}
 		if level == nil {
 			if trapped++; !isFault(err) || !strings.Contains(err.Error(), "can never end") {

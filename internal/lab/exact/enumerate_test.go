@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
@@ -83,7 +84,7 @@ func enumerate(p *plan.Plan, most int) (c census, complete bool) {
 func mustMatchCensus(t rapid.TB, src string, p *plan.Plan, c census) {
 	t.Helper()
 	for _, shortcuts := range []bool{true, false} {
-		answers, err := solveWithin(p, DefaultSteps, shortcuts)
+		answers, err := solveWithin(p, budget.DefaultSteps, shortcuts)
 		if c.fault != nil || len(c.answers[len(c.answers)-1]) == 0 {
 			if !isFault(err) {
 				t.Fatalf("%s: got error %v, but enumeration meets %v or keeps no trial", src, err, c.fault)

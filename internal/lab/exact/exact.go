@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/eval"
 	"example.com/fluke/internal/lab/exact/lower"
@@ -46,37 +47,37 @@ type Answer struct {
 // budget has a limit on steps and the question needs more steps or memory than are
 // left, or its givens keep too few trials to work out. Without that limit, the last
 // two are errors. Others are a *syntax.Error, for a fault that can be reached, and ctx.Err().
-func Solve(ctx context.Context, p *plan.Plan, budget *Budget) ([]*Answer, error) {
-	return solve(ctx, p, budget, true)
+func Solve(ctx context.Context, p *plan.Plan, allowance *budget.Budget) ([]*Answer, error) {
+	return solve(ctx, p, allowance, true)
 }
 
-func solve(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([]*Answer, error) {
+func solve(ctx context.Context, p *plan.Plan, allowance *budget.Budget, shortcuts bool) ([]*Answer, error) {
 	if narrower, ok := p.Strategy.(plan.Narrower); ok {
 		p = narrower.Narrow(p)
 	}
 	if isGame(p) {
-		return solveGame(ctx, p, budget, shortcuts)
+		return solveGame(ctx, p, allowance, shortcuts)
 	}
 	answers, asked := make([]*Answer, len(p.Questions())), 0
 	program := lower.Resolve(p)
 	for _, task := range program.Tasks {
-		m := dist.NewMeter(ctx, budget)
+		m := budget.NewMeter(ctx, allowance)
 		m.Shortcuts = shortcuts
 		var answer *Answer
 		work, before := func() *Answer { return deepen(m, p, program.Lower(m, task), task.Ask) }, m.Left()
-		err := dist.Catch(func() { answer = work() })
+		err := budget.Catch(func() { answer = work() })
 		switch spent := before - m.Left(); {
 		case task.Ask == nil:
 		case isTooHard(err):
-			answer, err = asGame(ctx, p, task.Ask, budget, err)
+			answer, err = asGame(ctx, p, task.Ask, allowance, err)
 		case err == nil && answer.Bound > 0:
 			if shortcuts {
-				answer = refined(ctx, p, task.Ask, budget, answer)
+				answer = refined(ctx, p, task.Ask, allowance, answer)
 			}
 			answer = sharpened(m, answer, spent, work)
-			proveEnds(ctx, p, task.Ask, budget, answer)
+			proveEnds(ctx, p, task.Ask, allowance, answer)
 		}
-		gaveUp := isTooHard(err) && budget.LimitsSteps()
+		gaveUp := isTooHard(err) && allowance.LimitsSteps()
 		if err != nil && !gaveUp {
 			return nil, err
 		}
@@ -96,13 +97,13 @@ func solve(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([
 var errTooRare = errors.New("the trials that count are too rare to work out")
 
 func isTooHard(err error) bool {
-	return errors.Is(err, dist.ErrTooLong) || errors.Is(err, ErrTooBig) || errors.Is(err, errTooRare) ||
+	return errors.Is(err, budget.ErrTooLong) || errors.Is(err, budget.ErrTooBig) || errors.Is(err, errTooRare) ||
 		errors.Is(err, sequence.ErrLongWait) || errors.Is(err, chain.ErrTooLoose) || errors.Is(err, lower.ErrNoMethod)
 }
 
 // deepen follows endless rolls further and further, until the bound is tight enough.
-func deepen(m *dist.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Answer {
-	for ; m.Depth <= dist.LastDepth; m.Depth *= 2 {
+func deepen(m *budget.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Answer {
+	for ; m.Depth <= budget.LastDepth; m.Depth *= 2 {
 		result := eval.Run(m, q)
 		if answer := conclude(result); answer != nil {
 			switch {
@@ -115,12 +116,12 @@ func deepen(m *dist.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Answe
 			return answer
 		}
 	}
-	dist.Must(errTooRare)
+	budget.Must(errTooRare)
 	return nil
 }
 
 // measure sets the margins of a bounded number. What is unresolved may be any of its possible values, as far as its norm allows.
-func (a *Answer) measure(m *dist.Meter, p *plan.Plan, value plan.Number) {
+func (a *Answer) measure(m *budget.Meter, p *plan.Plan, value plan.Number) {
 	chances := make([]float64, len(a.Weights))
 	for i, weight := range a.Weights {
 		chances[i] = model.Ratio(weight, a.Total)
@@ -138,9 +139,9 @@ func (a *Answer) measure(m *dist.Meter, p *plan.Plan, value plan.Number) {
 
 // sharpened does the work again with endless rolls followed further, until the mean and the standard deviation
 // of its answer are known. It spends only a few times what the work did, and a number that overflows so far out ends it.
-func sharpened(m *dist.Meter, answer *Answer, spent int64, work func() *Answer) *Answer {
+func sharpened(m *budget.Meter, answer *Answer, spent int64, work func() *Answer) *Answer {
 	const rounds, mostBits, spare = 3, 120, 50_000_000
-	_ = dist.Catch(func() {
+	_ = budget.Catch(func() {
 		m.Try(min(16*spent+spare, m.Left()/2), func() {
 			for round := 0; round < rounds && answer.depth > 0 && !answer.Margins.Known(); round++ {
 				excess := answer.Margins.MeanExcess
@@ -149,9 +150,9 @@ func sharpened(m *dist.Meter, answer *Answer, spent int64, work func() *Answer) 
 				}
 				_, bits := math.Frexp(excess)
 				if bits <= 0 { // it has no finite value, as nothing resolved has any spread
-					bits = dist.FirstDepth
+					bits = budget.FirstDepth
 				}
-				m.Depth = min(answer.depth+min(bits, mostBits)+4, dist.LastDepth)
+				m.Depth = min(answer.depth+min(bits, mostBits)+4, budget.LastDepth)
 				deeper := work()
 				if deeper.Possible = deeper.Possible.Intersect(answer.Possible); answer.Mean != nil && answer.Margins.Mean == 0 {
 					deeper.Mean, deeper.Margins.Mean = answer.Mean, 0

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
@@ -95,7 +96,7 @@ func TestRefusals(t *testing.T) {
 		"draw(d6, {1..5})":                                   "holds only 5",
 		"d(d2)!":                                             "every face",
 	} {
-		_, err := solveWithin(plantest.Plan(t, src), DefaultSteps, true)
+		_, err := solveWithin(plantest.Plan(t, src), budget.DefaultSteps, true)
 		if !isFault(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", src, err, want)
 		}

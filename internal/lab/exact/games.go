@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
@@ -16,16 +17,16 @@ func isGame(p *plan.Plan) bool { return len(p.Loops) > 0 || len(p.Choices) > 0 }
 
 // solveGame is Solve for a plan with loops or choices. Each question runs only the steps
 // that it needs. If each leaves out something that may fail, those are searched apart.
-func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool) ([]*Answer, error) {
-	newMeter := func() *dist.Meter {
-		m := dist.NewMeter(ctx, budget)
+func solveGame(ctx context.Context, p *plan.Plan, allowance *budget.Budget, shortcuts bool) ([]*Answer, error) {
+	newMeter := func() *budget.Meter {
+		m := budget.NewMeter(ctx, allowance)
 		m.Shortcuts = shortcuts
 		return m
 	}
 	vetted := false
 	vet := func(steps int64) (err error) {
 		if !vetted {
-			err = dist.Catch(func() { vetted = chain.Vet(newMeter(), p, steps) })
+			err = budget.Catch(func() { vetted = chain.Vet(newMeter(), p, steps) })
 		}
 		if isTooHard(err) {
 			return nil
@@ -36,21 +37,21 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 	for i, ask := range p.Questions() {
 		needed, partial := compile.Needs(p, ask)
 		if !isGame(needed) {
-			found, err := solve(ctx, needed, budget, shortcuts)
+			found, err := solve(ctx, needed, allowance, shortcuts)
 			if err != nil {
 				return nil, err
 			}
 			answers[i] = found[0]
-		} else if err := dist.Catch(func() {
+		} else if err := budget.Catch(func() {
 			m := newMeter()
 			work := func() *Answer {
-				return fromGame(m, needed, ask, chain.Solve(m, needed, ask, func(steps int64) { dist.Must(vet(steps)) }))
+				return fromGame(m, needed, ask, chain.Solve(m, needed, ask, func(steps int64) { budget.Must(vet(steps)) }))
 			}
 			before := m.Left()
 			answer := work()
 			answers[i] = sharpened(m, answer, before-m.Left(), work)
-			proveEnds(ctx, needed, ask, budget, answers[i])
-		}); err != nil && (!isTooHard(err) || !budget.LimitsSteps()) {
+			proveEnds(ctx, needed, ask, allowance, answers[i])
+		}); err != nil && (!isTooHard(err) || !allowance.LimitsSteps()) {
 			return nil, chain.Explain(err, ask)
 		}
 		vetted = vetted || !partial && answers[i] != nil
@@ -62,12 +63,12 @@ func solveGame(ctx context.Context, p *plan.Plan, budget *Budget, shortcuts bool
 }
 
 // refined returns a bounded answer with its exact mean, or an exact answer in its place, if either comes cheaply.
-func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, answer *Answer) *Answer {
+func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, allowance *budget.Budget, answer *Answer) *Answer {
 	needed, _ := compile.Needs(p, ask)
-	m := dist.NewMeter(ctx, budget)
+	m := budget.NewMeter(ctx, allowance)
 	var result *chain.Result
 	// The answer stands whatever halts this: it has met the faults that matter.
-	_ = dist.Catch(func() { result = chain.Refine(m, needed, ask) })
+	_ = budget.Catch(func() { result = chain.Refine(m, needed, ask) })
 	switch {
 	case result == nil:
 	case result.Weights == nil:
@@ -80,7 +81,7 @@ func refined(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a
 
 // proveEnds tries to show that nothing lies beyond the outcomes of a bounded number, so that what is certain shows as 100%.
 // It leaves an end that is too rare to be anything but the place where a tail was cut off.
-func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, a *Answer) {
+func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, allowance *budget.Budget, a *Answer) {
 	const rare, steps = 1e-12, 6_000_000
 	if a.Bound == 0 || len(a.Values) == 0 || ask.Value == nil {
 		return
@@ -92,8 +93,8 @@ func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget,
 		return
 	}
 	prove := func(end *int64, op plan.Op, i int) {
-		if m := dist.NewMeter(ctx, budget); *end != a.Values[i] && model.Ratio(a.Weights[i], a.Total) > rare {
-			_ = dist.Catch(func() { // the answer stands whatever halts this
+		if m := budget.NewMeter(ctx, allowance); *end != a.Values[i] && model.Ratio(a.Weights[i], a.Total) > rare {
+			_ = budget.Catch(func() { // the answer stands whatever halts this
 				m.Try(steps, func() {
 					if needed, _ := compile.Needs(p, ask); chain.Never(m, needed, ask, op, a.Values[i]) {
 						*end = a.Values[i]
@@ -115,10 +116,10 @@ func settles(test *plan.Binary) bool {
 
 // asGame answers a question whose endless rolls go on too long to follow, as a game in which each is a loop.
 // If that fails too, it returns the error that halted the first try.
-func asGame(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, halted error) (answer *Answer, err error) {
+func asGame(ctx context.Context, p *plan.Plan, ask *plan.Ask, allowance *budget.Budget, halted error) (answer *Answer, err error) {
 	needed, _ := compile.Needs(p, ask)
-	m := dist.NewMeter(ctx, budget)
-	err = dist.Catch(func() {
+	m := budget.NewMeter(ctx, allowance)
+	err = budget.Catch(func() {
 		if result := chain.Unrolled(m, needed, ask); result != nil {
 			answer = fromGame(m, needed, ask, result)
 		}
@@ -130,7 +131,7 @@ func asGame(ctx context.Context, p *plan.Plan, ask *plan.Ask, budget *Budget, ha
 }
 
 // fromGame returns the result of the one question of p as an answer.
-func fromGame(m *dist.Meter, p *plan.Plan, ask *plan.Ask, result *chain.Result) *Answer {
+func fromGame(m *budget.Meter, p *plan.Plan, ask *plan.Ask, result *chain.Result) *Answer {
 	answer := &Answer{Total: dist.SumOf(result.Weights), Bound: result.Bound, Mean: result.Mean, Margins: result.Margins, Possible: result.Possible}
 	if result.Shallow {
 		answer.depth = m.Depth

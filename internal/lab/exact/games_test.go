@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/sim"
 )
@@ -230,7 +231,7 @@ func TestGamesThatAreRefused(t *testing.T) {
 		"pot = 1; repeat until d6 == 1 { pot = pot * 2 }; pot":                                                         "overflow",
 		"x = 0; repeat 3 { x += d2 }; given x > 2; given x > 6; given x > 7; x":                                        "never holds",
 	} {
-		_, err := solveWithin(plantest.Plan(t, src), DefaultSteps, true)
+		_, err := solveWithin(plantest.Plan(t, src), budget.DefaultSteps, true)
 		if !isFault(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", src, err, want)
 		}
@@ -241,14 +242,14 @@ const endlessWalk = "x = 0; y = 0; repeat until x == 3 and y == 3 { x += d{-1, 1
 
 func TestGamesKeepToTheLimits(t *testing.T) {
 	p := plantest.Plan(t, endlessWalk)
-	if answers, err := Solve(t.Context(), p, NewBudget(Limits{Steps: 50_000_000})); err != nil || answers[0] != nil {
+	if answers, err := Solve(t.Context(), p, budget.New(budget.Limits{Steps: 50_000_000})); err != nil || answers[0] != nil {
 		t.Errorf("with few steps, got %v and %v", answers, err)
 	}
-	if _, err := Solve(t.Context(), p, NewBudget(Limits{Bytes: 8 << 20})); !errors.Is(err, ErrTooBig) {
+	if _, err := Solve(t.Context(), p, budget.New(budget.Limits{Bytes: 8 << 20})); !errors.Is(err, budget.ErrTooBig) {
 		t.Errorf("with little memory, got %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := Solve(ctx, p, NewBudget(Limits{Progress: func(int64) { cancel() }})); !errors.Is(err, context.Canceled) {
+	if _, err := Solve(ctx, p, budget.New(budget.Limits{Progress: func(int64) { cancel() }})); !errors.Is(err, context.Canceled) {
 		t.Errorf("when cancelled, got %v", err)
 	}
 }
@@ -269,10 +270,10 @@ func TestGamesAreCheap(t *testing.T) {
 		"a = 0; b = 0; repeat 30 { a += d6; b += d6 }; a > b",
 		"s = 0; repeat 3 { deck = cards; h = deal(5, deck); s += matches(ranks(h)) }; s",
 	} {
-		budget := NewBudget(Limits{Steps: DefaultSteps})
-		answers, err := Solve(t.Context(), plantest.Plan(t, src), budget)
-		if err != nil || answers[0] == nil || answers[0].Bound > 0 || budget.Spent() > most {
-			t.Errorf("%s: took %d steps, error %v", src, budget.Spent(), err)
+		allowance := budget.New(budget.Limits{Steps: budget.DefaultSteps})
+		answers, err := Solve(t.Context(), plantest.Plan(t, src), allowance)
+		if err != nil || answers[0] == nil || answers[0].Bound > 0 || allowance.Spent() > most {
+			t.Errorf("%s: took %d steps, error %v", src, allowance.Spent(), err)
 		}
 	}
 }

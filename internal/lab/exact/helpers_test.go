@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
@@ -18,13 +19,13 @@ import (
 )
 
 func solveWithin(p *plan.Plan, steps int64, shortcuts bool) ([]*Answer, error) {
-	return solve(context.Background(), p, NewBudget(Limits{Steps: steps}), shortcuts)
+	return solve(context.Background(), p, budget.New(budget.Limits{Steps: steps}), shortcuts)
 }
 
 // mustSolve answers every question within the usual budget.
 func mustSolve(t rapid.TB, src string, shortcuts bool) []*Answer {
 	t.Helper()
-	answers, err := solveWithin(plantest.Plan(t, src), DefaultSteps, shortcuts)
+	answers, err := solveWithin(plantest.Plan(t, src), budget.DefaultSteps, shortcuts)
 	if err != nil || slices.Contains(answers, nil) {
 		t.Fatalf("%s: answers %v, error %v", src, answers, err)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
@@ -53,7 +54,7 @@ func TestMarginsArePaidEarly(t *testing.T) {
 
 func TestRepeatsAreDropped(t *testing.T) {
 	steps := func(held string) int64 {
-		steps, _ := stepsOf(t, "hand = 9d8; repeat 2 { held = "+held+"; hand = [held, (9 - size(held))d8] }; straight(hand)", true, DefaultSteps)
+		steps, _ := stepsOf(t, "hand = 9d8; repeat 2 { held = "+held+"; hand = [held, (9 - size(held))d8] }; straight(hand)", true, budget.DefaultSteps)
 		return steps
 	}
 	counted := steps("[f for f, n in sets(hand) if f > 2 and n < 10]")

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
@@ -91,7 +92,7 @@ func TestEachShortcutRuns(t *testing.T) {
 		"comparison":                 "d1000 > d1000",
 		"min and max":                "max(d1000, d1000)",
 	} {
-		quick, _ := stepsOf(t, src, true, DefaultSteps)
+		quick, _ := stepsOf(t, src, true, budget.DefaultSteps)
 		if general, finished := stepsOf(t, src, false, quick+quick/4); finished {
 			t.Errorf("%s: %s takes %d steps, and only %d without shortcuts", shortcut, src, quick, general)
 		}
@@ -100,12 +101,12 @@ func TestEachShortcutRuns(t *testing.T) {
 
 func stepsOf(t *testing.T, src string, shortcuts bool, most int64) (steps int64, finished bool) {
 	t.Helper()
-	budget := NewBudget(Limits{Steps: most})
-	answers, err := solve(t.Context(), plantest.Plan(t, src), budget, shortcuts)
+	allowance := budget.New(budget.Limits{Steps: most})
+	answers, err := solve(t.Context(), plantest.Plan(t, src), allowance, shortcuts)
 	if err != nil || shortcuts && answers[0] == nil {
 		t.Fatalf("%s: answers %v, error %v", src, answers, err)
 	}
-	return budget.Spent(), answers[0] != nil
+	return allowance.Spent(), answers[0] != nil
 }
 
 // A huge sum that is only compared is never held whole. Dividing it by 1 hides its window.

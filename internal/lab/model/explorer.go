@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // An Explorer spells out a Model as a Graph, as far as it is asked to.
@@ -21,14 +21,14 @@ type Explorer struct {
 }
 
 // NewExplorer returns an explorer that has found only the given state, as its state 0.
-func NewExplorer(m *dist.Meter, model Model, point int, values []int64) *Explorer {
+func NewExplorer(m *budget.Meter, model Model, point int, values []int64) *Explorer {
 	e := NewEmptyExplorer(m, model)
 	e.Add(point, values)
 	return e
 }
 
 // NewEmptyExplorer returns an explorer that has no states until some are added.
-func NewEmptyExplorer(m *dist.Meter, model Model) *Explorer {
+func NewEmptyExplorer(m *budget.Meter, model Model) *Explorer {
 	return &Explorer{Graph: NewGraph(m), States: NewStore(m, model.Widths()), model: model}
 }
 

@@ -5,12 +5,13 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
 // A Graph has the moves of numbered states. A game starts in state 0. Goroutines may share a graph that no longer grows.
 type Graph struct {
-	meter  *dist.Meter
+	meter  *budget.Meter
 	nodes  chunked[node]
 	blocks [][]int32 // the next states, row after row
 	shapes []*Shape  // the first is that of a state which is not expanded
@@ -61,7 +62,7 @@ func (s *Shape) Reward(edge int) int64 {
 }
 
 // NewGraph returns a graph with no states, whose memory counts against the meter until Free is called.
-func NewGraph(m *dist.Meter) *Graph {
+func NewGraph(m *budget.Meter) *Graph {
 	return &Graph{meter: m, blocks: [][]int32{nil}, shapes: []*Shape{{Fan: &Fan{}}}, fans: map[*Fan]int32{}, edited: map[string]int32{}}
 }
 
@@ -149,7 +150,7 @@ func (g *Graph) newRow(to []int32) []int32 {
 	block := g.blocks[len(g.blocks)-1]
 	if len(block)+len(to) >= min(cap(block), 1<<blockBits) {
 		if len(g.blocks) == 1<<(32-blockBits) {
-			dist.Must(dist.ErrTooBig)
+			budget.Must(budget.ErrTooBig)
 		}
 		block = make([]int32, 0, max(len(to), min(g.edges+64, 1<<blockBits)))
 		g.hold(4 * cap(block))
@@ -219,7 +220,7 @@ func (g *Graph) editedShape(merging []int32, edges int, rewards []int64) int32 {
 		key = binary.AppendVarint(key, reward)
 	}
 	g.key = key
-	g.meter.Spend(dist.LookupCost + 2*len(key))
+	g.meter.Spend(budget.LookupCost + 2*len(key))
 	if known := g.edited[string(key)]; known != 0 {
 		return known
 	}
@@ -234,10 +235,10 @@ func (g *Graph) editedShape(merging []int32, edges int, rewards []int64) int32 {
 }
 
 func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
-	g.meter.Spend(len(merging), dist.LookupCost+dist.Words(fan.Total))
-	g.hold(96 + edges*(56+8*dist.Words(fan.Total)))
+	g.meter.Spend(len(merging), budget.LookupCost+budget.Words(fan.Total))
+	g.hold(96 + edges*(56+8*budget.Words(fan.Total)))
 	weights, total := dist.NewWeights(edges, fan.Total), fan.Total
-	short := dist.Words(total) == 1 // then each sum is made in the word that its weight has room for
+	short := budget.Words(total) == 1 // then each sum is made in the word that its weight has room for
 	for move, edge := range merging {
 		switch weight := fan.Weights[move]; {
 		case edge < 0:
@@ -257,7 +258,7 @@ func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
 }
 
 func (g *Graph) addShape(shape *Shape) int32 {
-	g.meter.Spend(dist.OutcomeCost / 2)
+	g.meter.Spend(budget.OutcomeCost / 2)
 	g.hold(96)
 	g.shapes = append(g.shapes, shape)
 	return int32(len(g.shapes) - 1)

@@ -23,7 +23,7 @@ import (
 )
 
 // A Model gives the moves of a game. It need not be safe for several goroutines.
-// Faults and the end of the budget unwind through dist.Must.
+// Faults and the end of the budget unwind through budget.Must.
 type Model interface {
 	// Widths returns how many fields each point has.
 	Widths() []int

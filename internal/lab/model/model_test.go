@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
@@ -16,8 +17,8 @@ import (
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
-func newMeter(t *testing.T) *dist.Meter {
-	return dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+func newMeter(t *testing.T) *budget.Meter {
+	return budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
 }
 
 func TestStoreNumbersEachStateOnce(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
@@ -12,7 +13,7 @@ import (
 // A state is kept as a key: one word that has its point, and then each field in as many bits as the values so far have
 // needed. Where keys fill a fair share of their range, as scores do, a key is its own place in the index. Otherwise it is hashed.
 type Store struct {
-	meter  *dist.Meter
+	meter  *budget.Meter
 	tables []table // by point
 	shift  uint    // of the point in a key
 	keys   chunked[uint64]
@@ -41,7 +42,7 @@ type field struct {
 }
 
 // NewStore returns an empty store for the points of a Model, whose memory counts against the meter until Free is called.
-func NewStore(m *dist.Meter, widths []int) *Store {
+func NewStore(m *budget.Meter, widths []int) *Store {
 	s := &Store{meter: m, tables: make([]table, len(widths)), shift: uint(63 - bits.Len(uint(len(widths))))}
 	for point, width := range widths {
 		s.tables[point].fields = make([]field, width)
@@ -110,9 +111,9 @@ func (s *Store) Expand(model Model, point int, in *Batch, out *Moves) {
 // lookupCost returns the steps to number a key, which are more once the index is too large for the processor's caches.
 func (s *Store) lookupCost() int {
 	if s.Len() > 1<<18 {
-		return dist.LookupCost
+		return budget.LookupCost
 	}
-	return dist.LookupCost / 4
+	return budget.LookupCost / 4
 }
 
 // Load makes b the batch of some states, which have one point.
@@ -136,7 +137,7 @@ func (s *Store) Load(b *Batch, states []int32) {
 }
 
 // Charge has the work and the memory from now on charged to another meter.
-func (s *Store) Charge(m *dist.Meter) { s.meter = m }
+func (s *Store) Charge(m *budget.Meter) { s.meter = m }
 
 // Bytes returns about how much memory the store takes.
 func (s *Store) Bytes() int { return s.held }
@@ -195,7 +196,7 @@ func (s *Store) pack(point int, values []int64, pending []uint64) uint64 {
 		key, _ = t.key(values)
 	}
 	if t.wide != nil {
-		s.meter.Spend(dist.LookupCost + 4*len(values))
+		s.meter.Spend(budget.LookupCost + 4*len(values))
 		number, _ := t.wide.Put(values)
 		key = uint64(number)
 	}
@@ -384,7 +385,7 @@ func (c *chunked[T]) full() bool { return c.len == c.room }
 func (c *chunked[T]) grow() (more int) {
 	switch {
 	case c.room > 1<<30:
-		dist.Must(dist.ErrTooBig)
+		budget.Must(budget.ErrTooBig)
 	case c.room == 0:
 		c.chunks, more = [][]T{make([]T, 16)}, 16
 	case c.room < 1<<chunkBits:

@@ -1,7 +1,5 @@
-// Package dist is exact arithmetic on probability distributions, and the budget that it is charged to.
-//
-// A distribution is whole-number weights over one denominator. Work that can grow takes a
-// Meter, which counts steps and bytes. A fault, or the end of the budget, unwinds to Catch.
+// Package dist is exact arithmetic on probability distributions.
+// A distribution is whole-number weights over one denominator.
 package dist
 
 import (
@@ -9,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -44,7 +43,9 @@ func (d *Dist) Lowest() int64 { return d.Values[0] }
 func (d *Dist) Highest() int64 { return d.Values[len(d.Values)-1] }
 
 // Bytes estimates the memory that d takes.
-func (d *Dist) Bytes() int { return 128 + d.Len()*(weightBytes+8*(d.Width+Words(d.Total))) }
+func (d *Dist) Bytes() int {
+	return 128 + d.Len()*(budget.WeightBytes+8*(d.Width+budget.Words(d.Total)))
+}
 
 // Resolved returns the sum of the weights.
 func (d *Dist) Resolved() *big.Int {
@@ -93,10 +94,10 @@ func Either(no, yes *big.Int) *Dist {
 func Unresolved(width int) *Dist { return &Dist{Width: width, Total: One, Truncated: true} }
 
 // Die returns the faces with their weights as written.
-func Die(m *Meter, faces plan.Faces) *Dist {
+func Die(m *budget.Meter, faces plan.Faces) *Dist {
 	d := &Dist{Width: 1, Total: big.NewInt(faces.Total())}
 	for _, run := range faces {
-		m.Spend(int(run.Max-run.Min+1), LookupCost)
+		m.Spend(int(run.Max-run.Min+1), budget.LookupCost)
 		weight := big.NewInt(run.Weight)
 		for face := range plan.Uniform(run.Range).All() {
 			d.Push(face, weight)
@@ -106,7 +107,7 @@ func Die(m *Meter, faces plan.Faces) *Dist {
 }
 
 // Negated returns the distribution of minus the value.
-func (d *Dist) Negated(m *Meter) *Dist {
+func (d *Dist) Negated(m *budget.Meter) *Dist {
 	m.Spend(d.Len(), 8)
 	flipped := &Dist{Width: 1, Total: d.Total, Truncated: d.Truncated}
 	for i, value := range slices.Backward(d.Values) {
@@ -116,8 +117,8 @@ func (d *Dist) Negated(m *Meter) *Dist {
 }
 
 // Filter returns the outcomes of d that pass the test, over the same denominator.
-func (d *Dist) Filter(m *Meter, test func(outcome []int64) bool) *Dist {
-	m.Spend(d.Len(), LookupCost)
+func (d *Dist) Filter(m *budget.Meter, test func(outcome []int64) bool) *Dist {
+	m.Spend(d.Len(), budget.LookupCost)
 	kept := &Dist{Width: d.Width, Total: d.Total, Truncated: d.Truncated}
 	for i, weight := range d.Weights {
 		if outcome := d.Outcome(i); test(outcome) {
@@ -128,13 +129,13 @@ func (d *Dist) Filter(m *Meter, test func(outcome []int64) bool) *Dist {
 }
 
 // Reduced divides out what the weights and the denominator have in common.
-func (d *Dist) Reduced(m *Meter) *Dist {
+func (d *Dist) Reduced(m *budget.Meter) *Dist {
 	common := new(big.Int).Set(d.Total)
 	for _, weight := range d.Weights {
 		if IsOne(common) {
 			break
 		}
-		m.Spend(GCDCost(common, weight))
+		m.Spend(budget.GCDCost(common, weight))
 		common.GCD(nil, nil, common, weight)
 	}
 	if IsOne(common) {
@@ -147,24 +148,17 @@ func (d *Dist) Reduced(m *Meter) *Dist {
 	return small
 }
 
-// GCDCost estimates the steps to find a greatest common divisor.
-func GCDCost(a, b *big.Int) int { return OutcomeCost + 8*(Words(a)+30)*Words(b) }
-
-// Precision returns the bits of a truncated distribution's denominator. The margin over the
-// depth absorbs the rounding of billions of operations.
-func (m *Meter) Precision() uint { return uint(m.Depth) + 48 }
-
 // NegligibleBits is the length of a truncated weight that is let go, out of the 48 bits in the margin.
 const NegligibleBits = 24
 
 // Rounded keeps a truncated distribution small. It rounds the weights down to a fixed
 // denominator and lets go of outcomes too rare to matter at this depth.
-func (d *Dist) Rounded(m *Meter) *Dist {
+func (d *Dist) Rounded(m *budget.Meter) *Dist {
 	if !d.Truncated {
 		return d
 	}
 	short := &Dist{Width: d.Width, Total: new(big.Int).Lsh(One, m.Precision()), Truncated: true}
-	m.Spend(d.Len(), OutcomeCost+4*Words(d.Total))
+	m.Spend(d.Len(), budget.OutcomeCost+4*budget.Words(d.Total))
 	for i, weight := range d.Weights {
 		w := new(big.Int).Lsh(weight, m.Precision())
 		if w.Quo(w, d.Total).BitLen() > NegligibleBits {
@@ -175,7 +169,7 @@ func (d *Dist) Rounded(m *Meter) *Dist {
 }
 
 // sort puts single numbers in ascending order.
-func (d *Dist) sort(m *Meter) {
+func (d *Dist) sort(m *budget.Meter) {
 	if d.Width != 1 || slices.IsSorted(d.Values) {
 		return
 	}
@@ -183,7 +177,7 @@ func (d *Dist) sort(m *Meter) {
 		value  int64
 		weight *big.Int
 	}
-	m.Spend(d.Len(), OutcomeCost)
+	m.Spend(d.Len(), budget.OutcomeCost)
 	entries := make([]entry, d.Len())
 	for i := range entries {
 		entries[i] = entry{d.Values[i], d.Weights[i]}
@@ -203,8 +197,8 @@ type Sweep struct {
 }
 
 // NewSweep returns a sweep that stands below every value of d.
-func NewSweep(m *Meter, d *Dist) *Sweep {
-	m.Spend(d.Len(), LookupCost+2*Words(d.Total))
+func NewSweep(m *budget.Meter, d *Dist) *Sweep {
+	m.Spend(d.Len(), budget.LookupCost+2*budget.Words(d.Total))
 	s := &Sweep{of: d}
 	s.Above.Set(d.Resolved())
 	return s
@@ -226,7 +220,7 @@ func (s *Sweep) MoveTo(value int64) {
 }
 
 // Combine applies an operator to two independent values.
-func Combine(m *Meter, node *plan.Binary, x, y *Dist) *Dist {
+func Combine(m *budget.Meter, node *plan.Binary, x, y *Dist) *Dist {
 	switch op := node.Op; {
 	case op == plan.Add:
 		return Sum(m, node.Span, []Term{{x, 1}, {y, 1}})
@@ -237,7 +231,7 @@ func Combine(m *Meter, node *plan.Binary, x, y *Dist) *Dist {
 	}
 	apply := func(a, b int64) int64 {
 		n, err := node.Apply(a, b)
-		Must(err)
+		budget.Must(err)
 		return n
 	}
 	if m.Shortcuts {
@@ -253,13 +247,13 @@ func Combine(m *Meter, node *plan.Binary, x, y *Dist) *Dist {
 }
 
 // compare weighs `x op y` in one pass over each.
-func compare(m *Meter, op plan.Op, x, y *Dist) *Dist {
+func compare(m *budget.Meter, op plan.Op, x, y *Dist) *Dist {
 	var weights [2]big.Int
 	other := NewSweep(m, y)
 	for i, value := range x.Values {
 		other.MoveTo(value)
 		for side, weight := range [...]*big.Int{&other.Below, &other.At, &other.Above} {
-			m.Spend(LookupCost)
+			m.Spend(budget.LookupCost)
 			// Side 0 is y < x, side 1 is y == x and side 2 is y > x, so `x op y` is `1 op side`.
 			sum := &weights[plan.OneIf(op.Holds(1, int64(side)))]
 			sum.Add(sum, m.Times(x.Weights[i], weight))
@@ -272,7 +266,7 @@ func compare(m *Meter, op plan.Op, x, y *Dist) *Dist {
 }
 
 // extreme returns the min or max of two independent values in one pass over each.
-func extreme(m *Meter, op plan.Op, x, y *Dist) *Dist {
+func extreme(m *budget.Meter, op plan.Op, x, y *Dist) *Dist {
 	mix := NewMixture(m, 1)
 	var beaten big.Int
 	for turn, winner := range [...]*Dist{x, y} {

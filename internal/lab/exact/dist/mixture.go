@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -13,7 +14,7 @@ type Mixture struct {
 	// Truncated may be set to say that some weight was left out.
 	Truncated bool
 
-	meter    *Meter
+	meter    *budget.Meter
 	outcomes *TupleIndex
 	weights  []*big.Int
 	total    *big.Int
@@ -22,8 +23,8 @@ type Mixture struct {
 }
 
 // NewMixture returns an empty mixture of outcomes that have width numbers.
-func NewMixture(m *Meter, width int) *Mixture {
-	m.Spend(2 * OutcomeCost)
+func NewMixture(m *budget.Meter, width int) *Mixture {
+	m.Spend(2 * budget.OutcomeCost)
 	return &Mixture{meter: m, outcomes: NewTupleIndex(m, width), total: One}
 }
 
@@ -39,13 +40,13 @@ func (x *Mixture) Over(total *big.Int) *big.Int {
 	case total.Cmp(x.total) == 0:
 		return One
 	}
-	x.meter.Spend(GCDCost(x.total, total))
+	x.meter.Spend(budget.GCDCost(x.total, total))
 	common := new(big.Int).GCD(nil, nil, x.total, total)
 	scale := new(big.Int).Quo(x.total, common)
 	if growth := common.Quo(total, common); !IsOne(growth) {
-		before := Words(x.total)
+		before := budget.Words(x.total)
 		x.total = x.meter.Times(x.total, growth)
-		x.hold(8 * len(x.weights) * (Words(x.total) - before))
+		x.hold(8 * len(x.weights) * (budget.Words(x.total) - before))
 		for i, weight := range x.weights {
 			x.weights[i] = new(big.Int).Set(x.meter.Times(weight, growth))
 		}
@@ -56,7 +57,7 @@ func (x *Mixture) Over(total *big.Int) *big.Int {
 // Add gives the outcome a further weight of a*b.
 func (x *Mixture) Add(outcome []int64, a, b *big.Int) {
 	const cached, missCost = 1 << 18, 100 // beyond so many outcomes, each addition waits for memory
-	steps := LookupCost + 2*len(outcome) + MultiplyCost(Words(a), Words(b))
+	steps := budget.LookupCost + 2*len(outcome) + budget.MultiplyCost(budget.Words(a), budget.Words(b))
 	if len(x.weights) > cached {
 		steps += missCost
 	}
@@ -66,8 +67,8 @@ func (x *Mixture) Add(outcome []int64, a, b *big.Int) {
 	}
 	i, added := x.outcomes.Put(outcome)
 	if added {
-		x.meter.Spend(OutcomeCost + 8*(Words(a)+len(outcome)))
-		x.hold(weightBytes + 8*Words(a))
+		x.meter.Spend(budget.OutcomeCost + 8*(budget.Words(a)+len(outcome)))
+		x.hold(budget.WeightBytes + 8*budget.Words(a))
 		x.weights = append(x.weights, new(big.Int))
 	}
 	x.weights[i].Add(x.weights[i], a)
@@ -100,7 +101,7 @@ func (x *Mixture) Finish(total *big.Int, truncated bool) *Dist {
 }
 
 // Then conditions on d: it mixes what next gives for each outcome, a distribution of that width.
-func (d *Dist) Then(m *Meter, width int, next func(outcome []int64) *Dist) *Dist {
+func (d *Dist) Then(m *budget.Meter, width int, next func(outcome []int64) *Dist) *Dist {
 	if d.IsCertain() {
 		return next(d.Outcome(0))
 	}
@@ -112,7 +113,7 @@ func (d *Dist) Then(m *Meter, width int, next func(outcome []int64) *Dist) *Dist
 }
 
 // Map returns the distribution of a function of d's outcome. The function may reuse its result.
-func (d *Dist) Map(m *Meter, width int, f func(outcome []int64) []int64) *Dist {
+func (d *Dist) Map(m *budget.Meter, width int, f func(outcome []int64) []int64) *Dist {
 	mix := NewMixture(m, width)
 	for i, weight := range d.Weights {
 		mix.Add(f(d.Outcome(i)), weight, One)
@@ -121,7 +122,7 @@ func (d *Dist) Map(m *Meter, width int, f func(outcome []int64) []int64) *Dist {
 }
 
 // Relabel is Map for single numbers.
-func (d *Dist) Relabel(m *Meter, f func(int64) int64) *Dist {
+func (d *Dist) Relabel(m *budget.Meter, f func(int64) int64) *Dist {
 	var result [1]int64
 	return d.Map(m, 1, func(outcome []int64) []int64 {
 		result[0] = f(outcome[0])
@@ -130,8 +131,8 @@ func (d *Dist) Relabel(m *Meter, f func(int64) int64) *Dist {
 }
 
 // Pair returns the distribution of a function of two independent outcomes, by trying every pair.
-func Pair(m *Meter, x, y *Dist, width int, f func(a, b []int64) []int64) *Dist {
-	m.Expect(x.Len(), y.Len(), LookupCost)
+func Pair(m *budget.Meter, x, y *Dist, width int, f func(a, b []int64) []int64) *Dist {
+	m.Expect(x.Len(), y.Len(), budget.LookupCost)
 	mix, total, least := NewMixture(m, width), m.Times(x.Total, y.Total), 0
 	if x.Truncated && y.Truncated { // about half the pairs of two endless rolls are lost in rounding anyway
 		least = total.BitLen() - int(m.Precision())
@@ -147,10 +148,10 @@ func Pair(m *Meter, x, y *Dist, width int, f func(a, b []int64) []int64) *Dist {
 }
 
 // pairInWords is Pair for numbers whose weights fit a word, and whose results lie close enough to have a place each. Otherwise it is nil.
-func pairInWords(m *Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
+func pairInWords(m *budget.Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
 	const pairCost = 12
 	total := m.Times(x.Total, y.Total)
-	if Words(total) > 1 || x.Truncated || y.Truncated {
+	if budget.Words(total) > 1 || x.Truncated || y.Truncated {
 		return nil
 	}
 	m.Spend(x.Len(), y.Len(), pairCost)
@@ -175,7 +176,7 @@ func pairInWords(m *Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
 			*sum, found = *sum+x.Weights[i].Uint64()*y.Weights[j].Uint64(), found+int(plan.OneIf(*sum == 0))
 		}
 	}
-	m.Reserve(found, weightBytes/8)
+	m.Reserve(found, budget.WeightBytes/8)
 	d := &Dist{Width: 1, Values: make([]int64, 0, found), Weights: NewWeights(found, total), Total: total}
 	for i, sum := range sums {
 		if sum != 0 {

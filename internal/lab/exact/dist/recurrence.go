@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -23,7 +24,7 @@ type recurrence struct {
 }
 
 // newRecurrence returns the recurrence for the terms that suit one, if any do, and the other terms.
-func newRecurrence(m *Meter, terms []Term) (r *recurrence, rest []Term) {
+func newRecurrence(m *budget.Meter, terms []Term) (r *recurrence, rest []Term) {
 	var many []Term
 	var dice []*Dist
 	for _, t := range terms {
@@ -62,8 +63,8 @@ func newRecurrence(m *Meter, terms []Term) (r *recurrence, rest []Term) {
 	return &recurrence{a, b, origin, stride, length, first, total}, rest
 }
 
-func (r *recurrence) whole(m *Meter) *Dist {
-	f := NewSeries(m, r.length, Words(r.total))
+func (r *recurrence) whole(m *budget.Meter) *Dist {
+	f := NewSeries(m, r.length, budget.Words(r.total))
 	r.run(m, f, r.length, func(int, *big.Int) {})
 	return f.Dist(m, r.origin, r.stride, r.total, false)
 }
@@ -74,21 +75,21 @@ func (r *recurrence) value(k int) int64 { return r.origin + int64(k)*r.stride }
 func (r *recurrence) isWorthClamping(window plan.Range) bool {
 	const huge = 1 << 16 // words
 	inside := min(window.Max, r.value(r.length)) - max(window.Min, r.origin)
-	return r.length*Words(r.total) > huge && inside/r.stride < int64(r.length/2)
+	return r.length*budget.Words(r.total) > huge && inside/r.stride < int64(r.length/2)
 }
 
 // clamped returns the sum with the values outside the window moved to its ends.
 // It keeps only the few weights that the next one depends on.
-func (r *recurrence) clamped(m *Meter, window plan.Range) *Dist {
+func (r *recurrence) clamped(m *budget.Meter, window plan.Range) *Dist {
 	d := &Dist{Width: 1, Total: r.total}
 	below, inside := new(big.Int), &Dist{}
 	length := sort.Search(r.length, func(k int) bool { return r.value(k) >= window.Max })
 	reach := max(slices.Max(slices.Collect(maps.Keys(r.a))), slices.Max(slices.Collect(maps.Keys(r.b)))+1)
-	r.run(m, NewSeries(m, reach+1, Words(r.total)), length, func(k int, weight *big.Int) {
+	r.run(m, NewSeries(m, reach+1, budget.Words(r.total)), length, func(k int, weight *big.Int) {
 		if r.value(k) <= window.Min {
 			below.Add(below, weight)
 		} else {
-			m.Hold(weightBytes + 8*Words(weight))
+			m.Hold(budget.WeightBytes + 8*budget.Words(weight))
 			inside.Push(r.value(k), new(big.Int).Set(weight))
 		}
 	})
@@ -101,7 +102,7 @@ func (r *recurrence) clamped(m *Meter, window plan.Range) *Dist {
 
 // run passes so many weights to each. It keeps the latest in f, which it uses as a ring. They follow from
 // k*a[0]*f[k] = the sum over i >= 1 of (b[i-1] - (k-i)*a[i]) * f[k-i].
-func (r *recurrence) run(m *Meter, f Series, length int, each func(k int, weight *big.Int)) {
+func (r *recurrence) run(m *budget.Meter, f Series, length int, each func(k int, weight *big.Int)) {
 	if length == 0 {
 		return
 	}
@@ -131,7 +132,7 @@ func (r *recurrence) run(m *Meter, f Series, length int, each func(k int, weight
 		}
 	}
 
-	cost := (len(taps) + 2) * (2*LookupCost + f.Width*(Words(a[0])+1))
+	cost := (len(taps) + 2) * (2*budget.LookupCost + f.Width*(budget.Words(a[0])+1))
 	m.Expect(length, cost)
 	var sum, product, earlier, divisor, remainder big.Int
 	for k := 1; k < length; k++ {
@@ -155,11 +156,11 @@ func (r *recurrence) run(m *Meter, f Series, length int, each func(k int, weight
 type poly map[int]*big.Int
 
 // addScaled adds scale*a*b to p, and returns p.
-func (p poly) addScaled(m *Meter, a, b poly, scale int64) poly {
+func (p poly) addScaled(m *budget.Meter, a, b poly, scale int64) poly {
 	for i, x := range a {
 		x = m.Times(x, big.NewInt(scale))
 		for j, y := range b {
-			m.Spend(OutcomeCost)
+			m.Spend(budget.OutcomeCost)
 			sum := new(big.Int).Set(m.Times(x, y))
 			if old := p[i+j]; old != nil {
 				sum.Add(sum, old)

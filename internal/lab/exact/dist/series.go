@@ -3,6 +3,8 @@ package dist
 import (
 	"math/big"
 	"math/bits"
+
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A Series is a dense array of weights, the coefficients of a polynomial. Each
@@ -18,7 +20,7 @@ type Series struct {
 }
 
 // NewSeries returns length weights of 0.
-func NewSeries(m *Meter, length, width int) Series {
+func NewSeries(m *budget.Meter, length, width int) Series {
 	m.Reserve(length, width)
 	return Series{make([]big.Word, length*width), width}
 }
@@ -41,14 +43,14 @@ func (s Series) Set(i int, w *big.Int) { copy(s.Slice(i, i+1).Words, w.Bits()) }
 func (s Series) Number() *big.Int { return new(big.Int).SetBits(s.Words) }
 
 // Apply sets s to op(src, y), for a subtraction or exact division that suits each weight alone.
-func (s Series) Apply(m *Meter, src Series, y *big.Int, op func(z, x, y *big.Int) *big.Int) {
-	m.Spend(LookupCost + 3*len(src.Words))
-	clear(s.Words[copy(s.Words, op(&m.long, src.Number(), y).Bits()):])
+func (s Series) Apply(m *budget.Meter, src Series, y *big.Int, op func(z, x, y *big.Int) *big.Int) {
+	m.Spend(budget.LookupCost + 3*len(src.Words))
+	clear(s.Words[copy(s.Words, op(&m.Scratch, src.Number(), y).Bits()):])
 }
 
 // AddTimes adds w times src to s, starting at place at.
-func (s Series) AddTimes(m *Meter, at int, src Series, w *big.Int) {
-	m.Spend(len(src.Words)+8, Words(w))
+func (s Series) AddTimes(m *budget.Meter, at int, src Series, w *big.Int) {
+	m.Spend(len(src.Words)+8, budget.Words(w))
 	AddTimesWords(s.Words[at*s.Width:], src.Words, w.Bits())
 }
 
@@ -65,7 +67,7 @@ func AddTimesWords(z, x, factor []big.Word) {
 }
 
 // RunningSums returns the sums of s up to each place.
-func (s Series) RunningSums(m *Meter) Series {
+func (s Series) RunningSums(m *budget.Meter) Series {
 	sums := NewSeries(m, s.Len(), s.Width)
 	copy(sums.Words, s.Words)
 	addWords(sums.Words[s.Width:], sums.Words[:len(sums.Words)-s.Width])
@@ -73,7 +75,7 @@ func (s Series) RunningSums(m *Meter) Series {
 }
 
 // windowSums fills s with src times 1 + x + ... + x^(n-1), by a sliding window.
-func (s Series) windowSums(m *Meter, src Series, n int) {
+func (s Series) windowSums(m *budget.Meter, src Series, n int) {
 	m.Spend(len(s.Words), 2)
 	z, x := s.Words, src.Words
 	clear(z[copy(z, x):])
@@ -103,7 +105,7 @@ func RunsOf(d *Dist, origin, stride int64) []Run {
 }
 
 // AddTimesRuns adds the product of src and the runs to s. Scratch is as long as s.
-func (s Series) AddTimesRuns(m *Meter, src Series, runs []Run, scratch Series) {
+func (s Series) AddTimesRuns(m *budget.Meter, src Series, runs []Run, scratch Series) {
 	for _, r := range runs {
 		spread := src
 		if r.Length > 1 {
@@ -116,14 +118,14 @@ func (s Series) AddTimesRuns(m *Meter, src Series, runs []Run, scratch Series) {
 
 // addProduct adds the product of a and b to s by multiplying them as long
 // numbers, in pieces small enough to be cancelled between.
-func (s Series) addProduct(m *Meter, a, b Series) {
+func (s Series) addProduct(m *budget.Meter, a, b Series) {
 	piece := max(1, 1<<15/a.Width)
 	var x, y, product big.Int
 	for i := 0; i < a.Len(); i += piece {
 		for j := 0; j < b.Len(); j += piece {
 			x.SetBits(a.Slice(i, min(i+piece, a.Len())).Words)
 			y.SetBits(b.Slice(j, min(j+piece, b.Len())).Words)
-			m.Spend(MultiplyCost(Words(&x), Words(&y)))
+			m.Spend(budget.MultiplyCost(budget.Words(&x), budget.Words(&y)))
 			terms := product.Mul(&x, &y).Bits()
 			// Padding to whole weights lets the last carry land.
 			terms = append(terms, make([]big.Word, (a.Width-len(terms)%a.Width)%a.Width)...)
@@ -133,7 +135,7 @@ func (s Series) addProduct(m *Meter, a, b Series) {
 }
 
 // seriesOf returns d with value v in place (v-lowest)/stride.
-func seriesOf(m *Meter, d *Dist, stride int64, width int) Series {
+func seriesOf(m *budget.Meter, d *Dist, stride int64, width int) Series {
 	s := NewSeries(m, int((d.Highest()-d.Lowest())/stride)+1, width)
 	for i, value := range d.Values {
 		s.Set(int((value-d.Lowest())/stride), d.Weights[i])
@@ -143,7 +145,7 @@ func seriesOf(m *Meter, d *Dist, stride int64, width int) Series {
 
 // Dist returns the distribution whose value origin + i*stride has weight i of the
 // series. It takes over the series' memory.
-func (s Series) Dist(m *Meter, origin, stride int64, total *big.Int, truncated bool) *Dist {
+func (s Series) Dist(m *budget.Meter, origin, stride int64, total *big.Int, truncated bool) *Dist {
 	n := s.Len()
 	m.Reserve(n, 8)
 	d := &Dist{Width: 1, Values: make([]int64, 0, n), Weights: make([]*big.Int, 0, n), Total: total, Truncated: truncated}

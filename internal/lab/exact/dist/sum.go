@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -15,7 +16,7 @@ type Term struct {
 }
 
 // SignedSum adds the addends whose sign is 1 and subtracts the others.
-func SignedSum(m *Meter, at syntax.Span, addends []*Dist, signs []int64) *Dist {
+func SignedSum(m *budget.Meter, at syntax.Span, addends []*Dist, signs []int64) *Dist {
 	// Two large sums cost more to multiply than to start again from their dice.
 	large := 0
 	for _, term := range addends {
@@ -40,13 +41,13 @@ func SignedSum(m *Meter, at syntax.Span, addends []*Dist, signs []int64) *Dist {
 }
 
 // Sum returns the distribution of the sum of the terms. An overflow is blamed on at.
-func Sum(m *Meter, at syntax.Span, terms []Term) *Dist {
+func Sum(m *budget.Meter, at syntax.Span, terms []Term) *Dist {
 	return SumWithin(m, at, terms, plan.Everything)
 }
 
 // SumWithin is Sum for a caller to whom the values beyond either end of
 // the window are as good as that end. A huge sum is then never held whole.
-func SumWithin(m *Meter, at syntax.Span, terms []Term, window plan.Range) *Dist {
+func SumWithin(m *budget.Meter, at syntax.Span, terms []Term, window plan.Range) *Dist {
 	terms = gathered(m, terms)
 	if slices.ContainsFunc(terms, func(t Term) bool { return t.Die.Len() == 0 }) {
 		return Unresolved(1)
@@ -57,7 +58,7 @@ func SumWithin(m *Meter, at syntax.Span, terms []Term, window plan.Range) *Dist 
 		high.Add(&high, term.Mul(big.NewInt(t.Die.Highest()), big.NewInt(t.N)))
 	}
 	if !low.IsInt64() || !high.IsInt64() {
-		Must(plan.Overflow(at))
+		budget.Must(plan.Overflow(at))
 	}
 
 	// From here on a partial sum may wrap around, as the whole is known to fit.
@@ -78,7 +79,7 @@ func SumWithin(m *Meter, at syntax.Span, terms []Term, window plan.Range) *Dist 
 }
 
 // gathered merges equal terms, and leaves out those that are taken no times.
-func gathered(m *Meter, terms []Term) []Term {
+func gathered(m *budget.Meter, terms []Term) []Term {
 	type outline struct {
 		low, high int64
 		size      int
@@ -100,7 +101,7 @@ next:
 				continue next
 			}
 		}
-		m.Spend(OutcomeCost)
+		m.Spend(budget.OutcomeCost)
 		alike[key] = append(alike[key], len(merged))
 		merged = append(merged, t)
 	}
@@ -108,7 +109,7 @@ next:
 }
 
 // Repeated returns the sum of a term's values, by repeated doubling.
-func Repeated(m *Meter, t Term) *Dist {
+func Repeated(m *budget.Meter, t Term) *Dist {
 	switch t.N {
 	case 0:
 		return Certain(0)
@@ -124,7 +125,7 @@ func Repeated(m *Meter, t Term) *Dist {
 }
 
 // convolve returns the distribution of the sum of two independent values, wrapping on overflow.
-func convolve(m *Meter, x, y *Dist) *Dist {
+func convolve(m *budget.Meter, x, y *Dist) *Dist {
 	if x.Len() < y.Len() {
 		x, y = y, x
 	}
@@ -151,15 +152,15 @@ func convolve(m *Meter, x, y *Dist) *Dist {
 		})
 	}
 	total := m.Times(x.Total, y.Total)
-	width := Words(total)
+	width := budget.Words(total)
 	long, short := seriesOf(m, x, stride, width), int((y.Highest()-y.Lowest())/stride)+1
 	sum := NewSeries(m, long.Len()+short-1, width)
 	runs := RunsOf(y, y.Lowest(), stride)
-	if len(sum.Words)*len(runs)*(Words(y.Total)+1) < MultiplyCost(len(long.Words), short*width) {
+	if len(sum.Words)*len(runs)*(budget.Words(y.Total)+1) < budget.MultiplyCost(len(long.Words), short*width) {
 		m.Expect(len(long.Words), len(runs))
 		sum.AddTimesRuns(m, long, runs, NewSeries(m, sum.Len(), width))
 	} else {
-		m.Expect(MultiplyCost(len(long.Words), short*width))
+		m.Expect(budget.MultiplyCost(len(long.Words), short*width))
 		sum.addProduct(m, long, seriesOf(m, y, stride, width))
 	}
 	return sum.Dist(m, x.Lowest()+y.Lowest(), stride, total, x.Truncated || y.Truncated)

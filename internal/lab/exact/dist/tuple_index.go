@@ -3,12 +3,14 @@ package dist
 import (
 	"math/bits"
 	"slices"
+
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A TupleIndex numbers the distinct tuples put into it, from 0. Every state of every
 // walk passes through one, so it is a hash table that allocates nothing per tuple.
 type TupleIndex struct {
-	meter  *Meter
+	meter  *budget.Meter
 	width  int
 	size   int
 	tuples []int64 // one after another
@@ -17,7 +19,7 @@ type TupleIndex struct {
 }
 
 // NewTupleIndex returns an empty index, whose memory counts against the meter until Free is called.
-func NewTupleIndex(m *Meter, width int) *TupleIndex {
+func NewTupleIndex(m *budget.Meter, width int) *TupleIndex {
 	return &TupleIndex{meter: m, width: width, index: make([]int32, 8)}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -66,11 +67,11 @@ func (v *evaluator) keepGiven(cases *dist.Dist, column int, given *plan.Given) *
 	kept := cases.Filter(v.meter, func(outcome []int64) bool { return outcome[column] != 0 })
 	switch {
 	case kept.Len() == 0 && !kept.Truncated:
-		dist.Must(given.NeverHolds())
-	case kept.Len() == 0 && v.meter.Depth == dist.LastDepth:
-		dist.Must(given.NeverFoundToHold())
+		budget.Must(given.NeverHolds())
+	case kept.Len() == 0 && v.meter.Depth == budget.LastDepth:
+		budget.Must(given.NeverFoundToHold())
 	}
-	v.meter.Spend(3, dist.GCDCost(cases.Total, cases.Total))
+	v.meter.Spend(3, budget.GCDCost(cases.Total, cases.Total))
 	weight := dist.SumOf(kept.Weights)
 	v.kept = new(big.Rat).SetFrac(weight, cases.Total)
 	v.dropped.Add(v.dropped, new(big.Rat).SetFrac(weight.Sub(dist.SumOf(cases.Weights), weight), cases.Total))

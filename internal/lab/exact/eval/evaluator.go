@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
@@ -24,7 +25,7 @@ type Result struct {
 }
 
 // Run works out a question, following endless rolls to the meter's depth.
-func Run(m *dist.Meter, q lower.Question) Result {
+func Run(m *budget.Meter, q lower.Question) Result {
 	defer m.Scope()()
 	v := &evaluator{meter: m, memos: map[any]*memo{}, dropped: new(big.Rat)}
 	v.env = &pool.Env{Meter: m, Hands: pool.NewMultisets(m), Slots: make([]int64, q.Slots), Eval: v.eval, Value: v.value}
@@ -34,7 +35,7 @@ func Run(m *dist.Meter, q lower.Question) Result {
 
 // Joint works out the last question of a loop-free plan, after searching the steps above it for faults.
 // The result has a column for each part of the question, or one for the ID of its hand.
-func Joint(m *dist.Meter, p *plan.Plan) (*dist.Dist, *pool.Multisets) {
+func Joint(m *budget.Meter, p *plan.Plan) (*dist.Dist, *pool.Multisets) {
 	var result Result
 	program := lower.Resolve(p)
 	for _, task := range program.Tasks {
@@ -45,7 +46,7 @@ func Joint(m *dist.Meter, p *plan.Plan) (*dist.Dist, *pool.Multisets) {
 
 // An evaluator works out one question at one depth.
 type evaluator struct {
-	meter         *dist.Meter
+	meter         *budget.Meter
 	env           *pool.Env
 	memos         map[any]*memo
 	dropped, kept *big.Rat
@@ -90,7 +91,7 @@ func (v *evaluator) value(e *lower.Expr) int64 {
 	default:
 		panic(fmt.Sprintf("eval: unknown kind of expression %d", e.Kind))
 	}
-	dist.Must(err)
+	budget.Must(err)
 	return n
 }
 
@@ -100,7 +101,7 @@ func (v *evaluator) eval(e *lower.Expr) *dist.Dist {
 	case e.Kind == lower.ClosureExpr: // its free slots leave out those of its turn
 		return v.eval(e.Body)
 	case !e.Rolls && e.Kind != lower.BlockExpr && e.Kind != lower.QueryExpr:
-		v.meter.Spend(dist.OutcomeCost)
+		v.meter.Spend(budget.OutcomeCost)
 		return dist.Certain(v.value(e))
 	case e.Reused && e.Rolls:
 		return v.remembered(e, v.gather(nil, e.Free), func() *dist.Dist { return v.roll(e) })
@@ -115,7 +116,7 @@ func (v *evaluator) roll(e *lower.Expr) *dist.Dist {
 	case lower.UnaryExpr:
 		return v.eval(e.Args[0]).Relabel(m, func(x int64) int64 {
 			n, err := e.Node.(*plan.Unary).Apply(x)
-			dist.Must(err)
+			budget.Must(err)
 			return n
 		})
 	case lower.BinaryExpr:
@@ -163,7 +164,7 @@ type memo struct {
 
 // remembered calls compute only the first time that the work has these inputs.
 func (v *evaluator) remembered(work any, inputs []int64, compute func() *dist.Dist) *dist.Dist {
-	v.meter.Spend(2*dist.LookupCost + 2*len(inputs))
+	v.meter.Spend(2*budget.LookupCost + 2*len(inputs))
 	known := v.memos[work]
 	if known == nil {
 		known = &memo{inputs: dist.NewTupleIndex(v.meter, len(inputs))}

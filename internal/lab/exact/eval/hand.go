@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
@@ -36,7 +37,7 @@ func (v *evaluator) makeHand(node plan.Node, args []int64) (id int64) {
 		return hands.Add(0, pool.Set{Face: args[0], Count: 1})
 	}
 	if interval, ok := node.(*plan.Interval); ok {
-		if dist.Must(interval.CheckEnds(args[0], args[1])); args[0] > args[1] {
+		if budget.Must(interval.CheckEnds(args[0], args[1])); args[0] > args[1] {
 			return 0
 		}
 		return v.handOfFaces(plan.Uniform(plan.Range{Min: args[0], Max: args[1]}))

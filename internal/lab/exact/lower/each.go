@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -105,7 +105,7 @@ func (l *lowerer) makesDice(node *plan.Each) bool {
 }
 
 func (l *lowerer) isFreshDice(node plan.Pool) bool {
-	l.meter.Spend(dist.LookupCost)
+	l.meter.Spend(budget.LookupCost)
 	switch node := node.(type) {
 	case *plan.Dice, *plan.Times, *plan.Entry:
 		return true
@@ -155,7 +155,7 @@ func (l *lowerer) summedByTurn(node *plan.Stat) *plan.Stat {
 // hand returns an expr for the ID of a pool's entries. The simplest pools need no query for that.
 func (l *lowerer) hand(node plan.Pool) *Expr {
 	defer l.unnamed()()
-	l.meter.Spend(dist.OutcomeCost)
+	l.meter.Spend(budget.OutcomeCost)
 	switch node := node.(type) {
 	case *plan.List:
 		return newExpr(HandExpr, node)

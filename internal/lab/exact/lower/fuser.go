@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -11,7 +11,7 @@ import (
 // best(p, 3) - count(p, 1), and makes them one Combination. A walk then carries
 // one running total where it would have carried every combination of their values.
 type fuser struct {
-	meter    *dist.Meter
+	meter    *budget.Meter
 	slots    *slotTable
 	depth    int
 	mentions map[int]int // by slot
@@ -24,7 +24,7 @@ type leaf struct {
 	scale int64
 }
 
-func fuse(m *dist.Meter, slots *slotTable, depth int, roots []*Expr) {
+func fuse(m *budget.Meter, slots *slotTable, depth int, roots []*Expr) {
 	f := &fuser{meter: m, slots: slots, depth: depth, mentions: map[int]int{}, values: roots}
 	seen := map[*Binding]bool{}
 	var count func(e *Expr)
@@ -75,7 +75,7 @@ func (f *fuser) visit(e *Expr) {
 // collect appends the leaves of e that could be fused, and visits the parts that are not linear.
 func (f *fuser) collect(leaves []leaf, e *Expr, scale int64) []leaf {
 	const largestScale = 1 << 10
-	f.meter.Spend(dist.LookupCost)
+	f.meter.Spend(budget.LookupCost)
 	if f.statOf(e) != nil {
 		return append(leaves, leaf{e, scale})
 	}

@@ -3,7 +3,7 @@ package lower
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -17,7 +17,7 @@ import (
 // This needs the statistic's params before the pool is rolled. Where they cannot be had that
 // early, the group yields the hand, and the statistic is read from it in place.
 type grouper struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	slots *slotTable
 	known *hindsight
 	stats map[statKey]*Stat
@@ -75,7 +75,7 @@ func (g *grouper) survey(stat *Stat) *survey {
 	seen := map[any]bool{}
 	var visit func(v *View)
 	visit = func(v *View) {
-		if g.meter.Spend(dist.OutcomeCost); seen[v] {
+		if g.meter.Spend(budget.OutcomeCost); seen[v] {
 			return
 		}
 		seen[v], s.guarded = true, s.guarded || v.guarded
@@ -190,7 +190,7 @@ func (g *grouper) outerNeeds(b *Binding) []*Expr { return g.namesOutside(nil, b.
 
 // namesOutside appends the names in e that the group does not itself bind.
 func (g *grouper) namesOutside(names []*Expr, e *Expr, group *Binding) []*Expr {
-	g.meter.Spend(dist.LookupCost)
+	g.meter.Spend(budget.LookupCost)
 	if e.Kind == NameExpr && g.slots.owners[e.Slot] != group {
 		return append(names, e)
 	}
@@ -204,7 +204,7 @@ func (g *grouper) namesOutside(names []*Expr, e *Expr, group *Binding) []*Expr {
 func (g *grouper) ready(exprs []*Expr, groups []*Binding, depth int) bool {
 	seen := map[*Binding]bool{}
 	for pending := slices.Clone(exprs); len(pending) > 0; {
-		g.meter.Spend(dist.LookupCost + len(groups))
+		g.meter.Spend(budget.LookupCost + len(groups))
 		e := pending[len(pending)-1]
 		if pending = append(pending[:len(pending)-1], e.Children()...); e.Kind != NameExpr {
 			continue

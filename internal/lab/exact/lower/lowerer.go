@@ -5,14 +5,14 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
 // A lowerer makes one attempt at turning a task into an Expr. It lowers each
 // definition when it is first mentioned.
 type lowerer struct {
-	meter    *dist.Meter
+	meter    *budget.Meter
 	program  *Program
 	known    *hindsight
 	slots    *slotTable
@@ -39,7 +39,7 @@ type frame struct {
 
 func newFrame() *frame { return &frame{map[*definition]*Expr{}, map[*definition]*View{}} }
 
-func newLowerer(m *dist.Meter, p *Program, known *hindsight) *lowerer {
+func newLowerer(m *budget.Meter, p *Program, known *hindsight) *lowerer {
 	slots := &slotTable{}
 	return &lowerer{
 		meter: m, program: p, known: known, slots: slots, keeps: map[keepKey]*View{}, armViews: map[armKey]*View{},
@@ -179,7 +179,7 @@ func (l *lowerer) isSoundAnywhere(node plan.Node) bool {
 	}
 	sound := !node.About().MayFail && len(l.scope.taken) == 0
 	plan.Inspect(node, func(item any) bool {
-		l.meter.Spend(dist.LookupCost)
+		l.meter.Spend(budget.LookupCost)
 		if part, ok := item.(plan.Node); ok && l.program.reads[part] != nil && l.program.reads[part].inBranch {
 			sound = false
 		}
@@ -192,7 +192,7 @@ func (l *lowerer) number(node plan.Number) *Expr { return l.windowed(node, plan.
 
 // windowed lowers a number of which only values within the window need be told apart.
 func (l *lowerer) windowed(node plan.Number, window plan.Range) *Expr {
-	l.meter.Spend(2 * dist.OutcomeCost)
+	l.meter.Spend(2 * budget.OutcomeCost)
 	switch node := node.(type) {
 	case *plan.Const:
 		return constant(node.N)
@@ -274,7 +274,7 @@ func (l *lowerer) stat(node *plan.Stat, window plan.Range) *Expr {
 
 // read returns an expr for a statistic's number.
 func (l *lowerer) read(stat *Stat, mayFail bool) *Expr {
-	l.meter.Spend(dist.OutcomeCost)
+	l.meter.Spend(budget.OutcomeCost)
 	v := stat.View
 	if choice := l.nextChoice(v); choice != nil {
 		return l.readArms(*stat, choice, mayFail)

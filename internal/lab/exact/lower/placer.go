@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -12,13 +12,13 @@ import (
 // mentions, so that whatever lies outside is independent of it. A binding with one
 // mention simply takes its place. Nothing moves into a closure.
 type placer struct {
-	meter    *dist.Meter
+	meter    *budget.Meter
 	slots    *slotTable
 	depth    int              // it leaves the bindings of lesser depth for the placer outside its closure
 	mentions map[*Binding]int // in all that it places
 }
 
-func newPlacer(m *dist.Meter, slots *slotTable, depth int) *placer {
+func newPlacer(m *budget.Meter, slots *slotTable, depth int) *placer {
 	return &placer{m, slots, depth, map[*Binding]int{}}
 }
 
@@ -75,7 +75,7 @@ func (p *placer) count(e *Expr, inside *Binding) {
 
 // visit places what belongs within e, describes e, and returns what is left to place.
 func (p *placer) visit(e *Expr, inside *Binding, movable bool) unplaced {
-	p.meter.Spend(2 * dist.OutcomeCost)
+	p.meter.Spend(2 * budget.OutcomeCost)
 	movable = movable && e.Kind != ClosureExpr
 	var t unplaced
 	b := p.mentioned(e, inside)
@@ -106,7 +106,7 @@ func (p *placer) visit(e *Expr, inside *Binding, movable bool) unplaced {
 }
 
 func (p *placer) add(t *unplaced, b *Binding, mentions int) {
-	p.meter.Spend(dist.LookupCost)
+	p.meter.Spend(budget.LookupCost)
 	if t.mentions[b] += mentions; t.mentions[b] == p.mentions[b] {
 		delete(t.mentions, b)
 		t.complete = append(t.complete, b)
@@ -272,7 +272,7 @@ func (h *hoister) visit(e *Expr, before int) {
 	if len(e.Free) < 2 || before < 3 || e.Kind == ClosureExpr || len(e.Args) == 0 {
 		return
 	}
-	h.placer.meter.Spend(dist.LookupCost + 8*len(e.Free))
+	h.placer.meter.Spend(budget.LookupCost + 8*len(e.Free))
 	ready := 0
 	for _, slot := range e.Free {
 		ready = max(ready, h.boundAt[slot])

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
 func (l *lowerer) pool(node plan.Pool) *View {
-	l.meter.Spend(2 * dist.OutcomeCost)
+	l.meter.Spend(2 * budget.OutcomeCost)
 	switch node := node.(type) {
 	case *plan.PoolRef:
 		return l.namedPool(l.program.reads[node])
@@ -270,7 +270,7 @@ func (l *lowerer) taking(v *View, taken arm) *View {
 	if !v.chooses || l.armViews[key] != nil {
 		return cmp.Or(l.armViews[key], v)
 	}
-	l.meter.Spend(dist.OutcomeCost)
+	l.meter.Spend(budget.OutcomeCost)
 	rebuilt, parts := *v, make([]*View, len(v.Parts))
 	for i, part := range v.Parts {
 		parts[i] = l.taking(part, taken)
@@ -293,7 +293,7 @@ func (g *grouper) fromHands(stat *Stat, depth int) *Stat {
 		count.Kind, count.Test = plan.Count, plan.Eq
 		late.Kind, late.Node, late.View = plan.Count, &count, g.handOf(stat.View, Streaks, depth)
 	case stat.Kind.Is(plan.NeedsOrder): // one with no argument has nothing to wait for, and never comes here
-		dist.Must(ErrNoMethod)
+		budget.Must(ErrNoMethod)
 	case stat.Kind == WholeHand && stat.View.Kind != SourceView:
 		late.View = g.handsWithin(stat.View, depth)
 	default:

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -52,7 +52,7 @@ type Question struct {
 }
 
 // Lower returns a task with all that it depends on.
-func (p *Program) Lower(m *dist.Meter, task *Task) Question {
+func (p *Program) Lower(m *budget.Meter, task *Task) Question {
 	known := &hindsight{inOrder: map[plan.Pool]bool{}, windows: map[*definition]plan.Range{}, mentions: task.mentions()}
 	for {
 		known.grew = false

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -150,7 +151,7 @@ func shownDie(env *Env, hands *dist.Dist) (die, shows *dist.Dist) {
 	}), shows
 }
 
-func addTuples(m *dist.Meter, x, y *dist.Dist) *dist.Dist {
+func addTuples(m *budget.Meter, x, y *dist.Dist) *dist.Dist {
 	sum := make([]int64, x.Width)
 	return dist.Pair(m, x, y, x.Width, func(a, b []int64) []int64 {
 		for i := range sum {

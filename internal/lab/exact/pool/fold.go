@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -66,7 +66,7 @@ func (step *faceStep) moveTo(face int64) {
 
 // NewFold returns the fold of some statistics, for the values that their params have now.
 func NewFold(env *Env, sources []*lower.Source, stats []*lower.Stat) *Fold {
-	env.Meter.Spend(4 * dist.OutcomeCost)
+	env.Meter.Spend(4 * budget.OutcomeCost)
 	f := &Fold{env: env, laneOf: map[*lower.Source]int{}, plain: true}
 	for _, stat := range stats {
 		out := &output{stat: stat}
@@ -115,7 +115,7 @@ func (f *Fold) assignLanes(sources []*lower.Source) {
 	var leaders []*lower.Source // the first source of each lane
 	byRole := map[string]int{}
 	for _, src := range sources {
-		if f.env.Meter.Spend(dist.OutcomeCost); roles[src] == nil {
+		if f.env.Meter.Spend(budget.OutcomeCost); roles[src] == nil {
 			continue
 		}
 		role := ""

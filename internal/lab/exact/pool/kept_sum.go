@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
@@ -14,9 +15,9 @@ import (
 // keep*t plus what those j exceed t by, which has the polynomial G^j, where G is the
 // faces above t. So the cases for one t are a polynomial in G, and Horner's rule
 // evaluates it with one cheap multiplication for each j.
-func keptSum(m *dist.Meter, die *dist.Dist, n, keep int64) *dist.Dist {
+func keptSum(m *budget.Meter, die *dist.Dist, n, keep int64) *dist.Dist {
 	total := m.Power(die.Total, n)
-	length, width := int(keep*(die.Highest()-die.Lowest()))+1, dist.Words(total)
+	length, width := int(keep*(die.Highest()-die.Lowest()))+1, budget.Words(total)
 	m.Expect(die.Len(), int(keep), length/4, width)
 	sums := dist.NewSeries(m, length, width)
 	horner, next, scratch := dist.NewSeries(m, length, width), dist.NewSeries(m, length, width), dist.NewSeries(m, length, width)
@@ -56,7 +57,7 @@ func keptSum(m *dist.Meter, die *dist.Dist, n, keep int64) *dist.Dist {
 // than keep are above the face before t. If j dice are above a face, the total is
 // their sum and keep-j times t. So each gap between two faces gives the same
 // polynomials twice: added for the face below, and taken away for the face above.
-func mixedKeptSum(m *dist.Meter, terms []dist.Term, keep int64) *dist.Dist {
+func mixedKeptSum(m *budget.Meter, terms []dist.Term, keep int64) *dist.Dist {
 	var faces []int64
 	total, resolved, truncated := dist.One, dist.One, false
 	for _, t := range terms {
@@ -68,7 +69,7 @@ func mixedKeptSum(m *dist.Meter, terms []dist.Term, keep int64) *dist.Dist {
 	lowest, highest := faces[0], faces[len(faces)-1]
 	m.Expect(len(faces), int(keep), int(keep), int(highest-lowest)/8)
 
-	m.Reserve(int(keep*(highest-lowest))+1, 4+dist.Words(total))
+	m.Reserve(int(keep*(highest-lowest))+1, 4+budget.Words(total))
 	weights := make([]big.Int, keep*(highest-lowest)+1)
 	weights[len(weights)-1].Set(resolved)
 	for i, below := range faces[:len(faces)-1] {
@@ -90,7 +91,7 @@ func mixedKeptSum(m *dist.Meter, terms []dist.Term, keep int64) *dist.Dist {
 // (B + yG)^n. To keep to whole numbers, it works with 1 + yG*unit/B, where unit is a
 // multiple of every B, and the results are scaled back at the end.
 type gap struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	keep  int64
 	kinds []gapKind
 	unit  *big.Int
@@ -105,11 +106,11 @@ type gapKind struct {
 	previous dist.Series // see sums
 }
 
-func newGap(m *dist.Meter, terms []dist.Term, above, keep int64) *gap {
+func newGap(m *budget.Meter, terms []dist.Term, above, keep int64) *gap {
 	g := &gap{meter: m, keep: keep, unit: dist.One, below: dist.One}
 	dice := 0
 	for _, t := range terms {
-		m.Spend(t.Die.Len(), dist.LookupCost)
+		m.Spend(t.Die.Len(), budget.LookupCost)
 		first, _ := slices.BinarySearch(t.Die.Values, above)
 		kind := gapKind{n: t.N, below: dist.SumOf(t.Die.Weights[:first])}
 		if first > 0 {
@@ -204,7 +205,7 @@ func (g *gap) sums(span, reach int) (moved, unmoved dist.Series) {
 func (g *gap) rescale(sums dist.Series, weights []big.Int, op func(z, x, y *big.Int) *big.Int) {
 	m := g.meter
 	scale := m.Power(g.unit, g.keep-1)
-	m.Spend(sums.Len(), 3*dist.LookupCost+dist.MultiplyCost(g.width, dist.Words(g.below)+4*dist.Words(scale)))
+	m.Spend(sums.Len(), 3*budget.LookupCost+budget.MultiplyCost(g.width, budget.Words(g.below)+4*budget.Words(scale)))
 	var view, product, weight, rest big.Int
 	for i := range sums.Len() {
 		weight.QuoRem(product.Mul(sums.View(i, &view), g.below), scale, &rest)

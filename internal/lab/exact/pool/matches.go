@@ -4,20 +4,21 @@ import (
 	"math"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // largestSet returns the distribution of the size of the largest set among n dice, or nil
 // if their faces have too many different weights. Sizes from limit up count as limit.
-func largestSet(m *dist.Meter, die *dist.Dist, n, limit int64) *dist.Dist {
+func largestSet(m *budget.Meter, die *dist.Dist, n, limit int64) *dist.Dist {
 	_, _, classes := classify(m, die)
 	steps, cells := strides(classes, int(n))
 	if len(classes) > 1 && cells > mostCells {
 		return nil
 	}
 	d := &dist.Dist{Width: 1, Total: m.Power(die.Total, n), Truncated: die.Truncated}
-	c := &setCounter{meter: m, classes: classes, steps: steps, width: dist.Words(d.Total), known: map[int]counted{}}
+	c := &setCounter{meter: m, classes: classes, steps: steps, width: budget.Words(d.Total), known: map[int]counted{}}
 	pushSizes(d, (n-1)/int64(die.Len())+1, min(n, limit), m.Power(die.Resolved(), n), func(most int64) *big.Int {
 		return new(big.Int).Set(c.upTo(most, n).View(int(n), new(big.Int)))
 	})
@@ -28,7 +29,7 @@ func largestSet(m *dist.Meter, die *dist.Dist, n, limit int64) *dist.Dist {
 //
 // Once it is known how many dice land in each class, it no longer matters which dice
 // they were: each class is rolled as so many fair dice, and none may have a larger set.
-func largestSetByClass(m *dist.Meter, dice Spec, limit int64) *dist.Dist {
+func largestSetByClass(m *budget.Meter, dice Spec, limit int64) *dist.Dist {
 	const mostLandings = 1 << 20
 	faces, _, classes := classify(m, dice.faces()...)
 	n := dice.size()
@@ -38,7 +39,7 @@ func largestSetByClass(m *dist.Meter, dice Spec, limit int64) *dist.Dist {
 	landings := landingsOf(m, dice, classes)
 	counters, longest := make([]*setCounter, len(classes)), Spec{make([]diceGroup, len(classes)), landings}.most()
 	for i, c := range classes {
-		width := dist.Words(m.Power(big.NewInt(int64(c.size)), longest[i]))
+		width := budget.Words(m.Power(big.NewInt(int64(c.size)), longest[i]))
 		fair := []class{{c.size, []*big.Int{dist.One}}}
 		counters[i] = &setCounter{meter: m, classes: fair, steps: []int{1}, width: width, known: map[int]counted{}}
 	}
@@ -47,7 +48,7 @@ func largestSetByClass(m *dist.Meter, dice Spec, limit int64) *dist.Dist {
 		for i, c := range counters {
 			ways[i] = c.upTo(most, longest[i])
 		}
-		m.Spend(landings.Len(), len(classes), dist.LookupCost+dist.MultiplyCost(dist.Words(d.Total), dist.Words(d.Total))/2)
+		m.Spend(landings.Len(), len(classes), budget.LookupCost+budget.MultiplyCost(budget.Words(d.Total), budget.Words(d.Total))/2)
 		var sum, view big.Int
 		product, spare := new(big.Int), new(big.Int)
 		for i, weight := range landings.Weights {
@@ -64,7 +65,7 @@ func largestSetByClass(m *dist.Meter, dice Spec, limit int64) *dist.Dist {
 
 // landingsOf weighs how many dice land in each class, with one face standing for all those of its class.
 // The counts are added up as the digits of one number, of which the first class has none.
-func landingsOf(m *dist.Meter, dice Spec, classes []class) *dist.Dist {
+func landingsOf(m *budget.Meter, dice Spec, classes []class) *dist.Dist {
 	n, terms := dice.size(), make([]dist.Term, len(dice.groups))
 	for i, count := range dice.counts.Values {
 		// A die of one class has the weight 1, as dice are reduced, so the sum loses nothing of its total.
@@ -105,7 +106,7 @@ func pushSizes(d *dist.Dist, least, top int64, resolved *big.Int, atMost func(si
 // face has come most times already. Those cases are a choice of places for the
 // face, and a sequence of the other faces in the places that remain.
 type setCounter struct {
-	meter   *dist.Meter
+	meter   *budget.Meter
 	classes []class // with the faces that are still allowed
 	steps   []int
 	most    int64
@@ -135,7 +136,7 @@ func (c *setCounter) byPower(size, longest int64) dist.Series {
 	all.Set(0, dist.One)
 	var sum, factor, product, view big.Int
 	for i := int64(1); i <= longest; i++ {
-		m.Spend(int(c.most)+1, 3*dist.LookupCost+4*c.width)
+		m.Spend(int(c.most)+1, 3*budget.LookupCost+4*c.width)
 		sum.SetUint64(0)
 		for j := int64(1); j <= min(c.most, i); j++ {
 			factor.Mul(m.Times(m.Binomial(i, j), m.Power(c.classes[0].weights[0], j)), big.NewInt((size+1)*j-i))
@@ -177,7 +178,7 @@ func (c *setCounter) sequences(cell int, longest int64) dist.Series {
 	all.Set(0, dist.One)
 	var next, excess, product, view big.Int
 	for i := range longest {
-		m.Spend(len(cases)+1, 2*dist.LookupCost+c.width*c.width/4)
+		m.Spend(len(cases)+1, 2*budget.LookupCost+c.width*c.width/4)
 		next.Mul(all.View(int(i), &view), anyFace)
 		if i >= c.most {
 			excess.SetUint64(0)

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -12,7 +13,7 @@ import (
 // present face. It knows nothing of statistics, so each move is worked out once for all the states
 // of the fold, and is kept from face to face for as long as the faces weigh the same.
 type moveTable struct {
-	meter   *dist.Meter
+	meter   *budget.Meter
 	dice    Spec
 	size    int64
 	cursors []cursor
@@ -47,7 +48,7 @@ type move struct {
 
 const fanBytes, moveBytes = 128, 80
 
-func newMoveTable(m *dist.Meter, dice Spec, lanes int, ascending bool) *moveTable {
+func newMoveTable(m *budget.Meter, dice Spec, lanes int, ascending bool) *moveTable {
 	groups := len(dice.groups)
 	t := &moveTable{
 		meter: m, dice: dice, size: dice.size(), lefts: dist.NewTupleIndex(m, groups), showings: dist.NewTupleIndex(m, lanes),
@@ -68,7 +69,7 @@ func (t *moveTable) free() {
 
 // moveTo moves the cursors on to the next face.
 func (t *moveTable) moveTo(face int64) {
-	t.meter.Spend(len(t.cursors)+1, 2*dist.OutcomeCost+2*len(t.cursors))
+	t.meter.Spend(len(t.cursors)+1, 2*budget.OutcomeCost+2*len(t.cursors))
 	for i := range t.cursors {
 		c := &t.cursors[i]
 		c.leave()
@@ -142,7 +143,7 @@ func (t *moveTable) branch(fans []fan, i int, weight *big.Int) []fan {
 		f.least, f.most = t.cursors[i].choices(t.left[i], f.others)
 	}
 	if next < 0 {
-		t.meter.Spend(dist.OutcomeCost + 8*len(t.left))
+		t.meter.Spend(budget.OutcomeCost + 8*len(t.left))
 		t.hold(fanBytes + 16*len(t.left))
 		both := slices.Concat(t.left, t.shown)
 		f.left, f.shown = both[:len(t.left)], both[len(t.left):]
@@ -166,7 +167,7 @@ func (t *moveTable) claimBefore(i int, shown, left []int64) claim {
 
 // extend adds the next move to a fan.
 func (t *moveTable) extend(f *fan) {
-	t.meter.Spend(2*dist.LookupCost + 8*len(t.left))
+	t.meter.Spend(2*budget.LookupCost + 8*len(t.left))
 	copy(t.left, f.left)
 	copy(t.shown, f.shown)
 	weight := f.weight
@@ -181,7 +182,7 @@ func (t *moveTable) extend(f *fan) {
 	}
 	showing, _ := t.showings.Put(t.showing)
 	left, _ := t.lefts.Put(t.left)
-	t.hold(moveBytes + 8*dist.Words(weight))
+	t.hold(moveBytes + 8*budget.Words(weight))
 	f.moves = append(f.moves, move{int32(showing), int32(left), weight})
 }
 
@@ -230,7 +231,7 @@ func (t *moveTable) sharesBags() bool {
 // A cursor is a group of dice part way through a walk. It weighs the ways in which
 // they can show the present face.
 type cursor struct {
-	meter      *dist.Meter
+	meter      *budget.Meter
 	group      diceGroup
 	ahead      []int64    // its faces from the present one on, in walking order
 	weights    []*big.Int // theirs
@@ -243,7 +244,7 @@ type cursor struct {
 	atLeast       map[[2]int64]*big.Int
 }
 
-func newCursor(m *dist.Meter, g diceGroup, ascending bool) cursor {
+func newCursor(m *budget.Meter, g diceGroup, ascending bool) cursor {
 	c := cursor{
 		meter: m, group: g, restWeight: g.faces.Resolved(),
 		ahead: slices.Clone(g.faces.Values), weights: slices.Clone(g.faces.Weights),

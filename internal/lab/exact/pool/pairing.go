@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -60,7 +61,7 @@ func (p *pairing) lump(faces []int64) {
 		p.alike[side] = make([][]int32, len(faces))
 		later, base, priced := make([]int32, len(faces)), make([]int64, len(faces)), false
 		for at := range slices.Backward(faces) {
-			m.Spend(at+1, dist.LookupCost)
+			m.Spend(at+1, budget.LookupCost)
 			classes.Reset()
 			meets := at+1 < len(faces) && ranges[1-side].Contains(faces[at+1])
 			var cheapest []int32 // by class; with the least base, so that what is paid early is never negative

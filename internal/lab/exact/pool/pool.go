@@ -3,13 +3,14 @@ package pool
 import (
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 )
 
 // An Env is what reading a pool needs from the evaluator of the whole question.
 type Env struct {
-	Meter *dist.Meter
+	Meter *budget.Meter
 	Hands *Multisets
 	Slots []int64 // the value of each in the case under way
 
@@ -63,15 +64,15 @@ type Set struct{ Face, Count int64 }
 // Multisets gives each hand an ID, so that it fits in a slot. Equal hands have equal IDs.
 // The empty hand is 0, and each other is an earlier one with a set of lower faces added.
 type Multisets struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	links *dist.TupleIndex // the earlier hand, a face and a count
 }
 
 // NewMultisets returns a table that holds only the empty hand.
-func NewMultisets(m *dist.Meter) *Multisets { return &Multisets{m, dist.NewTupleIndex(m, 3)} }
+func NewMultisets(m *budget.Meter) *Multisets { return &Multisets{m, dist.NewTupleIndex(m, 3)} }
 
 func (h *Multisets) link(id int64, last Set) int64 {
-	h.meter.Spend(2 * dist.LookupCost)
+	h.meter.Spend(2 * budget.LookupCost)
 	i, _ := h.links.Put([]int64{id, last.Face, last.Count})
 	return int64(i + 1)
 }
@@ -109,7 +110,7 @@ func (h *Multisets) Sets(id int64) []Set { return h.appendSets(nil, id) }
 
 func (h *Multisets) appendSets(sets []Set, id int64) []Set {
 	for id != 0 {
-		h.meter.Spend(dist.LookupCost)
+		h.meter.Spend(budget.LookupCost)
 		var last Set
 		id, last = h.unlink(id)
 		sets = append(sets, last)

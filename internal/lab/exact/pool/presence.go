@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -18,7 +19,7 @@ import (
 // The weight of rolling exactly some set of faces depends only on how many it has
 // from each class. So it walks over sets of faces instead of hands, counting the
 // sets in each cell of that grid, and weighs the cells at the end.
-func byPresence(m *dist.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
+func byPresence(m *budget.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 	faces, classOf, classes := classify(m, dice.faces()...)
 	// With one class a set has no more faces than there are dice, and the cell is their number.
 	most := int(dice.size())
@@ -50,7 +51,7 @@ func byPresence(m *dist.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 				if r.low+shift >= int64(cells) {
 					continue
 				}
-				m.Spend(2*dist.LookupCost + 8*len(state))
+				m.Spend(2*budget.LookupCost + 8*len(state))
 				copy(state, states.At(from))
 				set := plan.Set{Face: face, Count: present, Adjacent: i > 0 && faces[i-1]+1 == face}
 				for j, stat := range stats {
@@ -89,7 +90,7 @@ func byPresence(m *dist.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 // coverings returns, for each cell, the weight of the rolls that show every face
 // of one such set and no other. Rolls that merely stay within the set are a power,
 // and differences along each class take out those that miss a face.
-func coverings(m *dist.Meter, classes []class, steps []int, cells int, counts []int64) []*big.Int {
+func coverings(m *budget.Meter, classes []class, steps []int, cells int, counts []int64) []*big.Int {
 	ends := slices.Concat(steps[1:], []int{cells})
 	facesIn := func(cell, class int) int { return cell % ends[class] / steps[class] }
 	weights := make([]*big.Int, cells)
@@ -106,7 +107,7 @@ func coverings(m *dist.Meter, classes []class, steps []int, cells int, counts []
 	}
 	for i, step := range steps {
 		for order := 1; order < ends[i]/step; order++ {
-			m.Spend(cells, dist.LookupCost/2+dist.Words(weights[cells-1]))
+			m.Spend(cells, budget.LookupCost/2+budget.Words(weights[cells-1]))
 			for cell := cells - 1; cell >= order*step; cell-- {
 				if facesIn(cell, i) >= order {
 					weights[cell].Sub(weights[cell], weights[cell-step])
@@ -125,11 +126,11 @@ type class struct {
 }
 
 // classify returns the dice's faces, ascending, the class of each, and the classes.
-func classify(m *dist.Meter, dice ...*dist.Dist) (faces []int64, classOf []int, classes []class) {
+func classify(m *budget.Meter, dice ...*dist.Dist) (faces []int64, classOf []int, classes []class) {
 	weights := map[int64][]*big.Int{}
 	zero := new(big.Int)
 	for i, die := range dice {
-		m.Spend(die.Len(), len(dice)+2, dist.OutcomeCost)
+		m.Spend(die.Len(), len(dice)+2, budget.OutcomeCost)
 		for j, face := range die.Values {
 			if weights[face] == nil {
 				weights[face] = slices.Repeat([]*big.Int{zero}, len(dice))

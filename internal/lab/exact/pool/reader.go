@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -38,7 +38,7 @@ func (f *Fold) addReader(out *output, stat *lower.Stat, scale int64) *reader {
 	r.lastFace = math.MaxInt
 	r.view = r.input
 	if stat.Kind.Takes == plan.RankArgument {
-		dist.Must(stat.Node.CheckArg(r.arg))
+		budget.Must(stat.Node.CheckArg(r.arg))
 	}
 	if stat.Kind.Rank != nil {
 		end, skip := stat.Kind.Rank(r.arg)
@@ -129,7 +129,7 @@ func (r *reader) step(state []int64, step *faceStep, keptElsewhere bool) (gain i
 	}
 	if !open { // states that differ only in what is now of no use become one
 		if r.wide && own[1] != 0 {
-			dist.Must(plan.Overflow(r.stat.Node.Span))
+			budget.Must(plan.Overflow(r.stat.Node.Span))
 		}
 		clear(state[r.from:r.slot])
 		clear(own[1:])

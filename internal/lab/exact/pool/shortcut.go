@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -52,7 +53,7 @@ func readsPresence(f *Fold) bool {
 }
 
 // sumOfRun answers the total of a run of the sorted dice, or returns nil.
-func sumOfRun(m *dist.Meter, r *reader, dice Spec) *dist.Dist {
+func sumOfRun(m *budget.Meter, r *reader, dice Spec) *dist.Dist {
 	const few = 12 // of unlike dice, for which the walk is the quicker though it is quadratic in the dice kept
 	n, die, alike := dice.size(), dice.groups[0].faces, len(dice.groups) == 1
 	skip, take, isRun := r.input.slice(n)
@@ -87,7 +88,7 @@ func sumOfRun(m *dist.Meter, r *reader, dice Spec) *dist.Dist {
 }
 
 // additive sums what each die is worth to the readers of one output.
-func additive(m *dist.Meter, readers []*reader, dice Spec) *dist.Dist {
+func additive(m *budget.Meter, readers []*reader, dice Spec) *dist.Dist {
 	first := readers[0]
 	terms := make([]dist.Term, len(dice.groups))
 	for i, g := range dice.groups {
@@ -100,7 +101,7 @@ func additive(m *dist.Meter, readers []*reader, dice Spec) *dist.Dist {
 				for _, lane := range r.input.lanes {
 					var fits bool
 					if worth, fits = plan.Add.Apply(worth, r.scale*r.stat.Worth(face)*plan.OneIf(lane == g.lane)); !fits {
-						dist.Must(plan.Overflow(r.stat.Node.Span))
+						budget.Must(plan.Overflow(r.stat.Node.Span))
 					}
 				}
 			}
@@ -134,7 +135,7 @@ func lumped(f *Fold, dice Spec) Spec {
 }
 
 // ExampleOfEachKind returns a function that gives one face for all that are worth the same to each statistic.
-func ExampleOfEachKind(m *dist.Meter, stats []*lower.Stat) func(face int64) int64 {
+func ExampleOfEachKind(m *budget.Meter, stats []*lower.Stat) func(face int64) int64 {
 	kinds, worths := dist.NewTupleIndex(m, len(stats)), make([]int64, len(stats))
 	var examples []int64
 	return func(face int64) int64 {
@@ -152,7 +153,7 @@ func ExampleOfEachKind(m *dist.Meter, stats []*lower.Stat) func(face int64) int6
 
 // ranked returns the distribution of the highest of n dice after passing over skip.
 // That is at most a face when no more than skip dice are above it.
-func ranked(m *dist.Meter, die *dist.Dist, n, skip int64) *dist.Dist {
+func ranked(m *budget.Meter, die *dist.Dist, n, skip int64) *dist.Dist {
 	d := &dist.Dist{Width: 1, Total: m.Power(die.Total, n), Truncated: die.Truncated}
 	faces, before := dist.NewSweep(m, die), new(big.Int)
 	for _, face := range die.Values {

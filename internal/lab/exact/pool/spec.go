@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -45,7 +46,7 @@ func (s Spec) inLane(lane int) Spec {
 }
 
 // with returns s and some independent dice as one.
-func (s Spec) with(m *dist.Meter, other Spec) Spec {
+func (s Spec) with(m *budget.Meter, other Spec) Spec {
 	if len(s.groups) == 0 && s.counts.IsCertain() {
 		return other
 	}
@@ -58,7 +59,7 @@ func (s Spec) with(m *dist.Meter, other Spec) Spec {
 }
 
 // tidied merges equal groups and leaves out those from which nothing is taken.
-func (s Spec) tidied(m *dist.Meter) Spec {
+func (s Spec) tidied(m *budget.Meter) Spec {
 	var groups []diceGroup
 	target := make([]int, len(s.groups))
 	for i, most := range s.most() {
@@ -134,7 +135,7 @@ func (s Spec) isTruncated() bool {
 }
 
 // ways returns the weight of every roll of so many dice from each group.
-func (s Spec) ways(m *dist.Meter, counts []int64) *big.Int {
+func (s Spec) ways(m *budget.Meter, counts []int64) *big.Int {
 	total := dist.One
 	for i, g := range s.groups {
 		if g.bag == nil {
@@ -184,7 +185,7 @@ func specOf(env *Env, src *lower.Source, decks decks) Spec {
 		return likeDice(DieOf(env, src), src.Count.N)
 	case lower.DrawSource:
 		draw := src.Node.(*plan.Draw)
-		dist.Must(draw.CheckCount(src.Count.N))
+		budget.Must(draw.CheckCount(src.Count.N))
 		return drawn(&bag{}, dist.Die(env.Meter, draw.Bag), src.Count.N)
 	case lower.HandSource:
 		return specOfHand(env, src.Hand.N)
@@ -203,7 +204,7 @@ func DieOf(env *Env, src *lower.Source) *dist.Dist {
 		return dist.Die(env.Meter, facesOf(dice, src))
 	}
 	if times, ok := src.Node.(*plan.Times); ok {
-		if dist.Must(plan.CheckCount(times.Count, src.Count.N)); src.Count.N == 0 {
+		if budget.Must(plan.CheckCount(times.Count, src.Count.N)); src.Count.N == 0 {
 			return dist.Certain(0) // the body is not reached, so it raises nothing
 		}
 	}
@@ -211,12 +212,12 @@ func DieOf(env *Env, src *lower.Source) *dist.Dist {
 }
 
 func facesOf(dice *plan.Dice, src *lower.Source) plan.Faces {
-	dist.Must(plan.CheckCount(dice.Count, src.Count.N))
+	budget.Must(plan.CheckCount(dice.Count, src.Count.N))
 	if src.Sides == nil {
 		return dice.Faces
 	}
 	faces, err := dice.Die(src.Sides.N)
-	dist.Must(err)
+	budget.Must(err)
 	return faces
 }
 
@@ -241,9 +242,9 @@ func specOfSample(env *Env, src *lower.Source, decks decks) Spec {
 		decks[src.Deck] = deck
 	}
 	if src.Deal != nil {
-		dist.Must(src.Deal.CheckCount(src.Count.N, deck.bag.left))
+		budget.Must(src.Deal.CheckCount(src.Count.N, deck.bag.left))
 	} else {
-		dist.Must(src.Node.(*plan.Sample).CheckCount(src.Count.N, deck.bag.left))
+		budget.Must(src.Node.(*plan.Sample).CheckCount(src.Count.N, deck.bag.left))
 	}
 	deck.bag.left -= src.Count.N
 	return drawn(deck.bag, deck.faces, src.Count.N)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/plan"
@@ -32,7 +33,7 @@ type stage interface {
 
 // include adds the entries of a view to a filter, for the values that its params have now.
 func (f *Fold) include(into *filter, v *lower.View) {
-	f.env.Meter.Spend(dist.OutcomeCost)
+	f.env.Meter.Spend(budget.OutcomeCost)
 	if f.resorter != nil && (!v.Delayed || v.Kind == lower.SortedView) {
 		f.addFeed(into, v)
 		return
@@ -47,7 +48,7 @@ func (f *Fold) include(into *filter, v *lower.View) {
 	case lower.ChoiceView:
 		f.include(into, v.Parts[1-v.Param.N])
 	case lower.KeepView:
-		dist.Must(v.Keep.CheckCount(v.Param.N))
+		budget.Must(v.Keep.CheckCount(v.Param.N))
 		f.include(f.cut(into, v.Keep.Cut, v.Param.N, v.Parts[0].Unsized), v.Parts[0])
 	case lower.WithoutView, lower.CommonView:
 		f.addStage(into, &cancelling{keepsCommon: v.Kind == lower.CommonView}, v.Parts)
@@ -293,7 +294,7 @@ func (b *body) hand(first, second int64) int64 {
 
 // sets returns what one turn gives.
 func (b *body) sets(first, second int64) []Set {
-	b.env.Meter.Spend(dist.LookupCost)
+	b.env.Meter.Spend(budget.LookupCost)
 	i, added := b.turns.Put([]int64{first, second})
 	if added && b.mapping.Lumps {
 		b.gives = append(b.gives, b.example(first))

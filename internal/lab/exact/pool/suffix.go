@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -31,7 +32,7 @@ func suffixed(env *Env, dice Spec, suffix plan.Suffix, plain *dist.Dist, match p
 
 // split returns the die given that it matches, and given that it does not.
 // The two totals add up to the die's.
-func split(m *dist.Meter, die *dist.Dist, match plan.Match) (matching, other *dist.Dist) {
+func split(m *budget.Meter, die *dist.Dist, match plan.Match) (matching, other *dist.Dist) {
 	matching = die.Filter(m, func(face []int64) bool { return match.Contains(face[0]) })
 	other = die.Filter(m, func(face []int64) bool { return !match.Contains(face[0]) })
 	matching.Total, other.Total = dist.SumOf(matching.Weights), dist.SumOf(other.Weights)
@@ -39,7 +40,7 @@ func split(m *dist.Meter, die *dist.Dist, match plan.Match) (matching, other *di
 }
 
 // replaced changes each die, where it matches, into what becomes gives for those faces.
-func replaced(m *dist.Meter, dice Spec, match plan.Match, becomes func(matching *dist.Dist) *dist.Dist) Spec {
+func replaced(m *budget.Meter, dice Spec, match plan.Match, becomes func(matching *dist.Dist) *dist.Dist) Spec {
 	dice.groups = slices.Clone(dice.groups)
 	for i, group := range dice.groups {
 		matching, other := split(m, group.faces, match)
@@ -54,12 +55,12 @@ func replaced(m *dist.Meter, dice Spec, match plan.Match, becomes func(matching 
 }
 
 // explosions returns the distribution of how often a fresh die explodes in a row.
-func explosions(m *dist.Meter, again, stop *dist.Dist) *dist.Dist {
+func explosions(m *budget.Meter, again, stop *dist.Dist) *dist.Dist {
 	d := &dist.Dist{Width: 1, Total: new(big.Int).Lsh(dist.One, m.Precision()), Truncated: true}
 	sides := new(big.Int).Add(again.Total, stop.Total)
 	left := new(big.Int).Set(d.Total)
 	for n := int64(0); left.BitLen() > int(m.Precision())-m.Depth; n++ {
-		m.Spend(3 * dist.OutcomeCost)
+		m.Spend(3 * budget.OutcomeCost)
 		weight := new(big.Int).Mul(left, stop.Total)
 		d.Push(n, weight.Quo(weight, sides))
 		left.Quo(left.Mul(left, again.Total), sides)
@@ -68,7 +69,7 @@ func explosions(m *dist.Meter, again, stop *dist.Dist) *dist.Dist {
 }
 
 // compounding returns what a die that matched becomes when its explosions are added in.
-func compounding(m *dist.Meter, plain *dist.Dist, match plan.Match, at syntax.Span) func(matching *dist.Dist) *dist.Dist {
+func compounding(m *budget.Meter, plain *dist.Dist, match plan.Match, at syntax.Span) func(matching *dist.Dist) *dist.Dist {
 	again, stop := split(m, plain, match)
 	chain := stop
 	added := explosions(m, again, stop).Then(m, 1, func(n []int64) *dist.Dist {
@@ -87,7 +88,7 @@ func compounding(m *dist.Meter, plain *dist.Dist, match plan.Match, at syntax.Sp
 //
 // However many dice are rolled afresh, as many end up not matching, and the
 // number that match on the way is a sum of that many runs of explosions.
-func exploded(m *dist.Meter, dice Spec, plain *dist.Dist, match plan.Match) Spec {
+func exploded(m *budget.Meter, dice Spec, plain *dist.Dist, match plan.Match) Spec {
 	again, stop := split(m, plain, match)
 	fresh := func(n int64) *dist.Dist { return dist.Repeated(m, dist.Term{Die: explosions(m, again, stop), N: n}) }
 	groups := []diceGroup{{faces: stop}, {faces: again}}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -17,7 +18,7 @@ import (
 // A state of the walk is a state of the fold and the dice that are left. The two halves move
 // independently, so each half's steps are worked out once and an edge is two look-ups.
 type walker struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	fold  *Fold
 	moves *moveTable
 	layer *layer
@@ -82,10 +83,10 @@ func (w *walker) free() {
 func (w *walker) begin(dice Spec) (total *big.Int) {
 	m, most := w.meter, dice.most()
 	total = m.Times(dice.counts.Total, dice.ways(m, most))
-	w.layer = newLayer(m, dist.Words(total))
+	w.layer = newLayer(m, budget.Words(total))
 	sizes := make([]int64, w.fold.lanes)
 	for i, weight := range dice.counts.Weights {
-		m.Spend(3*dist.LookupCost + 8*(len(most)+len(w.scratch)))
+		m.Spend(3*budget.LookupCost + 8*(len(most)+len(w.scratch)))
 		clear(sizes)
 		for g, n := range dice.counts.Outcome(i) {
 			sizes[dice.groups[g].lane] += n
@@ -163,12 +164,12 @@ func (w *walker) leave(from int32, fold int, f *fan) {
 		}
 		w.arrive(from, step, 0, w.meter.Times(mv.weight, w.moves.anyLater(int(mv.left))))
 	}
-	w.meter.Spend((edges + 1) * dist.LookupCost)
+	w.meter.Spend((edges + 1) * budget.LookupCost)
 }
 
 // tryStep works out where a move takes a state of the fold.
 func (w *walker) tryStep(fold int, mv move) {
-	w.meter.Spend(dist.LookupCost)
+	w.meter.Spend(budget.LookupCost)
 	copy(w.scratch, w.folds.At(fold))
 	w.moves.describe(mv, &w.step)
 	dense, open := w.fold.step(w.scratch, &w.step)
@@ -181,7 +182,7 @@ func (w *walker) arrive(from int32, step *foldStep, left int32, weight *big.Int)
 	to := w.nextStates.put(state{step.to, left})
 	if edges := w.layer.edges; left == 0 && len(edges) > 0 {
 		if last := &edges[len(edges)-1]; last.from == from && last.to == to && last.dense == step.dense {
-			w.meter.Spend(dist.LookupCost + 2*dist.Words(weight))
+			w.meter.Spend(budget.LookupCost + 2*budget.Words(weight))
 			last.weight = new(big.Int).Add(last.weight, weight)
 			return
 		}
@@ -215,13 +216,13 @@ type state struct{ fold, left int32 }
 // A stateIndex numbers the states of a layer. It is a [dist.TupleIndex] cut down to one word
 // for a key, as every edge of the walk looks into it.
 type stateIndex struct {
-	meter   *dist.Meter
+	meter   *budget.Meter
 	all     []state
 	buckets []int32 // 1 + the number of a state, by linear probing
 	held    int     // bytes
 }
 
-func newStateIndex(m *dist.Meter) *stateIndex {
+func newStateIndex(m *budget.Meter) *stateIndex {
 	return &stateIndex{meter: m, buckets: make([]int32, 16)}
 }
 
@@ -258,7 +259,7 @@ func (x *stateIndex) put(s state) int32 {
 // A layer is the weights of a walk between two faces. Each state has a row of them, by the value
 // of the dense output. Without one, that value is always 0.
 type layer struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	width int // words in a weight
 	rows  []row
 	edges []edge // to the next layer, with those from one state together
@@ -282,7 +283,7 @@ type edge struct {
 
 const edgeBytes, rowBytes = 24, 40
 
-func newLayer(m *dist.Meter, width int) *layer { return &layer{meter: m, width: width} }
+func newLayer(m *budget.Meter, width int) *layer { return &layer{meter: m, width: width} }
 
 // start adds a state to the first layer.
 func (l *layer) start(weight *big.Int) {
@@ -302,7 +303,7 @@ func (l *layer) free() { l.meter.Free(l.held) }
 func (l *layer) link(e edge) {
 	if len(l.edges) == cap(l.edges) { // fresh memory costs more than the edges that reuse it
 		more := max(len(l.edges), 16)
-		l.meter.Spend(more, dist.LookupCost)
+		l.meter.Spend(more, budget.LookupCost)
 		l.hold(more * edgeBytes)
 		l.edges = slices.Grow(l.edges, more)
 	}

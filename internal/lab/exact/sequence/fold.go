@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sort"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
@@ -90,7 +91,7 @@ func (f *fold) findClasses() {
 		weight  string
 	}
 	exampleOf, places := pool.ExampleOfEachKind(f.env.Meter, tests), map[key]int{}
-	f.env.Meter.Spend(f.die.Len(), dist.OutcomeCost)
+	f.env.Meter.Spend(f.die.Len(), budget.OutcomeCost)
 	for i, face := range slices.Backward(f.die.Values) { // a hand grows most cheaply at its lowest face
 		k := key{exampleOf(face), string(f.die.Weights[i].Bytes())}
 		if _, known := places[k]; !known {
@@ -148,7 +149,7 @@ func countOf(sets []pool.Set, face int64) int64 {
 
 // roll changes the state by one more roll.
 func (f *fold) roll(state []int64, face int64) {
-	f.env.Meter.Spend(dist.LookupCost + 8*len(state))
+	f.env.Meter.Spend(budget.LookupCost + 8*len(state))
 	if f.fromHand != nil {
 		state[0] = f.grow(state[0], face)
 	}
@@ -195,7 +196,7 @@ func (f *fold) grow(hand, face int64) int64 {
 	if known, ok := f.grown[[2]int64{hand, face}]; ok {
 		return known
 	}
-	f.env.Meter.Spend(5 * dist.OutcomeCost)
+	f.env.Meter.Spend(5 * budget.OutcomeCost)
 	f.env.Meter.Hold(48)
 	sets, i := withFace(f.env.Hands.Sets(hand), face)
 	sets[i].Count++
@@ -234,7 +235,7 @@ func (f *fold) reachesCaps(hand int64) bool {
 // readHand returns the value of each statistic that is not in slots.
 func (f *fold) readHand(hand int64) []int64 {
 	values, known := f.read[hand]
-	if f.env.Meter.Spend(dist.LookupCost); f.fromHand != nil && !known {
+	if f.env.Meter.Spend(budget.LookupCost); f.fromHand != nil && !known {
 		f.env.Meter.Hold(64 + 8*len(f.stats))
 		values = f.fromHand.ReadHand(hand)
 		f.read[hand] = values

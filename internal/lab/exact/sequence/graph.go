@@ -3,7 +3,7 @@ package sequence
 import (
 	"math/big"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/chain/markov"
@@ -58,11 +58,11 @@ func (g rolls) Widths() []int { return []int{rolling: g.fold.width(), exit: g.ou
 func (g rolls) Expand(_ int, in *model.Batch, out *model.Moves) {
 	m := g.fold.env.Meter
 	g.from = in.State(0, g.from[:0])
-	m.Spend(dist.OutcomeCost + 32*len(g.from))
+	m.Spend(budget.OutcomeCost + 32*len(g.from))
 	fan := g.fan(g.from)
 	first := out.Branch(fan)
 	for i, face := range fan.Values {
-		m.Spend(dist.OutcomeCost / 3)
+		m.Spend(budget.OutcomeCost / 3)
 		g.next = append(g.next[:0], g.from...)
 		if g.fold.roll(g.next, face); g.loop != nil && g.stops(g.next) {
 			out.Set(first+i, exit, g.read[len(g.loop.Control):], g.reward)

@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
@@ -32,7 +33,7 @@ func (g *graph) solve() *dist.Dist {
 	chain := g.sorted()
 	defer chain.Free()
 	if rolls, _ := chain.LongestPath(); rolls > plan.MaxRolls {
-		dist.Must(ErrLongWait)
+		budget.Must(ErrLongWait)
 	}
 	solution := chain.Solve(m.Left() / 4 * 3)
 	if solution == nil {
@@ -65,9 +66,9 @@ func (g *graph) approximate() *dist.Dist {
 		weights = g.forEachState(weights, total)
 		row := g.Row(state)
 		if len(row.To) == 1 && row.To[0] == state {
-			dist.Must(g.loop.Loop.NeverStops())
+			budget.Must(g.loop.Loop.NeverStops())
 		}
-		m.Spend(len(row.To), dist.OutcomeCost+4*dist.Words(total))
+		m.Spend(len(row.To), budget.OutcomeCost+4*budget.Words(total))
 		for i, to := range row.To {
 			if share.QuoRem(share.Mul(&moving, row.Weights[i]), row.Total, &rest); share.Sign() == 0 {
 				continue
@@ -92,7 +93,7 @@ func (g *graph) approximate() *dist.Dist {
 // forEachState adds zeros to some weights, until each state has one. They may grow as long as the given one.
 func (g *graph) forEachState(weights []big.Int, like *big.Int) []big.Int {
 	more := int(g.Len()) - len(weights)
-	g.fold.env.Meter.Hold(more * (96 + 8*dist.Words(like)))
+	g.fold.env.Meter.Hold(more * (96 + 8*budget.Words(like)))
 	return append(weights, make([]big.Int, more)...)
 }
 
@@ -105,7 +106,7 @@ func (g *graph) progress(state int32) (progress int64) {
 	for i, r := range g.fold.stats {
 		switch value := tracked[g.fold.starts[i]]; {
 		case r.Kind == plan.Size && value > plan.MaxRolls:
-			dist.Must(ErrLongWait)
+			budget.Must(ErrLongWait)
 		case r.Kind.Is(plan.NeverFalls) || r.Kind == plan.Sum && g.fold.die.Lowest() >= 0:
 			progress += value
 		}
@@ -133,10 +134,10 @@ func (g *graph) withRollCount(column int) *dist.Dist {
 	var outcome []int64
 	for rolls, left := int64(1), new(big.Int).Set(start); left.Cmp(enough) > 0; rolls++ {
 		if rolls > plan.MaxRolls {
-			dist.Must(ErrLongWait)
+			budget.Must(ErrLongWait)
 		}
 		walk.advance()
-		m.Spend(len(walk.reached)+1, 2*dist.LookupCost+4*dist.Words(scale))
+		m.Spend(len(walk.reached)+1, 2*budget.LookupCost+4*budget.Words(scale))
 		if truncated {
 			walk.roundDown(die.Total)
 		} else {
@@ -181,7 +182,7 @@ func (w *walk) advance() {
 			w.Expand(state)
 			w.coming = w.forEachState(w.coming, dist.One)
 			row := w.Row(state)
-			w.fold.env.Meter.Spend(len(row.To), dist.LookupCost+2*dist.Words(weight)*dist.Words(row.Total))
+			w.fold.env.Meter.Spend(len(row.To), budget.LookupCost+2*budget.Words(weight)*budget.Words(row.Total))
 			for i, to := range row.To {
 				if w.coming[to].Sign() == 0 {
 					w.reached = append(w.reached, to)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/lower"
 	"example.com/fluke/internal/lab/exact/pool"
@@ -29,17 +30,17 @@ func Until(env *pool.Env, src *lower.Source, stats []*lower.Stat) *dist.Dist {
 	finite := control.explore(horizonOf(src.Cond, env.Slots) + 32)
 	waiting := control.sorted()
 	if _, trapped := waiting.Trap(); trapped {
-		if die.Truncated && m.Depth < dist.LastDepth {
+		if die.Truncated && m.Depth < budget.LastDepth {
 			return dist.Unresolved(len(stats)) // the way out may be a roll that is rarer still
 		}
-		dist.Must(src.Loop.NeverStops())
+		budget.Must(src.Loop.NeverStops())
 	}
 	if finite && !lower.AnyMatters(stats) {
 		return dist.Certain(make([]int64, len(stats))...)
 	}
 
 	if finite && slices.ContainsFunc(stats, growsWithEveryRoll) && waiting.Passes(waiting.Approximate()) > markov.LongWait {
-		dist.Must(ErrLongWait)
+		budget.Must(ErrLongWait)
 	}
 
 	// A count larger than the number of those states has been round a cycle that

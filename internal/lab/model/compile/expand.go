@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -131,11 +131,11 @@ func (m *Machine) expandWithCare(point *Point, in *model.Batch, out *model.Moves
 	forgiven := func(work func()) bool {
 		err := catch(work)
 		if m.Lenient && plan.IsOverflow(err) {
-			m.meter.Spend(4 * dist.OutcomeCost)
+			m.meter.Spend(4 * budget.OutcomeCost)
 			m.Overflow, m.Truncated = cmp.Or(m.Overflow, err), true
 			return true
 		}
-		dist.Must(err)
+		budget.Must(err)
 		return false
 	}
 	for i := 0; i < in.Len && !out.Full(); i++ {

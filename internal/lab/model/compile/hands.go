@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -56,7 +57,7 @@ func (m *Machine) throw(die *dist.Dist, count int64) *dist.Dist {
 		held := len(hand)
 		left := count - int64(held)
 		if left == 0 {
-			m.meter.Spend(dist.OutcomeCost + 8*held)
+			m.meter.Spend(budget.OutcomeCost + 8*held)
 			found.Weights[len(found.Values)].Set(ways)
 			found.Values = append(found.Values, m.pools.InternOrdered(hand))
 			return
@@ -66,7 +67,7 @@ func (m *Machine) throw(die *dist.Dist, count int64) *dist.Dist {
 			for n := int64(1); n <= left; n++ {
 				if hand = append(hand, die.Values[face]); face > 0 || n == left {
 					factor := m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[face], n))
-					m.meter.Spend(dist.LookupCost + dist.Words(ways)*dist.Words(factor))
+					m.meter.Spend(budget.LookupCost + budget.Words(ways)*budget.Words(factor))
 					if dist.IsOne(factor) {
 						walk(face, ways)
 					} else {
@@ -88,7 +89,7 @@ func (m *Machine) throwFaces(die *dist.Dist, count int64) *dist.Dist {
 	ways, sets := make([]*big.Int, min(count, int64(die.Len()))+1), 1.0
 	for size := range int64(len(ways)) { // all that stay within the set, less those that show a smaller one
 		m.meter.Reserve(int(min(sets, 1<<31-1)), 32+int(size))
-		m.meter.Spend(int(size), dist.OutcomeCost+dist.Words(found.Total))
+		m.meter.Spend(int(size), budget.OutcomeCost+budget.Words(found.Total))
 		ways[size], sets = new(big.Int).Set(m.meter.Power(big.NewInt(size), count)), sets*float64(int64(die.Len())-size)/float64(size+1)
 		for fewer := range size {
 			ways[size].Sub(ways[size], m.meter.Times(m.meter.Binomial(size, fewer), ways[fewer]))
@@ -97,7 +98,7 @@ func (m *Machine) throwFaces(die *dist.Dist, count int64) *dist.Dist {
 	var walk func(faces int, hand []int64)
 	walk = func(faces int, hand []int64) {
 		if weight := ways[len(hand)]; weight.Sign() > 0 {
-			m.meter.Spend(dist.OutcomeCost + 8*len(hand))
+			m.meter.Spend(budget.OutcomeCost + 8*len(hand))
 			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, weight)
 		}
 		for face := faces - 1; face >= 0 && len(hand) < cap(hand); face-- {
@@ -126,7 +127,7 @@ func (m *Machine) take(step plan.Step, count int64, bag []int64) *dist.Dist {
 	walk = func(bag []int64, ways *big.Int) {
 		wanted := int(count) - len(hand)
 		if wanted == 0 {
-			m.meter.Spend(2*dist.OutcomeCost + 8*int(size))
+			m.meter.Spend(2*budget.OutcomeCost + 8*int(size))
 			m.meter.Hold(handBytes)
 			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, ways)
 			if isDeal {

@@ -3,6 +3,7 @@ package compile
 import (
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
@@ -10,7 +11,7 @@ import (
 )
 
 // A Machine runs a program from one point to the next, and so is its model.Model. It is for one goroutine.
-// Faults and the end of the budget unwind through dist.Must, and outside Expand through run.Check too.
+// Faults and the end of the budget unwind through budget.Must, and outside Expand through run.Check too.
 type Machine struct {
 	// Heads makes every pass stop at its Head. Otherwise a pass stops there only
 	// after very many with no roll, so that a loop with no dice still has states.
@@ -24,7 +25,7 @@ type Machine struct {
 	Truncated bool
 
 	program *Program
-	meter   *dist.Meter
+	meter   *budget.Meter
 	pools   *run.Pools
 	pure    *run.Compiler
 	stops   []stop // by point
@@ -76,11 +77,11 @@ type tidying struct {
 }
 
 // NewMachine returns a machine whose frames hold IDs from pools.
-func (p *Program) NewMachine(meter *dist.Meter, pools *run.Pools) *Machine {
+func (p *Program) NewMachine(meter *budget.Meter, pools *run.Pools) *Machine {
 	return p.newMachine(meter, pools, nil)
 }
 
-func (p *Program) newMachine(meter *dist.Meter, pools *run.Pools, watch run.Watcher) *Machine {
+func (p *Program) newMachine(meter *budget.Meter, pools *run.Pools, watch run.Watcher) *Machine {
 	m := &Machine{
 		program: p, meter: meter, pools: pools, pure: run.NewCompiler(pools, watch), stops: make([]stop, len(p.Points)),
 		offers: map[offer]*model.Fan{}, endless: map[*model.Fan]bool{}, frame: p.NewFrame(),
@@ -192,7 +193,7 @@ func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
 		for i, v := range reads {
 			state[i] = m.entries(v, f)
 		}
-		m.steps += dist.OutcomeCost
+		m.steps += budget.OutcomeCost
 		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], state, options)...)
 		if choice.Var.Pool {
 			return m.pools.Intern(picked)

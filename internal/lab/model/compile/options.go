@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
@@ -61,7 +62,7 @@ func (m *Machine) options(point *Point, f run.Frame) *model.Fan {
 	}
 	fan := m.offers[o]
 	if s.legal != nil {
-		m.meter.Spend(fan.Count, dist.LookupCost)
+		m.meter.Spend(fan.Count, budget.LookupCost)
 		var legal []int64
 		for _, option := range fan.Values {
 			if f[choice.Option.Index] = option; s.legal(f) != 0 {
@@ -85,7 +86,7 @@ func (m *Machine) mix(point *Point, f run.Frame) *model.Fan {
 		state = append(state, m.entries(v, f))
 	}
 	mix := p.Strategy.(plan.Mixer).Mix(point.Choose, state)
-	if m.meter.Spend(dist.OutcomeCost); s.mixes[mix] != nil {
+	if m.meter.Spend(budget.OutcomeCost); s.mixes[mix] != nil {
 		return s.mixes[mix]
 	}
 	weights, values := make([]*big.Int, len(mix.Takes)), make([]int64, len(mix.Takes))
@@ -121,7 +122,7 @@ func (m *Machine) list(o offer) []int64 {
 	slices.Sort(entries)
 	m.meter.Spend(len(entries), 20)
 	if o.parts && countParts(entries, o.count) > MostOptions {
-		dist.Must(ErrManyOptions)
+		budget.Must(ErrManyOptions)
 	}
 	var values []int64
 	switch {

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/exact/eval"
 	"example.com/fluke/internal/lab/model"
@@ -113,7 +114,7 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 	hands.Values = make([]int64, found.Len())
 	for i, id := range found.Values {
 		hand := multisets.Entries(id)
-		m.meter.Spend(dist.OutcomeCost + 8*len(hand))
+		m.meter.Spend(budget.OutcomeCost + 8*len(hand))
 		hands.Values[i] = m.pools.Intern(hand)
 	}
 	return &hands

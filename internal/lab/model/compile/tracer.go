@@ -3,7 +3,7 @@ package compile
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model/run"
 )
 
@@ -17,7 +17,7 @@ type Tracer struct {
 type Gap struct{ Size, Period int64 }
 
 // NewTracer is NewMachine for a Tracer.
-func (p *Program) NewTracer(meter *dist.Meter, pools *run.Pools) *Tracer {
+func (p *Program) NewTracer(meter *budget.Meter, pools *run.Pools) *Tracer {
 	t := &Tracer{}
 	t.Machine = p.newMachine(meter, pools, func(gap, period int64) { t.Gaps = append(t.Gaps, Gap{gap, period}) })
 	return t

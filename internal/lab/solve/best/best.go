@@ -27,7 +27,7 @@ import (
 	"slices"
 
 	"example.com/fluke/internal/lab/advice"
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
@@ -82,11 +82,11 @@ var usual = tuning{listedEdges: 2_500_000, stageEdges: 100, fractionSteps: 1_000
 
 // A solver is one call of Solve. Its methods halt on a fault or a limit.
 type solver struct {
-	ctx    context.Context
-	limits Limits
-	tuning tuning
-	budget *dist.Budget
-	meter  *dist.Meter
+	ctx       context.Context
+	limits    Limits
+	tuning    tuning
+	allowance *budget.Budget
+	meter     *budget.Meter
 
 	game    *game
 	listing *listing
@@ -96,8 +96,8 @@ type solver struct {
 func solve(ctx context.Context, p *plan.Plan, limits Limits, t tuning) (solution *Solution, err error) {
 	s := &solver{ctx: ctx, limits: limits, tuning: t, game: newGame(p, p.Goal(), false)}
 	// A meter leaves half of its memory to the garbage collector. Graphs make little garbage, so they may have most of it.
-	s.budget = dist.NewBudget(dist.Limits{Steps: limits.Steps, Bytes: cmp.Or(limits.Bytes, dist.DefaultBytes) * 8 / 5, Progress: s.report})
-	s.meter = dist.NewMeter(ctx, s.budget)
+	s.allowance = budget.New(budget.Limits{Steps: limits.Steps, Bytes: cmp.Or(limits.Bytes, budget.DefaultBytes) * 8 / 5, Progress: s.report})
+	s.meter = budget.NewMeter(ctx, s.allowance)
 	if err := s.run(func() { solution = s.solve() }); err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ type Whole struct {
 }
 
 // Explore spells out the whole game of p on a meter. Its errors are those of Solve.
-func Explore(ctx context.Context, m *dist.Meter, p *plan.Plan) (*Whole, error) {
+func Explore(ctx context.Context, m *budget.Meter, p *plan.Plan) (*Whole, error) {
 	s := &solver{ctx: ctx, tuning: usual, meter: m, game: newGame(p, p.Goal(), false)}
 	err := s.run(func() {
 		s.listing = newListing(s.game, m)
@@ -142,7 +142,7 @@ func (s *solver) run(work func()) error {
 
 // listsWithin reports whether a game has at most so many edges, or else a fault among them.
 func listsWithin(ctx context.Context, g *game, edges int) (small bool) {
-	meter := dist.NewMeter(ctx, dist.NewBudget(dist.Limits{Steps: 200 * int64(edges)}))
+	meter := budget.NewMeter(ctx, budget.New(budget.Limits{Steps: 200 * int64(edges)}))
 	_, isFault := errors.AsType[*syntax.Error](attempt(func() { small = newListing(g, meter).explore(edges) }))
 	return small || isFault
 }
@@ -150,12 +150,12 @@ func listsWithin(ctx context.Context, g *game, edges int) (small bool) {
 // attempt runs work, and returns the fault or the limit that halted it.
 func attempt(work func()) (err error) {
 	defer run.Catch(&err)
-	return dist.Catch(work)
+	return budget.Catch(work)
 }
 
 // unlimited returns a meter for work that has been done once already.
-func unlimited() *dist.Meter {
-	return dist.NewMeter(context.Background(), dist.NewBudget(dist.Limits{Bytes: 1 << 60}))
+func unlimited() *budget.Meter {
+	return budget.NewMeter(context.Background(), budget.New(budget.Limits{Bytes: 1 << 60}))
 }
 
 // wantedBound is the most that a goal which is not a fraction may be off by, relative to its size if that is over 1.
@@ -184,20 +184,20 @@ func (s *solver) solve() *Solution {
 	if given := s.game.lastGiven(); given != nil {
 		share := s.givenShare()
 		if share.value == 0 {
-			dist.Must(given.NeverHolds())
+			budget.Must(given.NeverHolds())
 		}
 		start, solution.Given = start.over(share), cmp.Or(share.exact, new(big.Rat).SetFloat64(share.value))
 	}
 	solution.Value, solution.Exact = s.game.signed(start.value), s.game.signedFraction(start.exact)
 	if start.exact == nil {
 		if solution.Bound = start.bound; !(start.bound <= wantedBound*max(1, math.Abs(start.value))) {
-			dist.Must(errUnproven)
+			budget.Must(errUnproven)
 		}
 		if s.game.goal.YesNo {
 			solution.Value = min(max(solution.Value, 0), 1)
 		}
 	}
-	solution.Steps, solution.Bytes = s.budget.Spent(), int64(best.bytes())+s.game.pools.Bytes()
+	solution.Steps, solution.Bytes = s.allowance.Spent(), int64(best.bytes())+s.game.pools.Bytes()
 	return solution
 }
 
@@ -213,7 +213,7 @@ func (s *solver) stage() (solved, amount) {
 			err = attempt(func() { start = s.staged.solve() })
 		}
 		if !errors.Is(err, errNotStaged) {
-			if dist.Must(err); s.limits.Bare || !s.mayGiveFractions() {
+			if budget.Must(err); s.limits.Bare || !s.mayGiveFractions() {
 				return s.staged, start
 			}
 		}
@@ -234,7 +234,7 @@ func (s *solver) mayGiveFractions() bool {
 		few = s.staged.reach < most/10 || !s.staged.cyclic
 	}
 	return edges < most || few &&
-		int64(edgeBytes*edges) < cmp.Or(s.limits.Bytes, dist.DefaultBytes)/2 && int64(edgeSteps*edges) < s.meter.Left()/2
+		int64(edgeBytes*edges) < cmp.Or(s.limits.Bytes, budget.DefaultBytes)/2 && int64(edgeSteps*edges) < s.meter.Left()/2
 }
 
 // list spells out the whole game, and solves its graph.
@@ -248,7 +248,7 @@ func (s *solver) list() (solved, amount) {
 	}
 	l.freeGarbage()
 	solution, err := decision.Solve(s.meter, l.Graph, 0)
-	dist.Must(err)
+	budget.Must(err)
 	if l.freeGarbage(); !s.limits.Bare {
 		solution.Visits()
 		l.freeGarbage()
@@ -281,16 +281,16 @@ func (s *solver) refine(solution *decision.Solution, roots []int32) amount {
 	} else if s.limits.Bare {
 		return amount{value: value, bound: bound}
 	}
-	before := s.budget.Spent()
-	budget := dist.NewBudget(dist.Limits{
+	before := s.allowance.Spent()
+	allowance := budget.New(budget.Limits{
 		Steps: allowed + 1, Bytes: s.limits.Bytes / 4, Progress: func(steps int64) { s.report(before + steps) },
 	})
-	err := dist.Catch(func() { dist.Must(solution.Refine(dist.NewMeter(s.ctx, budget), roots)) })
-	if !errors.Is(err, dist.ErrTooLong) && !errors.Is(err, dist.ErrTooBig) {
-		dist.Must(err)
+	err := budget.Catch(func() { budget.Must(solution.Refine(budget.NewMeter(s.ctx, allowance), roots)) })
+	if !errors.Is(err, budget.ErrTooLong) && !errors.Is(err, budget.ErrTooBig) {
+		budget.Must(err)
 	}
 	// Fractions are optional, so those of one row must not use up the steps that the next needs.
-	s.meter.Spend(int(min(budget.Spent(), before)))
+	s.meter.Spend(int(min(allowance.Spent(), before)))
 	value, bound := solution.Value(0)
 	return amount{value, bound, solution.Fraction(0)}
 }
@@ -311,7 +311,7 @@ func (s *solver) givenShare() amount {
 		}
 	}
 	solution, err := decision.Solve(s.meter, e.Graph, 0)
-	dist.Must(err)
+	budget.Must(err)
 	return s.refine(solution, []int32{0})
 }
 

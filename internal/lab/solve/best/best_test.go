@@ -12,7 +12,7 @@ import (
 	"sync"
 	"testing"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
 )
@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 func mustSolve(t *testing.T, src string) *Solution {
 	t.Helper()
-	solution, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Steps: dist.DefaultSteps})
+	solution, err := Solve(t.Context(), plantest.Plan(t, src), Limits{Steps: budget.DefaultSteps})
 	if err != nil {
 		t.Fatalf("%s\n%v", src, err)
 	}
@@ -350,7 +350,7 @@ func TestOnlyEndlessGrowthIsCalledSo(t *testing.T) {
 		s.listing = newListing(s.game, unlimited())
 		err := s.explain(attempt(func() {
 			s.listing.explore(10_000)
-			dist.Must(s.listing.grows(s.ctx))
+			budget.Must(s.listing.grows(s.ctx))
 		}))
 		if got := fmt.Sprint(err); !regexp.MustCompile(test[4]).MatchString(got) {
 			t.Errorf("%s\ngot %s, want %s", src, got, test[4])

@@ -10,8 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact"
-	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
@@ -170,7 +170,7 @@ func mustMatchExactEngine(t rapid.TB, src string, p *plan.Plan, want *big.Rat) {
 	t.Helper()
 	upToGoal := *p
 	upToGoal.Steps = p.Steps[:slices.Index(p.Steps, plan.Step(p.Goal()))+1]
-	answers, err := exact.Solve(background, &upToGoal, dist.NewBudget(dist.Limits{}))
+	answers, err := exact.Solve(background, &upToGoal, budget.New(budget.Limits{}))
 	if err != nil {
 		t.Fatalf("%s\n%v", src, err)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
@@ -53,9 +53,9 @@ func (s *solver) explain(err error) error {
 			fmt.Sprintf("this game of %s situations can go round for too long, so the value of best play cannot be proven", humanize.Comma(s.found())),
 			"Make it smaller, or give it a last round.",
 		}
-	case errors.Is(err, dist.ErrTooLong):
+	case errors.Is(err, budget.ErrTooLong):
 		return s.tooMany("the limit on steps", " The fluke command has no limit on steps.")
-	case errors.Is(err, dist.ErrTooBig):
+	case errors.Is(err, budget.ErrTooBig):
 		return s.tooMany("the limit on memory", "")
 	}
 	return err
@@ -240,7 +240,7 @@ func faultElsewhere(ctx context.Context, p *plan.Plan) error {
 	g := newGame(&checked, nil, false)
 	g.goal = goal
 	err := attempt(func() {
-		newListing(g, dist.NewMeter(ctx, dist.NewBudget(dist.Limits{Steps: steps}))).explore(math.MaxInt)
+		newListing(g, budget.NewMeter(ctx, budget.New(budget.Limits{Steps: steps}))).explore(math.MaxInt)
 	})
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {
 		return fault

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -27,7 +27,7 @@ func (l *listing) grows(ctx context.Context) (err error) {
 			}
 		}
 	}
-	w := l.newWalker(dist.NewMeter(ctx, dist.NewBudget(dist.Limits{Steps: steps, Bytes: 256 << 20})))
+	w := l.newWalker(budget.NewMeter(ctx, budget.New(budget.Limits{Steps: steps, Bytes: 256 << 20})))
 	for last, tried := l.Len()-1, 0; last != 0 && tried < ends; last, tried = parents[last], tried+1 {
 		for path := []int32{last}; path[0] != 0 && len(path) < longest && err == nil; {
 			if path = slices.Insert(path, 0, parents[path[0]]); l.point(path[0]) == l.point(last) {
@@ -122,12 +122,12 @@ func endless(v *plan.Var, falls bool) error {
 // A walker retraces the edges of a listing, one move at a time.
 type walker struct {
 	*listing
-	meter   *dist.Meter
+	meter   *budget.Meter
 	machine *compile.Tracer
 	frame   run.Frame
 }
 
-func (l *listing) newWalker(m *dist.Meter) *walker {
+func (l *listing) newWalker(m *budget.Meter) *walker {
 	return &walker{l, m, l.game.program.NewTracer(m, l.game.pools), l.game.program.NewFrame()}
 }
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/solve/best/decision"
@@ -22,7 +22,7 @@ type listing struct {
 	machine *compile.Machine
 }
 
-func newListing(g *game, m *dist.Meter) *listing {
+func newListing(g *game, m *budget.Meter) *listing {
 	machine := g.program.NewMachine(m, g.pools)
 	return &listing{model.NewExplorer(m, machine, g.program.Start.Index, nil), g, machine}
 }
@@ -35,7 +35,7 @@ func (l *listing) explore(edges int) bool {
 	more := func() bool { return l.Edges() < edges && !l.machine.Truncated }
 	whole := l.Explore(func() bool { return l.Edges() < nearEdges && more() }) || l.Dive(more)
 	if l.machine.Truncated {
-		dist.Must(errEndlessRoll)
+		budget.Must(errEndlessRoll)
 	}
 	return whole
 }
@@ -43,7 +43,7 @@ func (l *listing) explore(edges int) bool {
 // finish makes the graph whole. Now and then it asks whether that can be done.
 func (l *listing) finish(ctx context.Context) {
 	for edges := nearEdges; !l.explore(edges); edges += min(7*edges, 1<<27) {
-		dist.Must(l.grows(ctx))
+		budget.Must(l.grows(ctx))
 	}
 }
 

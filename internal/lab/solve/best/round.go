@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
@@ -21,7 +21,7 @@ import (
 const mostRound = 1 << 15
 
 // findRounds returns the round of each innermost loop that has one.
-func findRounds(g *game, m *dist.Meter) (rounds []*stage) {
+func findRounds(g *game, m *budget.Meter) (rounds []*stage) {
 	points := g.program.Points
 	for i, head := range points {
 		if head.Kind != compile.Head {
@@ -79,7 +79,7 @@ func (s *stage) standIn(cargo []int64) []int64 {
 	var view []int64
 	var full bool
 	if attempt(func() { view, full = s.viewer.View(cargo) }) != nil || full {
-		dist.Must(errNotStaged)
+		budget.Must(errNotStaged)
 	}
 	key := string(appendAll(nil, view))
 	if s.byView[key] == nil {

@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
@@ -19,7 +19,7 @@ import (
 type stage struct {
 	*model.Explorer
 	game    *game
-	meter   *dist.Meter
+	meter   *budget.Meter
 	machine *compile.Machine
 
 	entry   *compile.Point
@@ -79,7 +79,7 @@ const mostStage = 1 << 21
 var errNotStaged = errors.New("the game cannot be solved in stages")
 
 // findStages returns the stages of a game, which own no point in common. Those of loops are sought only if ofLoops is set.
-func findStages(g *game, m *dist.Meter, leastEdges int, ofLoops bool) []*stage {
+func findStages(g *game, m *budget.Meter, leastEdges int, ofLoops bool) []*stage {
 	taken := make([]bool, len(g.program.Points))
 	stages := findSingleSheets(g, m, leastEdges, taken)
 	if ofLoops {
@@ -104,7 +104,7 @@ func (s *stage) claim(taken []bool) *stage {
 }
 
 // findSingleSheets returns the stages that carry all the fields of their entry, and so have one sheet, if that has enough edges.
-func findSingleSheets(g *game, m *dist.Meter, leastEdges int, taken []bool) (stages []*stage) {
+func findSingleSheets(g *game, m *budget.Meter, leastEdges int, taken []bool) (stages []*stage) {
 	points, tried := g.program.Points, make([]bool, len(taken))
 	for _, entry := range points {
 		if taken[entry.Index] || tried[entry.Index] {
@@ -128,7 +128,7 @@ func findSingleSheets(g *game, m *dist.Meter, leastEdges int, taken []bool) (sta
 }
 
 // findInnerLoops returns a stage for each loop within a loop, which carries what that loop does not touch.
-func findInnerLoops(g *game, m *dist.Meter, taken []bool) (stages []*stage) {
+func findInnerLoops(g *game, m *budget.Meter, taken []bool) (stages []*stage) {
 	points := g.program.Points
 	cargoes := make([][]*plan.Var, len(points)) // by entry; none of those may be taken by another's stage
 	for i, end := 1, 0; i < len(points); i++ {
@@ -167,7 +167,7 @@ func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
 
 // newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can be come to in no other way.
 // It is nil if that has nothing to share. Only a round (round.go) may read what it carries, and come back to its entry.
-func newStage(g *game, m *dist.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
+func newStage(g *game, m *budget.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
 	points, kept := g.program.Points, untouched
 	if round {
 		kept = unchanged
@@ -256,12 +256,12 @@ func (s *stage) sheetFrom(start int32) *sheet {
 		most = min(most, s.Edges()+mostRound)
 	}
 	if fromEntry && (!s.Explore(func() bool { return s.Edges() < most }) || s.machine.Truncated || s.work > 2*mostStage) {
-		dist.Must(errNotStaged)
+		budget.Must(errNotStaged)
 	}
 	var order []int32
 	model.Components(s.Len(), []int32{start}, s.Next, func(states []int32) {
 		if order = append(order, states[0]); s.Cyclic(states) {
-			dist.Must(errNotStaged)
+			budget.Must(errNotStaged)
 		}
 	})
 	h, cells := &sheet{start: start, states: len(order), places: map[int32]int{}}, make(map[int32]int32, len(order))
@@ -284,9 +284,9 @@ func (s *stage) sheetFrom(start int32) *sheet {
 	if s.sheets[start], h.result = h, cells[start]; fromEntry {
 		work := h.edges + 8*h.states + int(s.Len())/16
 		if s.work, s.laidOut = s.work+work, s.laidOut+h.edges; s.viewer != nil && s.laidOut > 2*s.Edges() {
-			dist.Must(errNotStaged) // its sheets overlap, so each would do again what others have done
+			budget.Must(errNotStaged) // its sheets overlap, so each would do again what others have done
 		}
-		s.meter.Spend(work, dist.LookupCost/2)
+		s.meter.Spend(work, budget.LookupCost/2)
 		s.meter.Hold(h.bytes())
 	}
 	return h

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
@@ -36,7 +37,7 @@ type staged struct {
 	spare     []*turn
 
 	mu       sync.Mutex // guards the rest once the game is solved
-	meter    *dist.Meter
+	meter    *budget.Meter
 	machine  *compile.Machine
 	stay     stay
 	batch    model.Batch
@@ -67,7 +68,7 @@ type turn struct {
 
 var oneLeaf = &sheet{cells: 1, states: 1}
 
-func newStaged(g *game, m *dist.Meter, stages []*stage) *staged {
+func newStaged(g *game, m *budget.Meter, stages []*stage) *staged {
 	points := len(g.program.Points)
 	s := &staged{game: g, stages: make([]*stage, points), ties: make([]bool, points), counts: make([]int64, points), open: map[int32]*turn{}}
 	for _, stage := range stages {
@@ -86,7 +87,7 @@ func newStaged(g *game, m *dist.Meter, stages []*stage) *staged {
 }
 
 // charge has the work from now on charged to a meter.
-func (s *staged) charge(m *dist.Meter) {
+func (s *staged) charge(m *budget.Meter) {
 	s.meter, s.machine = m, s.game.program.NewMachine(m, s.game.pools)
 	for _, stage := range s.stages {
 		if stage != nil {
@@ -100,7 +101,7 @@ func (s *staged) solve() amount {
 	s.kept.Put(s.game.program.Start.Index, nil)
 	model.Components(1, []int32{0}, s.openState, s.solveComponent)
 	if !(s.bounds[0] <= wantedBound*max(1, math.Abs(s.values[0]))) {
-		dist.Must(errNotStaged)
+		budget.Must(errNotStaged)
 	}
 	s.charge(unlimited())
 	s.kept.Charge(s.meter)
@@ -117,10 +118,10 @@ func (s *staged) openState(n int32) []int32 {
 	}
 	s.layOut(t, n)
 	if s.open[n], s.openMoves = t, s.openMoves+len(t.to); len(s.open) > mostStates || s.openMoves > mostMoves {
-		dist.Must(errNotStaged)
+		budget.Must(errNotStaged)
 	}
 	if s.machine.Truncated {
-		dist.Must(errEndlessRoll)
+		budget.Must(errEndlessRoll)
 	}
 	bytes, room := 200+12*(cap(t.fans)+cap(t.to)), cap(s.values)
 	for len(s.values) < int(s.kept.Len()) {
@@ -131,7 +132,7 @@ func (s *staged) openState(n int32) []int32 {
 	// Rounds are only a guess. Give them up early unless they are long, their sheets are used again, and cycles put fractions out of reach.
 	const trial, leastEdges = 2048, 32
 	if s.opened++; s.opened == trial && s.round != nil && (!s.cyclic || s.edges < max(trial*leastEdges, 2*s.round.Edges())) {
-		dist.Must(errNotStaged)
+		budget.Must(errNotStaged)
 	}
 	return t.to
 }
@@ -288,7 +289,7 @@ func (s *staged) settle(states []int32, turns []*turn) {
 		}
 		changes, earlier = earlier, changes
 	}
-	dist.Must(errNotStaged)
+	budget.Must(errNotStaged)
 }
 
 // prove returns how far the values of a cycle may be from the truth, if those beyond it are right.
@@ -307,7 +308,7 @@ func (s *staged) prove(states []int32, turns []*turn) (bound float64) {
 		}
 		for sweeps, sure := 0, false; !sure; sweeps++ {
 			if sure = true; sweeps == mostSweeps {
-				dist.Must(errNotStaged)
+				budget.Must(errNotStaged)
 			}
 			for i, n := range states {
 				if value, lost := s.evaluate(turns[i]), turns[i].rounding(size); !(side*(s.values[n]-value) > lost) {
@@ -317,7 +318,7 @@ func (s *staged) prove(states []int32, turns []*turn) (bound float64) {
 		}
 		for i, n := range states {
 			if bound = max(bound, math.Abs(s.values[n]-settled[i])); math.Abs(s.values[n]) > size {
-				dist.Must(errNotStaged)
+				budget.Must(errNotStaged)
 			}
 			s.values[n] = settled[i]
 		}

@@ -29,6 +29,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
@@ -65,9 +66,9 @@ const (
 // widestBound is the most that a game's chances may be off by.
 const widestBound = 1e-9
 
-// Solve answers a question of p. Faults and the end of the budget unwind through dist.Must.
+// Solve answers a question of p. Faults and the end of the budget unwind through budget.Must.
 // While exploring drags on it gives vet a small share of the steps, as a loop that never ends may be the cause.
-func Solve(m *dist.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *Result {
+func Solve(m *budget.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *Result {
 	g, complete := open(m, p, ask, patience)
 	defer g.free()
 	least := 1e-20
@@ -108,8 +109,8 @@ func Solve(m *dist.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) *R
 	}
 	result := g.solve()
 	if result == nil {
-		dist.Must(g.machine.Overflow)
-		dist.Must(ErrTooLoose)
+		budget.Must(g.machine.Overflow)
+		budget.Must(ErrTooLoose)
 	}
 	return result
 }
@@ -124,22 +125,22 @@ func (g *game) solve() *Result {
 
 // Vet halts at any fault that p is seen to reach within about so many steps, or at a loop that can never end.
 // It reports whether it has seen all that p can do.
-func Vet(m *dist.Meter, p *plan.Plan, steps int64) (complete bool) {
+func Vet(m *budget.Meter, p *plan.Plan, steps int64) (complete bool) {
 	g, complete := open(m, p, nil, min(steps, patience))
 	defer g.free()
 	if !complete && steps > patience {
 		complete = g.explore(steps - patience)
 	}
 	if g.machine.Overflow != nil && g.chain().Approximate().Visits[g.States.All(g.program.Unresolved())[0]].Value > widestBound {
-		dist.Must(g.machine.Overflow)
+		budget.Must(g.machine.Overflow)
 	}
 	return complete
 }
 
 // open returns the game of a question after a first look, and whether that found all its states.
 // It makes loops of endless rolls, if the states are then finitely many.
-func open(m *dist.Meter, p *plan.Plan, ask *plan.Ask, steps int64) (g *game, complete bool) {
-	if m.Depth == dist.FirstDepth { // else that has been tried
+func open(m *budget.Meter, p *plan.Plan, ask *plan.Ask, steps int64) (g *game, complete bool) {
+	if m.Depth == budget.FirstDepth { // else that has been tried
 		if g = unrolled(m, p, ask, compile.Options{Unroll: true}, steps+steps/2); g != nil {
 			return g, true
 		}
@@ -149,7 +150,7 @@ func open(m *dist.Meter, p *plan.Plan, ask *plan.Ask, steps int64) (g *game, com
 }
 
 // unrolled returns the complete game of a question with its endless rolls as loops, or nil if there is none.
-func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, steps int64) *game {
+func unrolled(m *budget.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, steps int64) *game {
 	if !compile.Unrolls(p) {
 		return nil
 	}
@@ -162,7 +163,7 @@ func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, ste
 	if !g.program.Hoards && g.Explore(func() bool { return g.Len() < few || more() }) && !g.machine.Truncated {
 		written, fault := g.trapped()
 		if written {
-			dist.Must(fault)
+			budget.Must(fault)
 		}
 		if fault == nil {
 			g.checkGivens()
@@ -174,7 +175,7 @@ func unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options, ste
 }
 
 // looped is unrolled for a plan with no loops of its own, if that comes cheaply.
-func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask, laps bool) *game {
+func looped(m *budget.Meter, p *plan.Plan, ask *plan.Ask, laps bool) *game {
 	const mostNodes = 2000
 	nodes := 0
 	if plan.InspectSteps(p.Steps, func(any) bool { nodes++; return nodes <= mostNodes }); nodes > mostNodes {
@@ -185,7 +186,7 @@ func looped(m *dist.Meter, p *plan.Plan, ask *plan.Ask, laps bool) *game {
 
 // Refine looks for what can be known exactly of a question about endless rolls, in a plan with no loops.
 // The result has exact weights, or only an exact Mean and what is Possible. It is nil if neither comes cheaply.
-func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+func Refine(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 	g := looped(m, p, ask, false)
 	if g == nil {
 		return nil
@@ -208,7 +209,7 @@ func Refine(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 
 // Unrolled is Solve for a plan with no loops, whose endless rolls go on too long to follow one by one.
 // It returns nil unless they have few states as loops.
-func Unrolled(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+func Unrolled(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 	if result := cutShort(m, p, ask); result != nil {
 		return result
 	}

@@ -3,7 +3,7 @@ package chain
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
@@ -14,7 +14,7 @@ import (
 // A game is the states of a compiled question, as far as they have been explored.
 type game struct {
 	*model.Explorer
-	meter   *dist.Meter
+	meter   *budget.Meter
 	ask     *plan.Ask // nil if the program is only searched for faults
 	program *compile.Program
 	machine *compile.Machine
@@ -24,7 +24,7 @@ type game struct {
 	sortedEdges int
 }
 
-func newGame(m *dist.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options) *game {
+func newGame(m *budget.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options) *game {
 	g := &game{meter: m, ask: ask, program: compile.Compile(p, ask, o), pools: run.NewPools()}
 	g.machine = g.program.NewMachine(m, g.pools)
 	g.machine.Lenient = true // a number that doubles on a run of luck overflows at some depth, however unlikely
@@ -85,7 +85,7 @@ func (g *game) complete() bool { return g.Explore(func() bool { return false }) 
 func (g *game) explore(steps int64) (complete bool) {
 	complete = g.Explore(markov.Within(g.meter, steps))
 	_, fault := g.trapped()
-	if dist.Must(fault); complete {
+	if budget.Must(fault); complete {
 		g.checkGivens()
 	}
 	return complete
@@ -108,7 +108,7 @@ func (g *game) exploreLikely(steps int64, least float64) (done bool) {
 		g.Expand(state)
 		chances = append(chances, make([]float64, int(g.Len())-len(chances))...)
 		row := g.Row(state)
-		g.meter.Spend(len(row.To)+dist.LookupCost/2, 6)
+		g.meter.Spend(len(row.To)+budget.LookupCost/2, 6)
 		for i, to := range row.To {
 			chances[to] += float64(chances[state] * row.Chances[i])
 		}
@@ -147,7 +147,7 @@ func (g *game) checkGivens() {
 		case point.Kind == compile.End || g.machine.Truncated:
 			return
 		case point.Kind == compile.Dropped:
-			dist.Must(point.Given.NeverHolds())
+			budget.Must(point.Given.NeverHolds())
 		}
 	}
 }

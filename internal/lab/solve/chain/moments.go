@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain/markov"
@@ -138,7 +139,7 @@ func (g *game) meanAlone(earnings markov.Earnings, kept markov.Float, unresolved
 	const rareTail = 20 // times the mean, which a wait passes once in a billion trials
 	mean := earnings.Mean.Value / kept.Value
 	if math.Abs(float64(earnings.Origin))+float64(rareTail*math.Abs(mean)) >= math.MaxInt64 {
-		dist.Must(markov.ErrOverflow)
+		budget.Must(markov.ErrOverflow)
 	}
 	result := &Result{Possible: plan.Everything, Shallow: g.machine.Truncated}
 	if g.complete() {

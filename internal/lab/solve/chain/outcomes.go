@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain/markov"
@@ -58,7 +59,7 @@ func (g *game) exact() *Result {
 		}
 	}
 	if kept := dist.SumOf(result.Weights); kept.Cmp(total) != 0 {
-		g.meter.Spend(dist.GCDCost(total, kept))
+		g.meter.Spend(budget.GCDCost(total, kept))
 		result.Kept.SetFrac(kept, total)
 	}
 	return result.Result
@@ -108,7 +109,7 @@ func (o outcomes) place(ending markov.Ending) int {
 	} else if !g.program.Counted {
 		values = g.States.Values(ending.State, values[:0])
 	}
-	g.meter.Spend(dist.OutcomeCost)
+	g.meter.Spend(budget.OutcomeCost)
 	at, added := o.index.Put(values)
 	if added {
 		if g.ask.Hand != nil {

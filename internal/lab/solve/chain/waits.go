@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
@@ -13,7 +14,7 @@ import (
 // This file answers a question about a number that has no end of values by way of another, whose states are few.
 
 // inLaps is Solve for a long wait that is read through //, % or max. It returns nil unless counting laps leaves few states.
-func inLaps(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+func inLaps(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 	g := newGame(m, p, ask, compile.Options{Laps: true})
 	defer g.free()
 	if g.program.Laps && g.explore(min(4*patience, m.Left()/4)) && !g.machine.Truncated {
@@ -23,7 +24,7 @@ func inLaps(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 }
 
 // cutShort returns the mean alone of `min(wait, limit)`, for a limit with too many values below it to list. Otherwise it is nil.
-func cutShort(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+func cutShort(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 	const far = 1 << 20
 	least, ok := ask.Value.(*plan.Binary)
 	if !ok || least.Op != plan.Min {
@@ -50,7 +51,7 @@ func cutShort(m *dist.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 }
 
 // Never reports whether the value of a question is proven, within a few steps, not to compare so with a limit.
-func Never(m *dist.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64) bool {
+func Never(m *budget.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64) bool {
 	g, complete := compared(m, p, ask, ask.Value, op, limit)
 	defer g.free()
 	if !complete {
@@ -61,7 +62,7 @@ func Never(m *dist.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64) 
 }
 
 // compared returns the game that asks `x op limit` in place of a question, and whether a short look found all its states.
-func compared(m *dist.Meter, p *plan.Plan, ask *plan.Ask, x plan.Number, op plan.Op, limit int64) (g *game, complete bool) {
+func compared(m *budget.Meter, p *plan.Plan, ask *plan.Ask, x plan.Number, op plan.Op, limit int64) (g *game, complete bool) {
 	test, asking, facts := *ask, *p, *x.About()
 	facts.Value = plan.Range{Max: 1}
 	test.Value = &plan.Binary{Facts: facts, Op: op, X: x, Y: plan.NewConst(ask.Span, limit)}

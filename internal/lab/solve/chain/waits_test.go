@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/solve/chain/markov"
@@ -43,7 +44,7 @@ func TestLapsKeepTheMean(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		start := rapid.IntRange(-9, 30).Draw(t, "start")
 		src := fmt.Sprintf("k = d3; n = %d; repeat until d2 == 1 { n += d3 - 1; if d2 == 1 { n += 5 } }; %s", start, formula(t, rapid.IntRange(1, 3).Draw(t, "depth")))
-		p, m := plantest.Plan(t, src), dist.NewMeter(ctx, dist.NewBudget(dist.Limits{}))
+		p, m := plantest.Plan(t, src), budget.NewMeter(ctx, budget.New(budget.Limits{}))
 		ask := p.Questions()[0]
 		if got := inLaps(m, p, ask); got != nil {
 			lapped++
@@ -66,7 +67,7 @@ func TestLeapMatchesTally(t *testing.T) {
 		"n = 50000; repeat until d2000 == 1 { n -= 2 * d2 }; n > 0",
 		"n = 0; repeat 3 { repeat until d900 == 1 { repeat until d3 == 1 { n += d2 - 1 } } }; n - d4 > 9000",
 	} {
-		p, m := plantest.Plan(t, src), dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+		p, m := plantest.Plan(t, src), budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
 		g, _ := open(m, p, p.Questions()[0], patience)
 		signs := g.signs(g.chain())
 		leap := g.chain().Leap(signs, m.Left())

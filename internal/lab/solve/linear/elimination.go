@@ -16,7 +16,7 @@ import (
 	"slices"
 	"sort"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // An Elimination is an order in which to take the states out of a component, with the moves that
@@ -33,7 +33,7 @@ type Elimination struct {
 
 // Plan plans the elimination of states that have the given successors. Each turn takes the state
 // that creates the fewest moves (Markowitz's rule). It returns nil if the work would be over the limit.
-func Plan(m *dist.Meter, successors [][]int32, limit int) *Elimination {
+func Plan(m *budget.Meter, successors [][]int32, limit int) *Elimination {
 	n := len(successors)
 	e := &Elimination{before: make([][]int32, n), after: make([][]int32, n)}
 	sources, entering := make([][]int32, n), make([]int, n)
@@ -77,7 +77,7 @@ func Plan(m *dist.Meter, successors [][]int32, limit int) *Elimination {
 		if e.Work += work; e.Work > limit {
 			return nil
 		}
-		m.Spend(dist.OutcomeCost + 4*work)
+		m.Spend(budget.OutcomeCost + 4*work)
 		bytes := 128 + 24*(entering[pivot]+len(e.after[pivot])) // with the numbers that will fill the pattern
 		held += bytes
 		m.Hold(bytes)

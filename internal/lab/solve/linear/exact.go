@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A Row is the moves from one state of a System that stay within it. Those that leave make up the rest of Total.
@@ -22,7 +22,7 @@ type Row struct {
 // By Cramer's rule the solution times the determinant of A is whole numbers. The determinant and all
 // cofactors count forests of moves, so none is over the product of the totals, which says how many primes are enough.
 type System struct {
-	meter *dist.Meter
+	meter *budget.Meter
 	rows  []Row
 	plan  *Elimination // nil if it is too much work
 	bits  int          // of the product of the totals
@@ -32,7 +32,7 @@ type System struct {
 const mostEliminationWork = 40_000_000
 
 // NewSystem returns the system of the rows, which it keeps.
-func NewSystem(m *dist.Meter, rows []Row) *System {
+func NewSystem(m *budget.Meter, rows []Row) *System {
 	successors, bits := make([][]int32, len(rows)), 1.0
 	for i, r := range rows {
 		successors[i], bits = r.Cols, bits+log2(r.Total)
@@ -57,7 +57,7 @@ func (s *System) Cost(bits, wanted int) int64 {
 		return math.MaxInt64
 	}
 	primes := int64(s.primes(bits))
-	return primes * (s.factorCost() + int64(wanted+4)*(dist.LookupCost+primes))
+	return primes * (s.factorCost() + int64(wanted+4)*(budget.LookupCost+primes))
 }
 
 func (s *System) primes(bits int) int { return (s.bits+bits)/primeBits + 1 }
@@ -97,7 +97,7 @@ func (s *System) solve(b []*big.Int, wanted []int32, substitute func(*modularFac
 	var residues [][]uint64
 	x := make([]uint64, len(b))
 	for n := 0; len(used) < primes; n++ {
-		s.meter.Spend(int(s.factorCost()) + (len(wanted)+4)*(dist.LookupCost+primes))
+		s.meter.Spend(int(s.factorCost()) + (len(wanted)+4)*(budget.LookupCost+primes))
 		f.field = nthField(n)
 		clear(x)
 		determinant := f.factor(s.rows, x)

@@ -3,7 +3,7 @@ package linear
 import (
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A FloatRow is the moves from a state that stay among the states being solved, and the chance of all the others.
@@ -26,7 +26,7 @@ type Factors struct {
 // Factor is the method of Grassmann, Taksar and Heyman, which takes each pivot as the sum of the chances of moving on, and so
 // never subtracts: a game that ends only rarely loses no precision. Every result is a ratio of two sums of products that have at most
 // one chance from each row. So a row that is off by five roundings, as it may be after each change, moves a result by ten.
-func (e *Elimination) Factor(m *dist.Meter, rows []FloatRow) *Factors {
+func (e *Elimination) Factor(m *budget.Meter, rows []FloatRow) *Factors {
 	const leastPivot = 1e-280 // stands for a chance of moving on that is too small for a float
 	m.Spend(2*e.Work + 16*e.changes)
 	f := &Factors{12*e.changes + 24*len(rows), e, shaped[float64](e.before), shaped[float64](e.after), make([]float64, len(rows))}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
@@ -14,7 +15,7 @@ func TestSystemValues(t *testing.T) {
 		{big.NewInt(3), []int32{1}, []*big.Int{big.NewInt(2)}},
 		{big.NewInt(4), []int32{0, 1}, []*big.Int{dist.One, dist.One}},
 	}
-	system := NewSystem(dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{})), rows)
+	system := NewSystem(budget.NewMeter(t.Context(), budget.New(budget.Limits{})), rows)
 	nums, det := system.Values([]*big.Int{big.NewInt(5), big.NewInt(-7)})
 	if nums[0].Int64() != 1 || nums[1].Int64() != -16 || det.Int64() != 7 {
 		t.Errorf("got %v over %v, want [1 -16] over 7", nums, det)
@@ -22,7 +23,7 @@ func TestSystemValues(t *testing.T) {
 }
 
 func TestFactors(t *testing.T) {
-	m := dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+	m := budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
 	rows := []FloatRow{{[]int32{1}, []float64{5. / 6}, 1. / 6}, {[]int32{0}, []float64{5. / 6}, 1. / 6}}
 	factors := Plan(m, [][]int32{{1}, {0}}, 100).Factor(m, rows)
 	values, visits := []float64{1. / 6, 0}, []float64{1, 0}

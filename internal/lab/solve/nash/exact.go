@@ -7,7 +7,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A wide slack gives simple shares. But past manyCells it takes many options to tie that do not, whose equations are long and fail.
@@ -18,7 +18,7 @@ const manyCells = 20_000
 //
 // The floats tell which options a side plays, and which replies to them are best. Those replies must all
 // be worth the same, which gives linear equations. Whatever they leave free becomes a simple fraction near its float.
-func (g *Game) Refine(m *dist.Meter, payoffs []*big.Rat, near []float64) (value *big.Rat, shares []*big.Rat) {
+func (g *Game) Refine(m *budget.Meter, payoffs []*big.Rat, near []float64) (value *big.Rat, shares []*big.Rat) {
 	floats, known := make([]float64, len(payoffs)), map[*big.Rat]float64{} // most cells share their payoff with others
 	for c, payoff := range payoffs {
 		if _, found := known[payoff]; !found {
@@ -53,7 +53,7 @@ func (g *Game) Refine(m *dist.Meter, payoffs []*big.Rat, near []float64) (value 
 }
 
 // exactReach returns the reaches of one side's sequences, or nil if they make no strategy. Shares and regrets below the slack count as 0.
-func (g *Game) exactReach(m *dist.Meter, side int, payoffs []*big.Rat, floats, near []float64, slack float64) []*big.Rat {
+func (g *Game) exactReach(m *budget.Meter, side int, payoffs []*big.Rat, floats, near []float64, slack float64) []*big.Rat {
 	// The unknowns are the reach of each sequence of the side, and the worth of each sequence of the other.
 	kept := g.shares(near, slack)
 	guess, worth, tiny := g.Reach(kept), g.Reply(floats, near), slack*largest(floats)
@@ -117,7 +117,7 @@ func (g *Game) exactReach(m *dist.Meter, side int, payoffs []*big.Rat, floats, n
 }
 
 // exactReply returns the value of a side's best reply to the other's reaches.
-func (g *Game) exactReply(m *dist.Meter, side int, payoffs, reach []*big.Rat) *big.Rat {
+func (g *Game) exactReply(m *budget.Meter, side int, payoffs, reach []*big.Rat) *big.Rat {
 	worth, term := make([]big.Rat, g.Sequences()), new(big.Rat)
 	for c, cell := range g.Cells {
 		if r, sum := reach[cell[1-side]], &worth[cell[side]]; r.Sign() != 0 {
@@ -178,7 +178,7 @@ func (e equation) add(unknown int32, factor *big.Rat) {
 
 // A system is equations in echelon form: each gives its pivot by later pivots and free unknowns. An empty sequence stands for 1.
 type system struct {
-	meter    *dist.Meter
+	meter    *budget.Meter
 	guess    []float64
 	pivots   []int32
 	rows     []equation
@@ -225,7 +225,7 @@ func (s *system) reduce(row equation) {
 				first = min(first, k)
 			}
 		}
-		if s.meter.Spend(dist.LookupCost, len(row)); first == len(s.rows) {
+		if s.meter.Spend(budget.LookupCost, len(row)); first == len(s.rows) {
 			return
 		}
 		times := row[s.pivots[first]]

@@ -4,12 +4,12 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
 // Solve returns the shares of a near equilibrium: one whose best replies are within the tolerance of each other,
 // or else the nearest that floats can find.
-func (g *Game) Solve(m *dist.Meter, payoffs []float64, tolerance float64) (shares []float64) {
+func (g *Game) Solve(m *budget.Meter, payoffs []float64, tolerance float64) (shares []float64) {
 	if slices.ContainsFunc(g.Sets, Set.isForced) {
 		free, same := g.withoutForced()
 		found := free.Solve(m, payoffs, tolerance)
@@ -95,7 +95,7 @@ func (g *Game) isOneSided() bool {
 // A step then takes time in proportion to the tree, and a few dozen steps serve for any size.
 type path struct {
 	*Game
-	meter   *dist.Meter
+	meter   *budget.Meter
 	payoffs []float64
 	scale   float64 // by which they were divided
 	sets    []Set   // the game's, after one for each empty sequence, whose Parent is -1
@@ -120,7 +120,7 @@ type path struct {
 	scratch []float64
 }
 
-func newPath(m *dist.Meter, g *Game, payoffs []float64) *path {
+func newPath(m *budget.Meter, g *Game, payoffs []float64) *path {
 	n := int(g.Sequences())
 	m.Hold(200*n + 20*len(g.Cells))
 	p := &path{Game: g, meter: m, payoffs: slices.Clone(payoffs), scale: max(largest(payoffs), 1e-300), signs: make([]float64, n)}

@@ -3,6 +3,7 @@ package nash
 import (
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
@@ -24,7 +25,7 @@ type factors struct {
 }
 
 // newFactors finds the pattern of L from the rows of the matrix, left of its diagonal.
-func newFactors(m *dist.Meter, lower sparse) *factors {
+func newFactors(m *budget.Meter, lower sparse) *factors {
 	n := len(lower.first) - 1
 	f := &factors{inverse: make([]float64, n), filled: make([]int32, n), scratch: make([]float64, n)}
 	parent, seen := make([]int32, n), make([]int32, n) // in the elimination tree; 0 is none
@@ -56,7 +57,7 @@ func newFactors(m *dist.Meter, lower sparse) *factors {
 }
 
 // factor takes the matrix, and the sign that each pivot must have. If rounding spoils one, its unknown is left at 0.
-func (f *factors) factor(m *dist.Meter, lower sparse, diagonal, signs []float64) {
+func (f *factors) factor(m *budget.Meter, lower sparse, diagonal, signs []float64) {
 	const leastPivot = 1e-30
 	m.Spend(f.work)
 	y, l := f.scratch, f.columns
@@ -82,7 +83,7 @@ func (f *factors) factor(m *dist.Meter, lower sparse, diagonal, signs []float64)
 }
 
 // solve replaces b by the x for which LDLᵀx = b.
-func (f *factors) solve(m *dist.Meter, b []float64) {
+func (f *factors) solve(m *budget.Meter, b []float64) {
 	l := f.columns
 	m.Spend(2, len(l.index))
 	for k, x := range b {

@@ -1,6 +1,6 @@
 package nash
 
-import "example.com/fluke/internal/lab/exact/dist"
+import "example.com/fluke/internal/lab/budget"
 
 // isMatrix reports whether each side has one set, and all cells lie in them.
 func (g *Game) isMatrix() bool {
@@ -19,7 +19,7 @@ func (g *Game) isMatrix() bool {
 //
 // With the payoffs moved to lie from 1 to 3, the Opponent's shares are in proportion to the y ≥ 0 with the
 // largest sum for which Ay ≤ 1, and the Player's to the prices of those constraints.
-func (g *Game) solveMatrix(m *dist.Meter, payoffs []float64) []float64 {
+func (g *Game) solveMatrix(m *budget.Meter, payoffs []float64) []float64 {
 	const tiny = 1e-12
 	rows, columns := g.Sets[0], g.Sets[1]
 	if rows.Side != Player {

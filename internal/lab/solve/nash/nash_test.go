@@ -6,11 +6,11 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 )
 
-func newMeter(t *testing.T) *dist.Meter {
-	return dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+func newMeter(t *testing.T) *budget.Meter {
+	return budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
 }
 
 // matrix is the game in which both sides choose at the same time.

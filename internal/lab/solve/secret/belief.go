@@ -8,6 +8,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 )
@@ -165,7 +166,7 @@ func (b *beliefs) weigh(n int32, option, most int) bool {
 		}
 	}
 	b.endings, b.weights = b.endings[:0], b.weights[:0]
-	work := dist.OutcomeCost
+	work := budget.OutcomeCost
 	defer func() { b.meter.Spend(work) }()
 	edge := 0
 	for _, s := range b.scaled(n) {
@@ -220,7 +221,7 @@ func (w weight) cost() int {
 	if w.long == nil {
 		return 0
 	}
-	return 500 + 100*dist.Words(w.long)
+	return 500 + 100*budget.Words(w.long)
 }
 
 func (b *beliefs) edgeFor(e ending) int {
@@ -254,7 +255,7 @@ func (b *beliefs) fan() *model.Fan {
 // number returns that of the belief in some states, which it reorders and does not keep.
 func (b *beliefs) number(states []weighted, parent int32) int32 {
 	if byState := func(x, y weighted) int { return cmp.Compare(x.item, y.item) }; !ascends(states) {
-		b.meter.Spend(len(states), 2*dist.LookupCost)
+		b.meter.Spend(len(states), 2*budget.LookupCost)
 		slices.SortFunc(states, byState)
 		joined := states[:1]
 		for _, s := range states[1:] {
@@ -321,7 +322,7 @@ func (b *beliefs) add(found belief) {
 	}
 	b.outgrown = b.outgrown || found.returns >= mostReturns
 	if b.all = dist.Push(b.all, found); b.outgrown && (len(b.all) > leastBeliefs || found.returns > 50*mostReturns) {
-		dist.Must(errEndlessBeliefs)
+		budget.Must(errEndlessBeliefs)
 	}
 }
 
@@ -341,7 +342,7 @@ func (b *beliefs) leapsFrom(state int32) leaps {
 			b.landings = append(b.landings, landing{ending{heard, a.gain}, weighted{item: a.state}})
 			chances, found.total = append(chances, a.chance), found.total.lcm(weightOf(a.chance.Denom()))
 			b.meter.Hold(72)
-			b.meter.Spend(dist.OutcomeCost)
+			b.meter.Spend(budget.OutcomeCost)
 		})
 		found.landings[option] = slices.Clone(b.landings)
 	}

@@ -6,7 +6,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
 	"example.com/fluke/internal/lab/solve/nash"
@@ -29,7 +29,7 @@ type solvedStage struct {
 }
 
 // solve works back from the last stages. Fractions are charged to a meter of their own, and given up when it runs out.
-func (d *duel) solve(fractions *dist.Meter) {
+func (d *duel) solve(fractions *budget.Meter) {
 	var order []int32
 	exact := true
 	next := func(i int32) []int32 { return d.stages[i].next }
@@ -194,7 +194,7 @@ func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 	}
 	for !iterate(stages, mostSweeps, update) {
 		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
-			dist.Must(d.standoff(stages))
+			budget.Must(d.standoff(stages))
 		}
 		for _, s := range stages {
 			s.sure[side] = s.value - sign*(doubt+margin)
@@ -204,7 +204,7 @@ func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 }
 
 // refine finds the fractions of a stage, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
-func (d *duel) refine(m *dist.Meter, stages []*stage, cyclic bool) bool {
+func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
 	const mostBits = 2000
 	shares, refined := make([][]*big.Rat, len(stages)), true
 	for _, s := range stages {
@@ -212,7 +212,7 @@ func (d *duel) refine(m *dist.Meter, stages []*stage, cyclic bool) bool {
 			s.exactValue = nash.Simplest(s.value, 1e-11*max(1, math.Abs(s.value)))
 		}
 	}
-	err := dist.Catch(func() {
+	err := budget.Catch(func() {
 		for i := 0; i < len(stages) && refined; i++ {
 			s := stages[i]
 			m.Expect(len(s.leaves), nash.Cost(certain))
@@ -229,8 +229,8 @@ func (d *duel) refine(m *dist.Meter, stages []*stage, cyclic bool) bool {
 			s.exactValue, shares[i] = value, exact
 		}
 	})
-	if !errors.Is(err, dist.ErrTooLong) {
-		dist.Must(err)
+	if !errors.Is(err, budget.ErrTooLong) {
+		budget.Must(err)
 	}
 	if err != nil || !refined {
 		return false

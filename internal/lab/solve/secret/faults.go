@@ -10,7 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/best/decision"
@@ -49,9 +49,9 @@ func (w *world) explain(err error) error {
 			Message: fmt.Sprintf("the value of best play cannot be proven to within %g", wantedBound),
 			Hint:    "Make the game shorter, or its largest stakes smaller.",
 		}
-	case errors.Is(err, dist.ErrTooLong):
+	case errors.Is(err, budget.ErrTooLong):
 		return w.tooMany("the limit on steps", " The fluke command has no limit on steps.")
-	case errors.Is(err, dist.ErrTooBig):
+	case errors.Is(err, budget.ErrTooBig):
 		return w.tooMany("the limit on memory", "")
 	}
 	return err

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
@@ -175,7 +176,7 @@ func TestFollowingTheMixGivesTheValue(t *testing.T) {
 	const trials = 2000
 	eachGame(t, 150, func(_ string, p *plan.Plan) {
 		solution := solve(t, p)
-		answers, err := exact.Solve(t.Context(), solution.Plan, exact.NewBudget(exact.Limits{}))
+		answers, err := exact.Solve(t.Context(), solution.Plan, budget.New(budget.Limits{}))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
@@ -43,7 +44,7 @@ func TestEveryFormCanBeWatched(t *testing.T) {
 			if err != nil || !p.HasSecrets() && math.Abs(got.Value-want.Value) > 1e-7*max(1, math.Abs(want.Value)) {
 				t.Fatalf("got %v (%v), but as an open game %v:\n%s", got.Solution, err, want.Value, src)
 			}
-			if _, err := exact.Solve(t.Context(), got.Plan.Split()[0].Plan, exact.NewBudget(exact.Limits{Steps: 3e7})); err != nil && !strings.Contains(err.Error(), "given") {
+			if _, err := exact.Solve(t.Context(), got.Plan.Split()[0].Plan, budget.New(budget.Limits{Steps: 3e7})); err != nil && !strings.Contains(err.Error(), "given") {
 				t.Fatalf("following the mix gives %v:\n%s", err, src)
 			}
 			hidden += int(plan.OneIf(p.HasSecrets()))

@@ -24,7 +24,7 @@ import (
 	"math"
 	"math/big"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best"
 )
@@ -48,17 +48,17 @@ type Solution struct {
 // Solve is best.Solve for a plan that has secrets.
 func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution Solution, err error) {
 	w := &world{}
-	bytes := cmp.Or(limits.Bytes, dist.DefaultBytes) * 8 / 5 // as best.Solve does, and for its reason
-	budget := dist.NewBudget(dist.Limits{Steps: limits.Steps, Bytes: bytes, Progress: func(steps int64) {
+	bytes := cmp.Or(limits.Bytes, budget.DefaultBytes) * 8 / 5 // as best.Solve does, and for its reason
+	allowance := budget.New(budget.Limits{Steps: limits.Steps, Bytes: bytes, Progress: func(steps int64) {
 		if limits.Progress != nil {
 			limits.Progress(steps, w.found)
 		}
 	}})
-	w.meter = dist.NewMeter(ctx, budget)
-	err = dist.Catch(func() {
+	w.meter = budget.NewMeter(ctx, allowance)
+	err = budget.Catch(func() {
 		w.watched = watch(p)
 		whole, err := best.Explore(ctx, w.meter, w.Plan)
-		dist.Must(err)
+		budget.Must(err)
 		w.Whole = whole
 		w.findRoles()
 		solution = (&strategy{world: w, reads: []*plan.Var{w.memory}}).solve(ctx, limits.Bare)
@@ -67,17 +67,17 @@ func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution Solu
 		return Solution{}, err
 	}
 	const situationBytes = 1000
-	solution.Steps, solution.Bytes = budget.Spent(), int64(w.Bytes()+w.States.Bytes())+w.Pools.Bytes()+situationBytes*w.found
+	solution.Steps, solution.Bytes = allowance.Spent(), int64(w.Bytes()+w.States.Bytes())+w.Pools.Bytes()+situationBytes*w.found
 
 	// The solution outlasts ctx, and what is left to work out has been done once already.
-	w.meter = dist.NewMeter(context.Background(), dist.NewBudget(dist.Limits{Bytes: 1 << 60}))
+	w.meter = budget.NewMeter(context.Background(), budget.New(budget.Limits{Bytes: 1 << 60}))
 	return solution, nil
 }
 
 func (s *strategy) solve(ctx context.Context, bare bool) Solution {
 	// Fractions are optional, so they have an allowance of their own.
-	fractions := func(steps int64) *dist.Meter {
-		return dist.NewMeter(ctx, dist.NewBudget(dist.Limits{Steps: 1 + min(steps, s.meter.Left()/2)}))
+	fractions := func(steps int64) *budget.Meter {
+		return budget.NewMeter(ctx, budget.New(budget.Limits{Steps: 1 + min(steps, s.meter.Left()/2)}))
 	}
 	kept := s.kept()
 	if s.choosers == plan.BothSides {
@@ -101,7 +101,7 @@ func (s *strategy) solve(ctx context.Context, bare bool) Solution {
 	found := &best.Solution{Value: s.signed(value), Exact: s.signedFraction(exact), Given: kept, Strategy: s, Coach: coach{s}}
 	if exact == nil {
 		if found.Bound = bound; !(bound <= wantedBound*max(1, math.Abs(value))) {
-			dist.Must(errUnproven)
+			budget.Must(errUnproven)
 		}
 		if s.Goal().YesNo {
 			found.Value = min(max(found.Value, 0), 1)

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
@@ -58,20 +58,20 @@ func (s *solo) onward(belief int32) (found []transition) {
 }
 
 // solve spells out the beliefs, and hands them to the solver of open games.
-func (s *solo) solve(fractions *dist.Meter) {
+func (s *solo) solve(fractions *budget.Meter) {
 	s.graph = model.NewExplorer(s.meter, s.beliefs, believing, []int64{0})
 	s.graph.Explore(nil)
 	var err error
 	s.solution, err = decision.Solve(s.meter, s.graph.Graph, 0)
-	dist.Must(err)
+	budget.Must(err)
 
 	// The first choices have their options ranked, even those that best play passes over.
 	for _, roots := range [][]int32{{0}, s.firstOptions()} {
-		err = dist.Catch(func() { dist.Must(s.solution.Refine(fractions, roots)) })
-		if errors.Is(err, dist.ErrTooLong) || errors.Is(err, dist.ErrTooBig) {
+		err = budget.Catch(func() { budget.Must(s.solution.Refine(fractions, roots)) })
+		if errors.Is(err, budget.ErrTooLong) || errors.Is(err, budget.ErrTooBig) {
 			break
 		}
-		dist.Must(err)
+		budget.Must(err)
 	}
 }
 

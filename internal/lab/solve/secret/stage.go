@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/nash"
@@ -115,10 +116,10 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 	var shown []history
 	for i := 0; i < len(histories); i++ {
 		h := histories[i]
-		d.meter.Spend(2 * dist.LookupCost)
+		d.meter.Spend(2 * budget.LookupCost)
 		d.meter.Hold(historyBytes)
 		if h.steps++; h.steps > d.Len() {
-			dist.Must(errEndlessTree)
+			budget.Must(errEndlessTree)
 		}
 		switch d.role(h.state) {
 		case over:
@@ -172,7 +173,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 func (d *duel) leastLeaves(states []int32) float64 {
 	key := fmt.Sprint(states)
 	if size, found := d.sizes[key]; found && size == 0 {
-		dist.Must(errEndlessTree)
+		budget.Must(errEndlessTree)
 	} else if found {
 		return size
 	}
@@ -180,7 +181,7 @@ func (d *duel) leastLeaves(states []int32) float64 {
 	d.sizes[key] = 0
 	size, visited, groups := 1.0, map[int32]bool{}, map[int32][]int32{}
 	for queue := slices.Clone(states); len(queue) > 0; queue = queue[1:] {
-		d.meter.Spend(4 * dist.LookupCost)
+		d.meter.Spend(4 * budget.LookupCost)
 		switch state := queue[0]; {
 		case d.role(state) == over:
 			size++

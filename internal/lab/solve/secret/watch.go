@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -227,7 +227,7 @@ func (w *watcher) choices(choices []*plan.Choose, c surroundings) []plan.Step {
 func vetWhere(choice *plan.Choose) {
 	for _, v := range plan.FreeVars(choice.From) {
 		if v.HiddenFrom&choice.Side() != 0 && !v.Hidden {
-			dist.Must(choice.Span.Errorf("a where cannot pick among the parts of a pool that rests on the secret %s", v.Name).
+			budget.Must(choice.Span.Errorf("a where cannot pick among the parts of a pool that rests on the secret %s", v.Name).
 				WithHint("On a line above, give the pool a name that is seen by %s.", choice.Side()))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
@@ -17,7 +18,7 @@ import (
 type world struct {
 	*watched
 	*best.Whole
-	meter *dist.Meter
+	meter *budget.Meter
 	found int64 // situations, so far
 
 	roles   []role  // by point
@@ -98,7 +99,7 @@ func (w *world) findRoles() {
 			number = w.addSignal(w.looks[p.Choose.Index], slices.Clone(w.Pools.Entries(pool)))
 			byPool[[2]int64{int64(p.Index), pool}] = number
 		}
-		w.meter.Spend(2 * dist.LookupCost)
+		w.meter.Spend(2 * budget.LookupCost)
 		w.shown[state] = number
 	}
 }
@@ -122,7 +123,7 @@ func (w *world) move(row model.Row, edge int, before int64) (next int32, gain in
 func (w *world) sum(a, b int64) int64 {
 	n, fits := plan.Add.Apply(a, b)
 	if !fits {
-		dist.Must(plan.Overflow(w.Goal().Span))
+		budget.Must(plan.Overflow(w.Goal().Span))
 	}
 	return n
 }
@@ -176,7 +177,7 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 			a.gain, a.chance = w.sum(way.gain, a.gain), w.times(way.chance, a.chance)
 			switch place, known := places[end{a.state, a.gain}]; {
 			case a.state == state && a.gain != 0:
-				dist.Must(errHiddenCount)
+				budget.Must(errHiddenCount)
 			case a.state == state:
 				leaves = new(big.Rat).Sub(leaves, a.chance)
 			case known:
@@ -187,7 +188,7 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 		}
 	}
 	if joined == nil {
-		dist.Must(w.neverEnds(state))
+		budget.Must(w.neverEnds(state))
 	}
 	for i := 0; i < len(joined) && leaves != certain; i++ {
 		joined[i].chance = new(big.Rat).Quo(joined[i].chance, leaves)
@@ -243,7 +244,7 @@ func (w *world) kept() *big.Rat {
 		}
 	}
 	if share.Sign() == 0 {
-		dist.Must(last.NeverHolds())
+		budget.Must(last.NeverHolds())
 	}
 	return share
 }
@@ -262,7 +263,7 @@ func (t *trie) root() int32 {
 }
 
 // extend returns the node that follows one with a signal, which it adds if need be.
-func (t *trie) extend(m *dist.Meter, node, signal int32) int32 {
+func (t *trie) extend(m *budget.Meter, node, signal int32) int32 {
 	step := [2]int32{node, signal}
 	next, found := t.next[step]
 	if !found {

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
 )
@@ -12,7 +12,7 @@ import (
 // A component is the strongly connected states that are being solved. A state's place is its index in rows.
 type component struct {
 	graph  graph
-	meter  *dist.Meter
+	meter  *budget.Meter
 	rows   []row
 	edges  int
 	slacks int // how many terms of slack the rows have

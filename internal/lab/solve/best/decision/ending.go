@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 )
 
@@ -28,7 +28,7 @@ const (
 
 func (e *CycleError) Error() string { return "the game has no value, because of a cycle" }
 
-func (s *Solution) estimateEndless(m *dist.Meter) (*estimator, error) {
+func (s *Solution) estimateEndless(m *budget.Meter) (*estimator, error) {
 	g := s.graph
 	m.Spend(3, searchCost, g.Edges())
 	m.Hold(12*g.Edges() + 48*int(g.Len())) // the inbound edges, a collapse, and lists of states
@@ -161,7 +161,7 @@ func (g graph) waysOut(in *inbound, usable edgeSet, forced bool) policy {
 }
 
 // playable returns the states that the player can reach from a start while staying sure to end.
-func (g graph) playable(m *dist.Meter, in *inbound, start int32) ([]bool, error) {
+func (g graph) playable(m *budget.Meter, in *inbound, start int32) ([]bool, error) {
 	doomed, options := make([]bool, g.Len()), g.needed(true)
 	safe := func(move Move) bool { return !doomed[move.State] && !doomed[g.end(move)] }
 	for !doomed[start] {
@@ -311,7 +311,7 @@ type collapse struct {
 	inner           edgeSet          // of the original: those within a component
 }
 
-func newCollapse(m *dist.Meter, g graph, playable []bool) *collapse {
+func newCollapse(m *budget.Meter, g graph, playable []bool) *collapse {
 	leaders, members := g.idleComponents(m, playable), map[int32][]int32{}
 	c := &collapse{graph{model.NewGraph(m)}, g, map[int32][]Move{}, func(move Move) bool {
 		return leaders[move.State] != none && leaders[g.end(move)] == leaders[move.State] && g.reward(move) == 0
@@ -372,7 +372,7 @@ func (c *collapse) expand(cycle []Move) (expanded []Move) {
 
 // idleComponents finds the maximal end components among the edges with no reward.
 // It returns for each state the leader of its component, or none.
-func (g graph) idleComponents(m *dist.Meter, playable []bool) []int32 {
+func (g graph) idleComponents(m *budget.Meter, playable []bool) []int32 {
 	leaders := slices.Repeat([]int32{none}, int(g.Len()))
 	inside := g.statesWhere(func(n int32) bool { return playable[n] && !g.isEnd(n) })
 	for _, n := range inside {

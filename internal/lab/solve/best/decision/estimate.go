@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 )
 
@@ -14,7 +14,7 @@ var errMayNotEnd = errors.New("some way of playing never ends")
 // An estimator finds values in floats, and proves how near the truth each is.
 type estimator struct {
 	graph     graph
-	meter     *dist.Meter
+	meter     *budget.Meter
 	collapsed bool // the graph is a collapse, and so may have policies that never end
 	values    []float64
 	bounds    []float64

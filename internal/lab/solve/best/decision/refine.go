@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
 )
@@ -13,7 +13,7 @@ import (
 // Refine works out as fractions the values of the roots, which must be playable, and of all that best play
 // reaches from them. Ties among those are then true ties. If the meter halts it, s is as it was.
 // The error is a *CycleError with both gains and losses, which floats could not weigh.
-func (s *Solution) Refine(m *dist.Meter, roots []int32) error {
+func (s *Solution) Refine(m *budget.Meter, roots []int32) error {
 	r := &refiner{
 		Solution: s, meter: m, component: component{graph: s.graph, meter: m},
 		exact: map[int32]*big.Rat{}, switched: map[int32]int{}, worse: map[Move]bool{},
@@ -53,7 +53,7 @@ func words(x *big.Rat) int { return len(x.Denom().Bits()) }
 // A refiner is policy iteration over the rationals, among the edges that may be best. It only reads its Solution.
 type refiner struct {
 	*Solution
-	meter     *dist.Meter
+	meter     *budget.Meter
 	component component
 
 	exact    map[int32]*big.Rat
@@ -166,7 +166,7 @@ func (r *refiner) improve(n int32) (switched bool) {
 }
 
 func (r *refiner) compare(x, y *big.Rat) int {
-	r.meter.Spend(dist.LookupCost + words(x) + words(y))
+	r.meter.Spend(budget.LookupCost + words(x) + words(y))
 	if x.Denom().Cmp(y.Denom()) == 0 {
 		return x.Num().Cmp(y.Num())
 	}
@@ -228,7 +228,7 @@ func (r *refiner) solve(states []int32) {
 	}
 	system := linear.NewSystem(r.meter, rows)
 	if system.Cost(0, len(rows)) >= r.meter.Left() {
-		dist.Must(dist.ErrTooLong)
+		budget.Must(budget.ErrTooLong)
 	}
 	nums, det := system.Values(scaled)
 	common.den.Mul(common.den, det)
@@ -273,11 +273,11 @@ func (r *refiner) equation(n int32, columns map[int32]int32) (linear.Row, *sum) 
 // A sum is a fraction that is not brought to lowest terms after each addition, which would cost most of the time.
 type sum struct {
 	num, den   *big.Int
-	meter      *dist.Meter
+	meter      *budget.Meter
 	term, rest big.Int
 }
 
-func newSum(m *dist.Meter) *sum { return &sum{num: new(big.Int), den: big.NewInt(1), meter: m} }
+func newSum(m *budget.Meter) *sum { return &sum{num: new(big.Int), den: big.NewInt(1), meter: m} }
 
 // add adds weight times x.
 func (s *sum) add(weight *big.Int, x *big.Rat) {
@@ -290,7 +290,7 @@ func (s *sum) add(weight *big.Int, x *big.Rat) {
 // addWhole adds weight times n.
 func (s *sum) addWhole(weight *big.Int, n int64) {
 	if n != 0 {
-		s.meter.Spend(2*dist.LookupCost + len(s.den.Bits())*len(weight.Bits()))
+		s.meter.Spend(2*budget.LookupCost + len(s.den.Bits())*len(weight.Bits()))
 		s.num.Add(s.num, s.term.Mul(s.rest.Mul(s.term.SetInt64(n), weight), s.den))
 	}
 }
@@ -298,7 +298,7 @@ func (s *sum) addWhole(weight *big.Int, n int64) {
 // widen makes the denominator a multiple of den, and leaves their quotient in term.
 func (s *sum) widen(den *big.Int) {
 	ours, theirs := len(s.den.Bits()), len(den.Bits())
-	s.meter.Spend(4*dist.LookupCost + 3*theirs*(1+max(ours-theirs, theirs-ours)))
+	s.meter.Spend(4*budget.LookupCost + 3*theirs*(1+max(ours-theirs, theirs-ours)))
 	if s.term.QuoRem(s.den, den, &s.rest); s.rest.Sign() == 0 {
 		return
 	}

@@ -25,7 +25,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 )
 
@@ -60,7 +60,7 @@ type Move struct{ State, Edge int32 }
 
 // Solve solves all that g reaches from a start, which must be expanded. The error is a *CycleError.
 // Like all work on a meter, it is halted when the budget runs out.
-func Solve(m *dist.Meter, g *model.Graph, start int32) (*Solution, error) {
+func Solve(m *budget.Meter, g *model.Graph, start int32) (*Solution, error) {
 	const stateBytes = 8 + 8 + 1 + 4 // a value, a bound, a pick, and a search for components
 	m.Hold(stateBytes * int(g.Len()))
 	s, es := &Solution{graph: graph{g}, start: start}, &estimator{graph: graph{g}, meter: m}

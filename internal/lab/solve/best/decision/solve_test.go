@@ -8,12 +8,13 @@ import (
 	"slices"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 )
 
-func newMeter(t *testing.T) *dist.Meter {
-	return dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{Steps: dist.DefaultSteps}))
+func newMeter(t *testing.T) *budget.Meter {
+	return budget.NewMeter(t.Context(), budget.New(budget.Limits{Steps: budget.DefaultSteps}))
 }
 
 // In these graphs the game starts in state 1, and ends in state 0.
@@ -31,7 +32,7 @@ func fanOf(kind model.Kind, weights ...int64) *model.Fan {
 }
 
 // randomGraph returns a small graph that is rich in cycles and in edges with no reward.
-func randomGraph(m *dist.Meter, r *rand.Rand) graph {
+func randomGraph(m *budget.Meter, r *rand.Rand) graph {
 	size, kinds, rewards := 1+r.Int32N(7), 2+r.IntN(4)/3, [][]int64{{0}, {0, 0, -1}, {0, 0, 0, 1, -1, -2}}[r.IntN(3)]
 	g, found := graph{model.NewGraph(m)}, int32(start)
 	for n := int32(start); n <= found; n++ {

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/linear"
 )
@@ -16,7 +16,7 @@ var ErrOverflow = errors.New("a total is too large")
 func addRewards(a, b int64) int64 {
 	sum, fits := plan.Add.Apply(a, b)
 	if !fits {
-		dist.Must(ErrOverflow)
+		budget.Must(ErrOverflow)
 	}
 	return sum
 }

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
@@ -71,7 +72,7 @@ func (c *Chain) Solve(steps int64) *Solution {
 		solution.Weights = append(solution.Weights, &end.num)
 	}
 	total := s.basis.product(s.basis.common([]*fraction{&s.gains, &s.losses}))
-	c.meter.Spend(dist.GCDCost(total, s.gains.num.Sub(&s.gains.num, &s.losses.num)))
+	c.meter.Spend(budget.GCDCost(total, s.gains.num.Sub(&s.gains.num, &s.losses.num)))
 	solution.Mean = new(big.Rat).SetFrac(&s.gains.num, total)
 	return solution
 }
@@ -98,7 +99,7 @@ func (c *Chain) leastCost() (steps float64) {
 				}
 			}
 		}
-		if steps += float64(float64(leaving) * (dist.LookupCost + words)); leaving == 0 {
+		if steps += float64(float64(leaving) * (budget.LookupCost + words)); leaving == 0 {
 			steps += float64(8 * words * words) // for whoever puts it in lowest terms
 		}
 	}
@@ -117,7 +118,7 @@ func (s *solver) digest(shape *model.Shape) *digest {
 		return s.last
 	}
 	if s.last = s.shapes[shape]; s.last == nil {
-		s.meter.Spend(2+len(shape.Rewards), dist.LookupCost)
+		s.meter.Spend(2+len(shape.Rewards), budget.LookupCost)
 		s.last = &digest{shape: shape, total: s.basis.split(shape.Total)}
 		var term big.Int
 		for i, reward := range shape.Rewards {
@@ -187,7 +188,7 @@ func (c *Chain) system(k component) *linear.System {
 	rows := make([]linear.Row, len(k.states))
 	for i, state := range k.states {
 		row, r := c.Row(state), &rows[i]
-		c.meter.Spend(len(row.To)+1, dist.LookupCost)
+		c.meter.Spend(len(row.To)+1, budget.LookupCost)
 		r.Total = row.Total
 		for edge, to := range row.To {
 			if j, inside := c.local(k, to); inside {

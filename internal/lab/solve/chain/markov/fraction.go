@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 )
 
@@ -31,7 +32,7 @@ func (d *denominator) set(to *denominator) {
 
 // A basis is the factors of all denominators met so far: small primes, and whatever is left when those are divided out.
 type basis struct {
-	meter   *dist.Meter
+	meter   *budget.Meter
 	factors []*big.Int
 	prints  []fingerprint // by factor
 	random  rand.PCG
@@ -78,7 +79,7 @@ func (b *basis) split(n *big.Int) (powers []power) {
 	for trial := int64(2); trial < trialsBelow && !dist.IsOne(rest); trial += 1 + trial%2 {
 		exponent := int32(0)
 		for ; ; exponent++ {
-			b.meter.Spend(dist.LookupCost + 4*dist.Words(rest))
+			b.meter.Spend(budget.LookupCost + 4*budget.Words(rest))
 			if quotient.QuoRem(rest, divisor.SetInt64(trial), &remainder); remainder.Sign() != 0 {
 				break
 			}
@@ -149,7 +150,7 @@ func (b *basis) add(sum, x *fraction, weight *big.Int) {
 		}
 	}
 	room := cap(sum.num.Bits())
-	b.owed += dist.LookupCost + len(sum.exponents) + dist.MultiplyCost(len(x.num.Bits()), len(weight.Bits()))
+	b.owed += budget.LookupCost + len(sum.exponents) + budget.MultiplyCost(len(x.num.Bits()), len(weight.Bits()))
 	dist.AddProduct(&sum.num, &x.num, weight)
 	if grown := 8 * (cap(sum.num.Bits()) - room); grown > 0 || b.owed > mostOwed {
 		b.meter.Spend(b.owed)
@@ -182,7 +183,7 @@ func (b *basis) align(f *fraction, other *denominator) *big.Int {
 	}
 	if r.up != dist.One {
 		f.multiply(r.raised)
-		b.meter.Spend(dist.LookupCost + dist.MultiplyCost(dist.Words(&f.num), dist.Words(r.up)))
+		b.meter.Spend(budget.LookupCost + budget.MultiplyCost(budget.Words(&f.num), budget.Words(r.up)))
 		f.num.Set(setProduct(&b.term, &f.num, r.up))
 	}
 	return r.down

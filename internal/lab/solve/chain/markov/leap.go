@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/big"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 )
@@ -95,7 +96,7 @@ func (c *Chain) Leap(signs *Signs, steps int64) (leap *Leap) {
 	if limit <= 0 || p.unit == 0 {
 		return nil
 	}
-	c.meter.Try(int64(min(float64(steps), float64(limit/p.unit)*float64(4*dist.OutcomeCost+8*c.Edges()))), func() {
+	c.meter.Try(int64(min(float64(steps), float64(limit/p.unit)*float64(4*budget.OutcomeCost+8*c.Edges()))), func() {
 		step := p.matrix(signs.end)
 		if step == nil {
 			return
@@ -168,12 +169,12 @@ func (p *payment) matrix(end int32) (step matrix) {
 // A matrix has chances, in units of 2^-leapBits.
 type matrix [][]*big.Int
 
-func (a matrix) times(m *dist.Meter, b matrix) (product matrix) {
+func (a matrix) times(m *budget.Meter, b matrix) (product matrix) {
 	for _, row := range a {
 		sums := dist.NewWeights(len(b), new(big.Int).Lsh(dist.One, 2*leapBits+64))
 		for k, x := range row {
 			if x.Sign() != 0 {
-				m.Spend(len(b), dist.LookupCost+leapBits/8)
+				m.Spend(len(b), budget.LookupCost+leapBits/8)
 				for j, y := range b[k] {
 					dist.AddProduct(sums[j], x, y)
 				}

@@ -20,13 +20,14 @@
 // Its chance of passing a far limit comes from the powers of a matrix (leap.go).
 //
 // A state that is not expanded counts as absorbing, so a part of an endless chain can be solved too.
-// Work is charged to a dist.Meter, which halts it when the budget runs out.
+// Work is charged to a budget.Meter, which halts it when the budget runs out.
 package markov
 
 import (
 	"iter"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 )
@@ -34,7 +35,7 @@ import (
 // A Chain is a graph with its states sorted. It is good until the graph grows.
 type Chain struct {
 	*model.Graph
-	meter *dist.Meter
+	meter *budget.Meter
 
 	order  []int32 // the states of a component stand together, before all that they lead to
 	place  []int32 // by state, its index in order
@@ -49,7 +50,7 @@ const (
 )
 
 // New sorts a graph. The memory counts against the meter until Free is called.
-func New(m *dist.Meter, g *model.Graph) *Chain {
+func New(m *budget.Meter, g *model.Graph) *Chain {
 	m.Spend(2*int(g.Len())+g.Edges(), edgeCost)
 	m.Hold(stateBytes * int(g.Len()))
 	c, free := &Chain{Graph: g, meter: m, order: make([]int32, g.Len()), place: make([]int32, g.Len())}, g.Len()

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/solve/linear"
@@ -21,7 +22,7 @@ type Move struct {
 // explored returns the chain that has the given moves from each state.
 func explored(t *testing.T, moves [][]Move) *Chain {
 	t.Helper()
-	m := dist.NewMeter(t.Context(), dist.NewBudget(dist.Limits{}))
+	m := budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
 	g := model.NewGraph(m)
 	g.Grow(int32(len(moves)))
 	for state, row := range moves {

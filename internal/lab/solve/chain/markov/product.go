@@ -5,7 +5,7 @@ import (
 	"math/big"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -111,7 +111,7 @@ func endingOf(pairs *model.Explorer, state int32) Ending {
 }
 
 // Within returns a function that reports whether no more than so many steps have been spent since, as an Explorer wants.
-func Within(m *dist.Meter, steps int64) func() bool {
+func Within(m *budget.Meter, steps int64) func() bool {
 	start := m.Left()
 	return func() bool { return start-m.Left() <= steps }
 }
@@ -129,7 +129,7 @@ func (c *Chain) SolveEndings(steps int64, signs *Signs) (endings []Ending, weigh
 	defer pairs.Free()
 	// The totals may be much fewer than their range, so even an outlook that is bad is worth a short try.
 	exploring := steps / 4
-	if p.mostEdges()*(dist.LookupCost+edgeCost) > float64(exploring) {
+	if p.mostEdges()*(budget.LookupCost+edgeCost) > float64(exploring) {
 		exploring /= 16
 	}
 	if !pairs.Explore(Within(c.meter, exploring)) {

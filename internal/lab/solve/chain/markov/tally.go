@@ -6,7 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 )
 
@@ -88,7 +88,7 @@ func (c *Chain) Tally(least float64, signs *Signs) (endings map[Ending]Float, le
 
 // layer returns the layer that a reward leads to from a total.
 func (t *tally) layer(total, reward int64) *layer {
-	t.meter.Spend(2 * dist.LookupCost)
+	t.meter.Spend(2 * budget.LookupCost)
 	total = addRewards(total, reward)
 	l := t.layers[total]
 	if l != nil {
@@ -113,7 +113,7 @@ func (t *tally) layer(total, reward int64) *layer {
 func (t *tally) move(total int64) {
 	l := t.layers[total]
 	delete(t.layers, total)
-	t.meter.Spend(4*dist.OutcomeCost + 3*len(l.arrivals))
+	t.meter.Spend(4*budget.OutcomeCost + 3*len(l.arrivals))
 	first, last := len(t.pending), -1 // the words of pending that may have bits
 	for _, a := range l.arrivals {
 		t.present[a.place].Add(a.chance)

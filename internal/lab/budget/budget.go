@@ -1,4 +1,9 @@
-package dist
+// Package budget limits the time and memory of exact work.
+//
+// Time is counted in steps, so that every machine gives up at the same point. Work that can grow
+// takes a Meter, and tells it what it is about to spend or hold. A fault, or the end of the
+// budget, unwinds to Catch, so the engines' inner loops return no errors.
+package budget
 
 import (
 	"context"
@@ -42,8 +47,8 @@ type Budget struct {
 	nextPoll int64
 }
 
-// NewBudget returns a full budget.
-func NewBudget(limits Limits) *Budget {
+// New returns a full budget.
+func New(limits Limits) *Budget {
 	if limits.Bytes == 0 {
 		limits.Bytes = DefaultBytes
 	}
@@ -73,10 +78,7 @@ const (
 	OutcomeCost = 200 // making and keeping a new weight
 )
 
-const (
-	pollEvery   = 1 << 23 // steps between looks at the context
-	weightBytes = 64      // a big.Int, a pointer to it and its spare capacity
-)
+const pollEvery = 1 << 23 // steps between looks at the context
 
 // Values of a Meter's Depth.
 const (
@@ -93,22 +95,28 @@ type Meter struct {
 	// Shortcuts is false only in tests, which hold the shortcuts against the general method.
 	Shortcuts bool
 
+	// Scratch is room for a long result that is copied out at once.
+	Scratch big.Int
+
 	ctx     context.Context
 	budget  *Budget
 	ceiling int64
 	room    int64 // bytes that may still be held
 
-	long        big.Int      // scratch for arithmetic on a whole series
 	binomials   [][]*big.Int // the start of each row of Pascal's triangle
 	pascalBytes int64
 }
 
 // NewMeter returns the meter for the next question.
-func NewMeter(ctx context.Context, budget *Budget) *Meter {
+func NewMeter(ctx context.Context, b *Budget) *Meter {
 	// The garbage collector lets the heap grow to twice what is in use.
-	room := budget.limits.Bytes / 2
-	return &Meter{Depth: FirstDepth, Shortcuts: true, ctx: ctx, budget: budget, ceiling: budget.ceiling(), room: room}
+	room := b.limits.Bytes / 2
+	return &Meter{Depth: FirstDepth, Shortcuts: true, ctx: ctx, budget: b, ceiling: b.ceiling(), room: room}
 }
+
+// Precision returns the bits of a truncated distribution's denominator. The margin over the
+// depth absorbs the rounding of billions of operations.
+func (m *Meter) Precision() uint { return uint(m.Depth) + 48 }
 
 // A halt is the panic that carries a fault, or the end of the budget, up to Catch.
 type halt struct{ err error }
