@@ -46,11 +46,32 @@ func TestFiguresAllowForWhatWasCutOff(t *testing.T) {
 	}
 }
 
+// The figures come from the moments of geometric waits, and for the last from the chance of each number of hit points.
+func TestFiguresOfGamesWithManyValues(t *testing.T) {
+	for src, want := range map[string][2]float64{
+		"t = roll d8 until last(t) == 8; sum(t) * size(t)":                                        {512, math.Sqrt(1128512)},
+		"n = 0; s = 0; repeat { x = d8; n += 1; s += x; if x == 8 { stop } }; both = n * s; both": {512, math.Sqrt(1128512)},
+		"s = 0; repeat until d6 == 1 { s += d6! * d4! }; s":                                       {70, math.Sqrt(5*(28.28*170/9-196) + 30*196)},
+		"n = 0; repeat 30 { repeat until d1000 == 1 { n += 20000000000000 } }; n":                 {2e13 * 30 * 999, 2e13 * math.Sqrt(30*999*1000)},
+		"hp = 30; n = 0; repeat until hp <= 0 { hp -= d6!; hp += d4 - 1; n += 1 }; n":             {12.1494779886, 4.2732874},
+	} {
+		answers, err := parse(t, src).Odds(t.Context(), Options{})
+		if err != nil {
+			t.Fatalf("%s: %v", src, err)
+		}
+		if r := answers.Results[0]; r.Method != answer.Bounded || r.UnknownSD || math.Abs(r.Mean.Float64()/want[0]-1) > 1e-9 || math.Abs(r.SD/want[1]-1) > 1e-5 {
+			t.Errorf("%s: got %v and %v (%s, unknown: %v), want %v", src, r.Mean.Float64(), r.SD, r.Method, r.UnknownSD, want)
+		}
+	}
+}
+
 func TestLongWaitsHaveExactMeans(t *testing.T) {
 	for src, want := range map[string]string{
 		"n = 0; repeat until 7d6 == 42 { n += 1 }; n":                                                "279935",
 		"n = 0; run = 0; repeat until run == 30 { n += 1; run = if d2 == 1 then run + 1 else 0 }; n": "2147483646",
 		"n = 0; repeat { x = d100000; n += d6; if x == 777 { stop } }; n":                            "350000",
+		"n = 7000000000000000000; repeat until d100000 == 1 { n += 1 }; n":                           "7000000000000099999",
+		"n = 0; repeat 1000 { repeat until 20d6 == 120 { n += 1 } }; n":                              "3656158440062975000",
 		"t = roll 7d6 until last(t) == 42; sum(t)":                                                   "6858432",
 		"t = roll d2 until streak(t, 1) == 25; size(t)":                                              "67108862",
 		"t = roll d100000 until last(t) == 1; 2 * size(t) + 1":                                       "200001",
@@ -107,6 +128,8 @@ func TestCountersOverflowInOdds(t *testing.T) {
 		"a = 0; b = 0; repeat 10 { a += 1000000000000000000; b += 1000000000000000000 + d2 }; a - b",
 		"n = 1; repeat 100 { n = n * 2 + d2 }; n > 5",
 		"n = 0; repeat until 30d6 == 180 { n += 1 }; n",
+		"n = 0; if d1000 == 1 { repeat until 25d6 == 150 { n += 1 } }; n",
+		"money = 10; n = 0; repeat until money == 0 { money = min(money + d{-1, 1: 2}, 61); n += 1 }; n",
 	} {
 		if _, err := onlyOdds(t, src); !plan.IsOverflow(err) {
 			t.Errorf("%s: got %v", src, err)

@@ -111,7 +111,7 @@ func deepen(m *budget.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Ans
 			case ask.Value == nil:
 				answer.numberTuples(result, ask.Hand != nil)
 			case ask.Kinds[0].IsNumber() && answer.Bound > 0:
-				answer.measure(m, p, ask.Value)
+				answer.measure(m, p, ask)
 			}
 			return answer
 		}
@@ -121,8 +121,8 @@ func deepen(m *budget.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Ans
 }
 
 // measure sets the margins of a bounded number. What is unresolved may be any of its possible values, as far as its norm allows.
-func (a *Answer) measure(m *budget.Meter, p *plan.Plan, value plan.Number) {
-	chances := make([]float64, len(a.Weights))
+func (a *Answer) measure(m *budget.Meter, p *plan.Plan, ask *plan.Ask) {
+	value, chances := ask.Value, make([]float64, len(a.Weights))
 	for i, weight := range a.Weights {
 		chances[i] = model.Ratio(weight, a.Total)
 	}
@@ -134,7 +134,14 @@ func (a *Answer) measure(m *budget.Meter, p *plan.Plan, value plan.Number) {
 		tail.Allow(math.Pow(a.Bound, 1-2.0/tailOrder), newNorms(p).of(value, tailOrder)+moments.Size, moments.Variance)
 		doubt = dist.Doubt{Mean: min(doubt.Mean, tail.Mean), Square: min(doubt.Square, tail.Square)}
 	}
-	a.Margins = moments.Margins(doubt)
+	if a.Margins = moments.Margins(doubt); !a.Margins.Known() {
+		kept := 1.0
+		if a.Given != nil {
+			kept, _ = a.Given.Float64()
+		}
+		bulk := chain.BulkOf(m, p, ask).Doubt(moments, a.Bound, kept, a.Possible)
+		a.Margins = moments.Margins(dist.Doubt{Mean: min(doubt.Mean, bulk.Mean), Square: min(doubt.Square, bulk.Square)})
+	}
 }
 
 // sharpened does the work again with endless rolls followed further, until the mean and the standard deviation

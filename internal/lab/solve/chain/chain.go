@@ -74,7 +74,7 @@ func Solve(m *budget.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) 
 	least := 1e-20
 	for spent := int64(patience); !complete; spent = min(2*spent, 1<<50) {
 		// While little is spent, stop only if the rest is far out of reach: it may yet prove finite, and give fractions.
-		tolerance, early := 1e-40, spent < 8*patience && 8*spent < m.Left() && int64(g.Len()) < m.Room()/512
+		tolerance, early := 1e-40, !g.machine.Truncated && spent < 8*patience && 8*spent < m.Left() && int64(g.Len()) < m.Room()/512
 		if spent > 16*patience || 4*spent > m.Left() || int64(g.Len()) > m.Room()/256 {
 			tolerance = widestBound / 2
 		} else if !early {

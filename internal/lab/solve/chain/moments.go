@@ -59,32 +59,37 @@ func (g *game) mean() (mean, kept *big.Rat) {
 	return mean, kept
 }
 
-// measure sets the margins of a result whose outcomes are states.
-func (g *game) measure(c *markov.Chain, result *Result, chances []markov.Float, unresolved float64) {
-	moments, kept := momentsOf(result, chances)
-	result.Possible = g.possible(c)
-	doubt := moments.Unresolved(unresolved/kept, result.Possible)
-	for i, chance := range chances {
-		doubt.Allow(chance.Error/kept, moments.Deviation(result.Outcomes[i][0]), moments.Variance)
-	}
-	if g.machine.Overflow != nil { // the values go on past 64 bits, so the last that fit must not matter either
-		furthest := 0
-		for i := range chances {
-			if math.Abs(moments.Deviation(result.Outcomes[i][0])) > math.Abs(moments.Deviation(result.Outcomes[furthest][0])) {
-				furthest = i
-			}
-		}
-		if last := result.Outcomes[furthest][0]; math.Abs(float64(last)) > 1<<32 {
-			doubt.Allow(chances[furthest].Value/kept, moments.Deviation(last), 0)
+// measure sets the margins of outcomes that are states.
+func (g *game) measure(c *markov.Chain, found *outcomes, unresolved float64) {
+	moments, kept := found.moments()
+	var rounding dist.Doubt
+	furthest := 0
+	for i, chance := range found.chances {
+		deviation := moments.Deviation(found.Outcomes[i][0])
+		rounding.Allow(chance.Error/kept, deviation, moments.Variance)
+		if math.Abs(deviation) > math.Abs(moments.Deviation(found.Outcomes[furthest][0])) {
+			furthest = i
 		}
 	}
-	result.Margins = moments.Margins(doubt)
+	// If the values go on past 64 bits, the last that fit must not matter either.
+	if last := found.Outcomes[furthest][0]; g.machine.Overflow != nil && math.Abs(float64(last)) > 1<<32 {
+		rounding.Allow(found.chances[furthest].Value/kept, moments.Deviation(last), 0)
+	}
+	found.Possible = g.possible(c)
+	within := func(bulk Bulk) dist.Margins {
+		doubt := bulk.Doubt(moments, unresolved/kept, kept, found.Possible)
+		return moments.Margins(dist.Doubt{Mean: doubt.Mean + rounding.Mean, Square: doubt.Square + rounding.Square})
+	}
+	if found.Margins = within(Bulk{Range: plan.Everything}); !found.Margins.Known() {
+		found.Margins = within(BulkOf(g.meter, g.program.Plan, g.ask))
+	}
 }
 
-func momentsOf(result *Result, chances []markov.Float) (moments dist.Moments, kept float64) {
-	values, weights := make([]int64, len(chances)), make([]float64, len(chances))
-	for i, chance := range chances {
-		values[i], weights[i], kept = result.Outcomes[i][0], chance.Value, kept+chance.Value
+// moments returns those of a number's chances, and their sum.
+func (o *outcomes) moments() (moments dist.Moments, kept float64) {
+	values, weights := make([]int64, len(o.chances)), make([]float64, len(o.chances))
+	for i, chance := range o.chances {
+		values[i], weights[i], kept = o.Outcomes[i][0], chance.Value, kept+chance.Value
 	}
 	return dist.MomentsOf(values, weights), kept
 }
@@ -98,23 +103,23 @@ func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved floa
 
 	// The tally lets its tail go, which the earnings include. So the gap between their moments bounds what it missed.
 	tally := func(least float64) {
-		endings, letGo := c.Tally(least*kept.Value, nil)
-		found, chances := g.gather(endings, unresolved+letGo)
-		if found == nil {
+		defer m.Scope()()
+		found := g.newOutcomes()
+		if letGo, rounding := c.Tally(least*kept.Value, nil, found.addChance); found.bound(unresolved+letGo+rounding) == nil {
 			return
 		}
-		moments, _ := momentsOf(found, chances)
+		moments, _ := found.moments()
 		doubt := moments.Unresolved(unresolved/kept.Value, plan.Everything)
 		tallied, inKept := -moments.Deviation(earnings.Origin), kept.Error/kept.Value+1e-15
 		doubt.Mean += math.Abs(mean-tallied) + earnings.Mean.Error/kept.Value + float64(inKept*math.Abs(mean))
 		doubt.Square += math.Abs(square-moments.Variance-float64(tallied*tallied)) + earnings.Square.Error/kept.Value +
 			float64(inKept*square) + float64(2*math.Abs(tallied)*doubt.Mean)
-		result, found.Margins = found, moments.Margins(doubt)
+		result, found.Margins = found.Result, moments.Margins(doubt)
 	}
 	before, passes := m.Left(), c.Passes(estimate)
 	if passes < longish {
 		tally(tail)
-	} else if passes < markov.LongWait || math.Sqrt(square-float64(mean*mean)) < markov.LongWait {
+	} else if passes < markov.LongWait || math.Sqrt(square-float64(mean*mean)) < markov.LongWait*float64(c.Stride()) {
 		m.Try(m.Left()/8*7, func() { tally(tail) })
 	}
 	switch {
@@ -136,9 +141,10 @@ func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved floa
 
 // meanAlone returns a result that has no outcomes, or nil if the mean is unknown too.
 func (g *game) meanAlone(earnings markov.Earnings, kept markov.Float, unresolved float64) *Result {
-	const rareTail = 20 // times the mean, which a wait passes once in a billion trials
+	const rareTail = 20 // standard deviations, by which a wait passes its mean once in a billion trials
 	mean := earnings.Mean.Value / kept.Value
-	if math.Abs(float64(earnings.Origin))+float64(rareTail*math.Abs(mean)) >= math.MaxInt64 {
+	spread := math.Sqrt(max(0, earnings.Square.Value/kept.Value-float64(mean*mean)))
+	if math.Abs(float64(earnings.Origin)+mean)+float64(rareTail*spread) >= math.MaxInt64 {
 		budget.Must(markov.ErrOverflow)
 	}
 	result := &Result{Possible: plan.Everything, Shallow: g.machine.Truncated}

@@ -1,11 +1,8 @@
 package chain
 
 import (
-	"cmp"
-	"maps"
 	"math"
 	"math/big"
-	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
@@ -33,36 +30,24 @@ func (g *game) exact() *Result {
 	if g.machine.Truncated {
 		return nil
 	}
-	var endings []markov.Ending
-	var weights []*big.Int
-	var total *big.Int
+	var result *Result
 	c := g.chain()
 	g.affordable(func(steps int64) {
-		if c.HasRewards() {
-			endings, weights, total = c.SolveEndings(steps, g.signs(c))
-		} else if solution := c.Solve(steps); solution != nil {
-			weights, total = solution.Weights, solution.Total
-			for _, end := range solution.Ends {
-				endings = append(endings, markov.Ending{State: end})
-			}
+		found := g.newOutcomes()
+		total := c.SolveEndings(steps, g.signs(c), found.addWeight)
+		if total == nil {
+			return
 		}
+		if kept := dist.SumOf(found.Weights); kept.Cmp(total) != 0 {
+			g.meter.Spend(budget.GCDCost(total, kept))
+			found.Kept.SetFrac(kept, total)
+		}
+		result = found.Result
 	})
-	if total == nil {
+	if result == nil {
 		return g.certain()
 	}
-	result := g.newOutcomes()
-	defer result.index.Free()
-	for i, ending := range endings {
-		if g.counts(ending.State) {
-			weight := result.Weights[result.place(ending)]
-			weight.Add(weight, weights[i])
-		}
-	}
-	if kept := dist.SumOf(result.Weights); kept.Cmp(total) != 0 {
-		g.meter.Spend(budget.GCDCost(total, kept))
-		result.Kept.SetFrac(kept, total)
-	}
-	return result.Result
+	return result
 }
 
 // certain returns the result of a complete game that can end in only one way, or else nil. That needs no fractions.
@@ -79,45 +64,92 @@ func (g *game) certain() *Result {
 	if g.program.Test != nil {
 		totals = totals.Clamp(-1, 1)
 	}
-	result := g.newOutcomes()
-	defer result.index.Free()
+	defer g.meter.Scope()()
+	found := g.newOutcomes()
 	for _, total := range []int64{totals.Min, min(max(0, totals.Min), totals.Max), totals.Max} {
-		if result.place(markov.Ending{State: ends[0], Reward: total}) > 0 {
+		if found.place(markov.Ending{State: ends[0], Reward: total}) > 0 {
 			return nil
 		}
 	}
-	result.Weights[0].SetInt64(1)
-	return result.Result
+	found.Weights[0].SetInt64(1)
+	return found.Result
 }
 
-// outcomes are a Result in the making.
+// outcomes are a Result in the making, from exact weights or from chances in floats.
+// Their memory counts against the meter until its Scope ends.
 type outcomes struct {
 	*Result
-	game  *game
-	index *dist.TupleIndex
+	game     *game
+	index    *dist.TupleIndex
+	chances  []markov.Float
+	vanished float64 // bounds the chances that were too small for a float
 }
 
-func (g *game) newOutcomes() outcomes {
-	return outcomes{&Result{Kept: big.NewRat(1, 1), Possible: plan.Everything}, g, dist.NewTupleIndex(g.meter, max(1, len(g.ask.Parts)))}
+func (g *game) newOutcomes() *outcomes {
+	return &outcomes{Result: &Result{Kept: big.NewRat(1, 1), Possible: plan.Everything}, game: g, index: dist.NewTupleIndex(g.meter, max(1, len(g.ask.Parts)))}
 }
 
 // place returns where the outcome of an ending that counts stands in the result, adding it with no weight if it is new.
-func (o outcomes) place(ending markov.Ending) int {
+func (o *outcomes) place(ending markov.Ending) int {
+	const outcomeBytes = 160
 	g, values := o.game, []int64{ending.Reward}
 	if g.program.Test != nil {
 		values[0] = plan.OneIf(g.program.Test.Holds(ending.Reward, 0))
 	} else if !g.program.Counted {
 		values = g.States.Values(ending.State, values[:0])
 	}
-	g.meter.Spend(budget.OutcomeCost)
+	g.meter.Spend(2 * budget.LookupCost)
 	at, added := o.index.Put(values)
 	if added {
+		g.meter.Spend(budget.OutcomeCost)
+		g.meter.Hold(outcomeBytes)
 		if g.ask.Hand != nil {
 			values = g.pools.Entries(values[0])
 		}
-		o.Outcomes, o.Weights = append(o.Outcomes, values), append(o.Weights, new(big.Int))
+		o.Outcomes, o.Weights, o.chances = append(o.Outcomes, values), append(o.Weights, new(big.Int)), append(o.chances, markov.Float{})
 	}
 	return at
+}
+
+func (o *outcomes) addWeight(ending markov.Ending, weight *big.Int) {
+	if o.game.counts(ending.State) {
+		at := o.place(ending)
+		o.Weights[at].Add(o.Weights[at], weight)
+	}
+}
+
+func (o *outcomes) addChance(ending markov.Ending, chance markov.Float) {
+	if chance.Value == 0 {
+		o.vanished += chance.Error
+	} else if o.game.counts(ending.State) {
+		at := o.place(ending)
+		o.chances[at].Add(chance)
+	}
+}
+
+// bound returns the result that the chances make while so much is unresolved, or nil if its bound would be too wide.
+func (o *outcomes) bound(unresolved float64) *Result {
+	const mantissa = 53
+	var sum, slack markov.Float
+	least := 0 // of the exponents
+	for _, chance := range o.chances {
+		sum.Add(markov.Float{Value: chance.Value})
+		slack.Add(markov.Float{Value: chance.Error})
+		_, exponent := math.Frexp(chance.Value)
+		least = min(least, exponent)
+	}
+	// An event and its opposite are off by so much between them, which moves their ratio by at most that share of the true sum.
+	off := slack.Value + slack.Error + unresolved + o.vanished
+	if o.Bound = 1.001 * off / (sum.Value - sum.Error - off); !(0 < o.Bound && o.Bound <= widestBound) {
+		return nil
+	}
+	o.Kept.SetFloat64(min(sum.Value, 1))
+	o.Shallow = o.game.machine.Truncated
+	for i, chance := range o.chances {
+		fraction, exponent := math.Frexp(chance.Value)
+		o.Weights[i].Lsh(o.Weights[i].SetInt64(int64(math.Ldexp(fraction, mantissa))), uint(exponent-least))
+	}
+	return o.Result
 }
 
 // truncated is bounded for a game that is not complete. It takes as few of the states as will do, since each adds to the rounding.
@@ -146,83 +178,45 @@ func (g *game) truncated(tolerance float64) (found *Result) {
 // bounded returns the result in floats, from the game's chain or a prefix of it. It is nil if more than
 // the tolerance is unresolved, as a share of the trials that count, or if the bounds come out too wide.
 func (g *game) bounded(c *markov.Chain, tolerance float64) *Result {
-	estimate, endings := c.Approximate(), map[markov.Ending]markov.Float{}
+	estimate := c.Approximate()
 	var kept, open markov.Float
 	for state := range c.Len() {
-		if chance := estimate.Visits[state]; g.counts(state) {
-			endings[markov.Ending{State: state}] = chance
-			kept.Add(chance)
+		if g.counts(state) {
+			kept.Add(estimate.Visits[state])
 		} else if g.isOpen(c, state) {
-			open.Add(chance)
+			open.Add(estimate.Visits[state])
 		}
 	}
 	unresolved := open.Value + open.Error + estimate.LetGo
-	switch {
-	case !(unresolved <= tolerance*kept.Value):
+	if !(unresolved <= tolerance*kept.Value) {
 		return nil
-	case c.HasRewards() && g.addsUp():
+	}
+	if c.HasRewards() && g.addsUp() {
 		return g.total(c, estimate, unresolved)
-	case c.HasRewards():
-		signs := g.signs(c)
-		if signs != nil && open.Value == 0 && c.Passes(estimate) >= longish {
-			if leap := c.Leap(signs, g.meter.Left()/2); leap != nil {
-				result, _ := g.gather(leap.Endings, unresolved+leap.LetGo)
-				return result
+	}
+	defer g.meter.Scope()()
+	found := g.newOutcomes()
+	if !c.HasRewards() {
+		for state := range c.Len() {
+			if g.counts(state) {
+				found.addChance(markov.Ending{State: state}, estimate.Visits[state])
 			}
 		}
-		endings, letGo := c.Tally(tail*kept.Value, signs)
-		result, _ := g.gather(endings, unresolved+letGo)
+		result := found.bound(unresolved)
+		if result != nil && g.isNumber() {
+			g.measure(c, found, unresolved)
+		}
 		return result
 	}
-	result, chances := g.gather(endings, unresolved)
-	if result != nil && g.isNumber() {
-		g.measure(c, result, chances, unresolved)
-	}
-	return result
-}
-
-// gather returns a result that has the outcomes of the endings, and the chance of each. It is nil if its bound would be too wide.
-func (g *game) gather(endings map[markov.Ending]markov.Float, unresolved float64) (_ *Result, chances []markov.Float) {
-	result := g.newOutcomes()
-	defer result.index.Free()
-	inOrder := func(a, b markov.Ending) int { return cmp.Or(int(a.State-b.State), cmp.Compare(a.Reward, b.Reward)) }
-	for _, ending := range slices.SortedFunc(maps.Keys(endings), inOrder) {
-		if chance := endings[ending]; chance.Value == 0 {
-			unresolved += chance.Error
-		} else if g.counts(ending.State) {
-			at := result.place(ending)
-			if at == len(chances) {
-				chances = append(chances, markov.Float{})
+	signs := g.signs(c)
+	if signs != nil && open.Value == 0 && c.Passes(estimate) >= longish {
+		if leap := c.Leap(signs, g.meter.Left()/2); leap != nil {
+			for i, ending := range leap.Endings {
+				found.addChance(ending, leap.Chances[i])
 			}
-			chances[at].Add(chance)
+			return found.bound(unresolved + leap.LetGo)
 		}
 	}
-	var sum, slack markov.Float
-	for _, chance := range chances {
-		sum.Add(markov.Float{Value: chance.Value})
-		slack.Add(markov.Float{Value: chance.Error})
-	}
-	// An event and its opposite are off by so much between them, which moves their ratio by at most that share of the true sum.
-	off := slack.Value + slack.Error + unresolved
-	if result.Bound = 1.001 * off / (sum.Value - sum.Error - off); !(0 < result.Bound && result.Bound <= widestBound) {
-		return nil, nil
-	}
-	result.Kept.SetFloat64(min(sum.Value, 1))
-	result.Shallow = g.machine.Truncated
-	setWeights(result.Weights, chances)
-	return result.Result, chances
-}
-
-// setWeights makes whole numbers of the chances.
-func setWeights(weights []*big.Int, chances []markov.Float) {
-	const mantissa = 53
-	least := 0
-	for _, chance := range chances {
-		_, exponent := math.Frexp(chance.Value)
-		least = min(least, exponent)
-	}
-	for i, chance := range chances {
-		fraction, exponent := math.Frexp(chance.Value)
-		weights[i].Lsh(weights[i].SetInt64(int64(math.Ldexp(fraction, mantissa))), uint(exponent-least))
-	}
+	letGo, rounding := c.Tally(tail*kept.Value, signs, found.addChance)
+	return found.bound(unresolved + letGo + rounding)
 }

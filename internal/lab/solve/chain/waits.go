@@ -1,6 +1,7 @@
 package chain
 
 import (
+	"math"
 	"math/big"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
-// This file answers a question about a number that has no end of values by way of another, whose states are few.
+// This file learns about a number that has no end of values by way of other questions, whose states are few.
 
 // inLaps is Solve for a long wait that is read through //, % or max. It returns nil unless counting laps leaves few states.
 func inLaps(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
@@ -61,12 +62,84 @@ func Never(m *budget.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64
 	return result != nil && result.Outcomes[0][0] == 0
 }
 
-// compared returns the game that asks `x op limit` in place of a question, and whether a short look found all its states.
+// compared is instead for the question `x op limit`.
 func compared(m *budget.Meter, p *plan.Plan, ask *plan.Ask, x plan.Number, op plan.Op, limit int64) (g *game, complete bool) {
-	test, asking, facts := *ask, *p, *x.About()
+	facts := *x.About()
 	facts.Value = plan.Range{Max: 1}
-	test.Value = &plan.Binary{Facts: facts, Op: op, X: x, Y: plan.NewConst(ask.Span, limit)}
-	asking.Steps = append(slices.Clone(p.Steps[:slices.Index(p.Steps, plan.Step(ask))]), &test)
-	g = newGame(m, &asking, &test, compile.Options{Unroll: true})
+	return instead(m, p, stepsAbove(p, ask), &plan.Binary{Facts: facts, Op: op, X: x, Y: plan.NewConst(ask.Span, limit)})
+}
+
+func stepsAbove(p *plan.Plan, ask *plan.Ask) []plan.Step {
+	return slices.Clone(p.Steps[:slices.Index(p.Steps, plan.Step(ask))])
+}
+
+// instead returns the game that asks for x after some steps of p, and whether a short look found all its states.
+func instead(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) (g *game, complete bool) {
+	ask, asking := &plan.Ask{Span: x.About().Span, Value: x, Kinds: []plan.Kind{plan.Numeric}}, *p
+	asking.Steps = slices.Concat(steps, []plan.Step{ask})
+	g = newGame(m, &asking, ask, compile.Options{Unroll: true})
 	return g, !g.program.Hoards && g.explore(patience/10) && !g.machine.Truncated
+}
+
+// A Bulk is a range that a number leaves with a chance of at most Rest, whether or not the trial counts.
+type Bulk struct {
+	plan.Range
+	Rest float64
+}
+
+// Doubt returns that of a share of the trials that count, whose values are unresolved.
+func (b Bulk) Doubt(moments dist.Moments, unresolved, kept float64, possible plan.Range) dist.Doubt {
+	within, beyond := moments.Unresolved(unresolved, b.Intersect(possible)), moments.Unresolved(b.Rest/kept, possible)
+	return dist.Doubt{Mean: within.Mean + beyond.Mean, Square: within.Square + beyond.Square}
+}
+
+// BulkOf bounds a formula of counters, such as `sum(t) * size(t)`. Together they have too many values to follow far,
+// but each alone is the reward of a small chain, and so can be followed until what is left is negligible.
+func BulkOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (bulk Bulk) {
+	var of func(steps []plan.Step, x plan.Node) plan.Range
+	of = func(steps []plan.Step, x plan.Node) plan.Range {
+		const narrow = 1000
+		m.Spend(budget.OutcomeCost + len(steps))
+		r := x.About().Value
+		if !r.Wider(narrow) {
+			return r
+		}
+		switch x := x.(type) {
+		case *plan.Binary:
+			bounds, _ := x.Op.Bounds(of(steps, x.X), of(steps, x.Y))
+			return r.Intersect(bounds)
+		case *plan.Unary:
+			bounds, _ := x.Op.Bounds(of(steps, x.X), plan.Range{})
+			return r.Intersect(bounds)
+		case *plan.If:
+			return of(steps, x.Then).Union(of(steps, x.Else))
+		case *plan.Let:
+			return of(slices.Concat(steps, x.Steps), x.Value)
+		case *plan.Ref:
+			for i, step := range steps {
+				if bind, ok := step.(*plan.Bind); ok && bind.Var == x.Var && !x.Var.Changes {
+					return of(steps[:i], bind.Value)
+				}
+			}
+		}
+		alone := counterBulk(m, p, steps, x.(plan.Number))
+		bulk.Rest += alone.Rest
+		return r.Intersect(alone.Range)
+	}
+	bulk.Range = plan.Everything
+	steps := slices.DeleteFunc(stepsAbove(p, ask), func(step plan.Step) bool { _, isGiven := step.(*plan.Given); return isGiven })
+	// A fault here is none of the program's, whose givens and branches may keep clear of it.
+	_ = budget.Catch(func() { m.Try(min(4*patience, m.Left()/4), func() { bulk.Range = of(steps, ask.Value) }) })
+	return bulk
+}
+
+func counterBulk(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) Bulk {
+	g, complete := instead(m, p, steps, x)
+	defer g.free()
+	if !complete || !g.program.Counted || g.machine.Overflow != nil {
+		return Bulk{Range: plan.Everything}
+	}
+	seen := plan.Range{Min: math.MaxInt64, Max: math.MinInt64}
+	rest, _ := g.chain().Tally(negligible*tail, nil, func(ending markov.Ending, _ markov.Float) { seen = seen.Union(plan.Only(ending.Reward)) })
+	return Bulk{seen, rest}
 }

@@ -74,16 +74,36 @@ func TestLeapMatchesTally(t *testing.T) {
 		if leap == nil {
 			t.Fatalf("%s: no leap", src)
 		}
-		endings, _ := g.chain().Tally(tail, signs)
 		want := map[markov.Ending]float64{}
-		for ending, chance := range endings {
+		g.chain().Tally(tail, signs, func(ending markov.Ending, chance markov.Float) {
 			ending.Reward = min(max(ending.Reward, -1), 1)
 			want[ending] += chance.Value
-		}
-		for ending, got := range leap.Endings {
-			if math.Abs(got.Value-want[ending]) > 1e-10 {
+		})
+		for i, ending := range leap.Endings {
+			if got := leap.Chances[i]; math.Abs(got.Value-want[ending]) > 1e-10 {
 				t.Errorf("%s: got %v for the sign %d, want %v", src, got.Value, ending.Reward, want[ending])
 			}
 		}
+	}
+}
+
+func TestBulkHoldsTheOutcomes(t *testing.T) {
+	ctx, narrowed := t.Context(), 0
+	rapid.Check(t, func(t *rapid.T) {
+		src := fmt.Sprintf("k = d3; n = 0; repeat until d2 == 1 { n += d3 - 1; k += 1 }; given n != 2; %s * k", formula(t, rapid.IntRange(0, 2).Draw(t, "depth")))
+		p, m := plantest.Plan(t, src), budget.NewMeter(ctx, budget.New(budget.Limits{}))
+		bulk := BulkOf(m, p, p.Questions()[0])
+		if !bulk.Wider(1e9) && bulk.Rest < negligible {
+			narrowed++
+		}
+		g, _ := open(m, p, p.Questions()[0], patience/100)
+		for _, end := range g.ends() {
+			if value := g.States.Values(end, nil)[0]; !bulk.Contains(value) {
+				t.Fatalf("%s: %d is outside %v", src, value, bulk)
+			}
+		}
+	})
+	if narrowed < 90 {
+		t.Errorf("only %d ranges were narrow", narrowed)
 	}
 }

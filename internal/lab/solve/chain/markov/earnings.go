@@ -24,20 +24,43 @@ func addRewards(a, b int64) int64 {
 // LongWait is the mean number of passes from which a counter has about a million outcomes, too many to list.
 const LongWait = 20_000
 
-// Passes returns the mean number of moves that earn something and stay in a cycle.
-func (c *Chain) Passes(estimate *Estimate) (passes float64) {
-	for _, s := range c.cycles {
-		k := c.cycle(s)
-		for _, state := range k.states {
+// eachPass visits the moves that earn something and stay in one of some cycles.
+func (c *Chain) eachPass(cycles []component, visit func(from int32, reward int64, chance float64)) {
+	for _, k := range cycles {
+		for _, state := range c.states(k) {
 			row := c.Row(state)
 			for i, reward := range row.Rewards {
 				if reward != 0 && c.inside(k, row.To[i]) {
-					passes += float64(estimate.Visits[state].Value * row.Chances[i])
+					visit(state, reward, row.Chances[i])
 				}
 			}
 		}
 	}
+}
+
+// earnedWithin reports whether some passes round the cycles earn more than nothing, and whether some earn less.
+func (c *Chain) earnedWithin(cycles ...component) (gains, losses bool) {
+	c.eachPass(cycles, func(_ int32, reward int64, _ float64) { gains, losses = gains || reward > 0, losses || reward < 0 })
+	return gains, losses
+}
+
+// Passes returns the mean number of moves that earn something and stay in a cycle.
+func (c *Chain) Passes(estimate *Estimate) (passes float64) {
+	c.eachPass(c.cycles, func(from int32, _ int64, chance float64) { passes += float64(estimate.Visits[from].Value * chance) })
 	return passes
+}
+
+// Stride returns the greatest common divisor of what those moves earn, which is how far apart their totals lie.
+func (c *Chain) Stride() (stride int64) {
+	c.eachPass(c.cycles, func(_ int32, reward int64, _ float64) { stride = gcd(stride, reward) })
+	return stride
+}
+
+func gcd(a, b int64) int64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return max(a, -a)
 }
 
 // Earnings are the first two moments of the total reward, as far as the graph goes.
@@ -142,7 +165,7 @@ func (c *Chain) LeastTotals(sign int64) []int64 {
 	}
 	var queue Queue
 	for k := range c.components() {
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			if least[state] < math.MaxInt64 {
 				queue = append(queue, Ranked{Rank: least[state], State: state})
 			}

@@ -55,7 +55,7 @@ func (c *Chain) Solve(steps int64) *Solution {
 	solution := &Solution{}
 	var ends []*fraction
 	for k := range c.components() {
-		switch state, row := k.states[0], c.Row(k.states[0]); {
+		switch state, row := c.order[k.first], c.Row(c.order[k.first]); {
 		case c.meter.Left() < s.floor:
 			return nil
 		case len(row.To) == 0:
@@ -83,16 +83,16 @@ func (c *Chain) leastCost() (steps float64) {
 	lengths := model.Zeros[int64](int(c.Len())) // in bits
 	for k := range c.components() {
 		var length int64
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			length = max(length, lengths[state])
 		}
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			if row := c.Row(state); len(row.To) > 0 {
 				length += int64(row.Total.BitLen() - 1)
 			}
 		}
 		words, leaving := float64(length)/64, 0
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			for _, to := range c.Next(state) {
 				if !c.inside(k, to) {
 					lengths[to], leaving = max(lengths[to], length), leaving+1
@@ -151,16 +151,16 @@ func (s *solver) leave(k component, state int32) {
 
 // cross takes the chances through a component that has cycles. It reports false if that is too much work.
 func (s *solver) cross(k component) bool {
-	if len(k.states) <= smallCycle {
+	if k.size() <= smallCycle {
 		s.crossSmall(k)
 		return true
 	}
-	entering, b := make([]*fraction, len(k.states)), make([]*big.Int, len(k.states))
+	entering, b := make([]*fraction, k.size()), make([]*big.Int, k.size())
 	var wanted []int32
-	for i, state := range k.states {
+	for i, state := range s.states(k) {
 		entering[i] = s.chance(state)
 		b[i] = &entering[i].num
-		if row := s.Row(state); row.Rewards != nil || slices.ContainsFunc(row.To, func(to int32) bool { return !s.inside(k, to) }) {
+		if s.Row(state).Rewards != nil || s.leaves(k, state) {
 			wanted = append(wanted, int32(i))
 		}
 	}
@@ -176,17 +176,17 @@ func (s *solver) cross(k component) bool {
 		visits.num.Set(nums[n])
 		visits.set(common)
 		visits.divide(powers)
-		s.leave(k, k.states[i])
+		s.leave(k, s.states(k)[i])
 	}
-	for _, state := range k.states {
+	for _, state := range s.states(k) {
 		s.chances[state] = nil
 	}
 	return true
 }
 
 func (c *Chain) system(k component) *linear.System {
-	rows := make([]linear.Row, len(k.states))
-	for i, state := range k.states {
+	rows := make([]linear.Row, k.size())
+	for i, state := range c.states(k) {
 		row, r := c.Row(state), &rows[i]
 		c.meter.Spend(len(row.To)+1, budget.LookupCost)
 		r.Total = row.Total
@@ -212,18 +212,18 @@ type inverse struct {
 func (s *solver) crossSmall(k component) {
 	inverse := s.inverseOf(k)
 	var entering, visits [smallCycle]*fraction
-	for j, state := range k.states {
+	for j, state := range s.states(k) {
 		entering[j] = s.chance(state)
 	}
-	s.basis.common(entering[:len(k.states)])
-	for i := range k.states {
+	s.basis.common(entering[:k.size()])
+	for i := range s.states(k) {
 		visits[i] = s.basis.zero()
-		for j := range k.states {
+		for j := range s.states(k) {
 			s.basis.add(visits[i], entering[j], inverse.adjugate[j][i])
 		}
 		visits[i].divide(inverse.determinant)
 	}
-	for i, state := range k.states {
+	for i, state := range s.states(k) {
 		s.basis.release(entering[i])
 		s.chances[state] = visits[i]
 		s.leave(k, state)
@@ -240,7 +240,7 @@ func appendWhole(key []byte, n *big.Int) []byte {
 
 func (s *solver) inverseOf(k component) *inverse {
 	key := s.key[:0]
-	for _, state := range k.states {
+	for _, state := range s.states(k) {
 		row := s.Row(state)
 		key = appendWhole(key, row.Total)
 		for edge, to := range row.To {
@@ -255,7 +255,7 @@ func (s *solver) inverseOf(k component) *inverse {
 		return known
 	}
 	system, found := s.system(k), &inverse{}
-	all := make([]int32, len(k.states))
+	all := make([]int32, k.size())
 	for i := range all {
 		all[i] = int32(i)
 	}

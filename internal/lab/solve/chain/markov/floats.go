@@ -62,7 +62,7 @@ func (c *Chain) spread(weights []Float) (letGo float64) {
 		if k.cyclic {
 			letGo += c.countVisits(k, weights)
 		}
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			if visits, row := weights[state], c.Row(state); visits.Value >= smallest {
 				for i, to := range row.To {
 					if !c.inside(k, to) {
@@ -78,14 +78,14 @@ func (c *Chain) spread(weights []Float) (letGo float64) {
 // countVisits replaces the chance of entering the component at each state by the expected visits to it.
 // It returns a bound on the chance that it lets go.
 func (c *Chain) countVisits(k component, chances []Float) (letGo float64) {
-	if state := k.states[0]; len(k.states) == 1 {
+	if state := c.order[k.first]; k.size() == 1 {
 		chances[state] = chances[state].times(1 / c.floatRow(k, state).Leaving)
 		chances[state].Error += 4 * unit * chances[state].Value
 		return 0
 	}
-	rows, successors := make([]linear.FloatRow, len(k.states)), make([][]int32, len(k.states))
-	visits, moves := make([]Float, len(k.states)), 0
-	for i, state := range k.states {
+	rows, successors := make([]linear.FloatRow, k.size()), make([][]int32, k.size())
+	visits, moves := make([]Float, k.size()), 0
+	for i, state := range c.states(k) {
 		rows[i], visits[i] = c.floatRow(k, state), chances[state]
 		successors[i], moves = rows[i].Cols, moves+len(rows[i].Cols)+1
 	}
@@ -101,7 +101,7 @@ func (c *Chain) countVisits(k component, chances []Float) (letGo float64) {
 	} else {
 		letGo = c.visitsByIteration(rows, visits)
 	}
-	for i, state := range k.states {
+	for i, state := range c.states(k) {
 		chances[state] = visits[i]
 	}
 	return letGo

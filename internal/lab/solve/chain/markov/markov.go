@@ -37,12 +37,16 @@ type Chain struct {
 	*model.Graph
 	meter *budget.Meter
 
-	order  []int32 // the states of a component stand together, before all that they lead to
-	place  []int32 // by state, its index in order
-	cycles []span  // the components that have a cycle, in order
+	order  []int32     // the states of a component stand together, before all that they lead to
+	place  []int32     // by state, its index in order
+	cycles []component // those that have a cycle, in order
 }
 
-type span struct{ first, end int32 }
+// A component is states that can all reach one another. They have the places from first to just before end.
+type component struct {
+	first, end int32
+	cyclic     bool
+}
 
 const (
 	edgeCost   = 12 // steps, for a pass that does little with each edge
@@ -61,7 +65,7 @@ func New(m *budget.Meter, g *model.Graph) *Chain {
 	}
 	model.Components(g.Len(), roots, g.Next, func(states []int32) {
 		if g.Cyclic(states) {
-			c.cycles = dist.Push(c.cycles, span{free - int32(len(states)), free})
+			c.cycles = dist.Push(c.cycles, component{free - int32(len(states)), free, true})
 			slices.Sort(states)
 		}
 		for _, state := range slices.Backward(states) {
@@ -82,35 +86,32 @@ func (c *Chain) Free() {
 // Absorbs reports whether a state is known to have no moves.
 func (c *Chain) Absorbs(state int32) bool { return c.Expanded(state) && len(c.Next(state)) == 0 }
 
-// A component is states that can all reach one another.
-type component struct {
-	states []int32
-	first  int32 // the place of states[0]
-	cyclic bool
-}
+func (k component) size() int { return int(k.end - k.first) }
+
+func (c *Chain) states(k component) []int32 { return c.order[k.first:k.end] }
 
 // local returns the index of a state in a component, or false if it lies outside.
 func (c *Chain) local(k component, state int32) (int32, bool) {
 	i := c.place[state] - k.first
-	return i, uint32(i) < uint32(len(k.states))
+	return i, uint32(i) < uint32(k.end-k.first)
 }
 
 // inside reports whether a move from a component to a state stays in it.
-func (c *Chain) inside(k component, state int32) bool {
-	return k.cyclic && uint32(c.place[state]-k.first) < uint32(len(k.states))
-}
+func (c *Chain) inside(k component, state int32) bool { return k.cyclic && c.place[state] < k.end }
 
-func (c *Chain) cycle(s span) component { return component{c.order[s.first:s.end], s.first, true} }
+// leaves reports whether some move from a state leaves its component.
+func (c *Chain) leaves(k component, state int32) bool {
+	return slices.ContainsFunc(c.Next(state), func(to int32) bool { return !c.inside(k, to) })
+}
 
 // components yields the components, each before all that it leads to.
 func (c *Chain) components() iter.Seq[component] {
 	return func(yield func(component) bool) {
-		for first, cycles := int32(0), c.cycles; int(first) < len(c.order); {
-			k := component{states: c.order[first : first+1], first: first}
-			if len(cycles) > 0 && cycles[0].first == first {
-				k, cycles = c.cycle(cycles[0]), cycles[1:]
+		for k, cycles := (component{}), c.cycles; int(k.end) < len(c.order); {
+			if k = (component{first: k.end, end: k.end + 1}); len(cycles) > 0 && cycles[0].first == k.first {
+				k, cycles = cycles[0], cycles[1:]
 			}
-			if first += int32(len(k.states)); !yield(k) {
+			if !yield(k) {
 				return
 			}
 		}
@@ -119,37 +120,13 @@ func (c *Chain) components() iter.Seq[component] {
 
 // Trap returns the first state of those in cycles that nothing leaves, and whether there is one.
 func (c *Chain) Trap() (state int32, found bool) {
-	for _, s := range c.cycles {
-		k := c.cycle(s)
-		leaves := func(from int32) bool {
-			return slices.ContainsFunc(c.Next(from), func(to int32) bool { return !c.inside(k, to) })
-		}
-		if !slices.ContainsFunc(k.states, leaves) && (!found || slices.Min(k.states) < state) {
-			state, found = slices.Min(k.states), true
+	for _, k := range c.cycles {
+		states := c.states(k)
+		if !slices.ContainsFunc(states, func(from int32) bool { return c.leaves(k, from) }) && (!found || states[0] < state) {
+			state, found = states[0], true
 		}
 	}
 	return state, found
-}
-
-// earnedWithin reports whether the moves that stay in some cycles earn more than nothing, and whether they earn less.
-func (c *Chain) earnedWithin(cycles ...span) (gains, losses bool) {
-	for _, s := range cycles {
-		k := c.cycle(s)
-		for _, state := range k.states {
-			row := c.Row(state)
-			for i, reward := range row.Rewards {
-				if c.inside(k, row.To[i]) {
-					gains, losses = gains || reward > 0, losses || reward < 0
-				}
-			}
-		}
-	}
-	return gains, losses
-}
-
-func (c *Chain) earnsWithin(k component) bool {
-	gains, losses := c.earnedWithin(span{k.first, k.first + int32(len(k.states))})
-	return gains || losses
 }
 
 // LongestPath returns the most moves that can be made before any cycle is met, and whether there is no cycle.
@@ -159,8 +136,8 @@ func (c *Chain) LongestPath() (moves int64, acyclic bool) {
 		if k.cyclic {
 			return moves, false
 		}
-		for _, to := range c.Next(k.states[0]) {
-			depths[to] = max(depths[to], depths[k.states[0]]+1)
+		for _, to := range c.Next(c.order[k.first]) {
+			depths[to] = max(depths[to], depths[c.order[k.first]]+1)
 			moves = max(moves, depths[to])
 		}
 	}

@@ -135,13 +135,13 @@ func TestIterationKeepsItsBound(t *testing.T) {
 	for range 100 {
 		g := explored(t, randomMoves(r, 0.6, []int64{0}))
 		for c := range g.components() {
-			if len(c.states) == 1 {
+			if c.size() == 1 {
 				continue
 			}
 			var rows []linear.FloatRow
 			var b []*big.Int
 			var all []int32
-			for i, state := range c.states {
+			for i, state := range g.states(c) {
 				rows, b, all = append(rows, g.floatRow(c, state)), append(b, new(big.Int)), append(all, int32(i))
 			}
 			visits := make([]Float, len(rows))
@@ -150,7 +150,7 @@ func TestIterationKeepsItsBound(t *testing.T) {
 			system := g.system(c)
 			nums, det := system.Visits(b, all)
 			for i, num := range nums {
-				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, g.Row(c.states[i]).Total), det))
+				checkBound(t, visits[i], new(big.Rat).SetFrac(num.Mul(num, g.Row(g.states(c)[i]).Total), det))
 			}
 		}
 	}
@@ -162,7 +162,13 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 		rewards := [][]int64{{0, 1, 2}, {0, -1, -5}, {0, 1, -1}}[round%3]
 		moves := randomMoves(r, float64(round%2)*0.3, rewards)
 		g := explored(t, moves)
-		endings, unresolved := g.Tally(1e-20, nil)
+		endings := map[Ending]Float{}
+		letGo, rounding := g.Tally(1e-20, nil, func(ending Ending, chance Float) {
+			sum := endings[ending]
+			sum.Add(chance)
+			endings[ending] = sum
+		})
+		unresolved := letGo + rounding
 		earnings, least := g.Earnings(g.Approximate(), -1), g.LeastTotals(1)
 		var mass, mean, square float64
 		for ending, chance := range endings {
@@ -179,10 +185,11 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 			t.Fatalf("got the mass %g and the mean %g with %g unresolved, want the mean %g", mass, mean, unresolved, want)
 		}
 		if gains, losses := g.earnedWithin(g.cycles...); !gains && !losses {
-			exact, weights, total := g.SolveEndings(math.MaxInt64, nil)
-			for i, ending := range exact {
+			weights := map[Ending]*big.Int{}
+			total := g.SolveEndings(math.MaxInt64, nil, func(ending Ending, weight *big.Int) { weights[ending] = weight })
+			for ending, weight := range weights {
 				got := endings[ending]
-				checkBound(t, Float{got.Value, got.Error + unresolved}, new(big.Rat).SetFrac(weights[i], total))
+				checkBound(t, Float{got.Value, got.Error + unresolved}, new(big.Rat).SetFrac(weight, total))
 			}
 		}
 	}

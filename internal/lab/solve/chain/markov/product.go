@@ -35,7 +35,7 @@ func (c *Chain) Signs(end int32) *Signs {
 	future := make([]plan.Range, c.Len())
 	for _, k := range slices.Backward(slices.Collect(c.components())) {
 		r := plan.Range{Min: math.MaxInt64, Max: math.MinInt64}
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			row := c.Row(state)
 			for i, to := range row.To {
 				switch reward := row.Reward(i); {
@@ -49,12 +49,12 @@ func (c *Chain) Signs(end int32) *Signs {
 				}
 			}
 		}
-		if k.states[0] == end {
+		if c.order[k.first] == end {
 			r = plan.Range{}
 		} else if r.Min > r.Max {
 			r = plan.Everything
 		}
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			future[state] = r
 		}
 	}
@@ -75,10 +75,19 @@ func (s *Signs) settle(at Ending) (ending Ending, settled bool) {
 	return at, false
 }
 
-// A product is the model whose states are those of a chain, each with the total so far.
+// A product is a model whose states are those of a chain, each paired with a number.
 type product struct {
 	chain *Chain
-	signs *Signs
+	goes  func(at Ending) bool                            // whether a pair has the moves of its state
+	next  func(at Ending, row model.Row, edge int) Ending // where one of them leads
+}
+
+// totals returns the product in which the number is the total so far.
+func (c *Chain) totals(signs *Signs) product {
+	return product{c, func(Ending) bool { return true }, func(at Ending, row model.Row, edge int) Ending {
+		next, _ := signs.settle(Ending{row.To[edge], addRewards(at.Reward, row.Reward(edge))})
+		return next
+	}}
 }
 
 // Widths implements model.Model.
@@ -87,27 +96,41 @@ func (product) Widths() []int { return []int{2} }
 // Expand implements model.Model.
 func (p product) Expand(_ int, in *model.Batch, out *model.Moves) {
 	for i := 0; i < in.Len && !out.Full(); i++ {
-		row := p.chain.Row(int32(in.Fields[0].At(i)))
-		if len(row.To) == 0 {
+		at := Ending{int32(in.Fields[0].At(i)), in.Fields[1].At(i)}
+		row := p.chain.Row(at.State)
+		if len(row.To) == 0 || !p.goes(at) {
 			out.Branch(model.Absorbing)
 			continue
 		}
 		p.chain.meter.Spend(len(row.To), edgeCost)
 		first := out.Branch(row.Fan)
-		for edge, to := range row.To {
-			next, _ := p.signs.settle(Ending{to, addRewards(in.Fields[1].At(i), row.Reward(edge))})
+		for edge := range row.To {
+			next := p.next(at, row, edge)
 			out.Set(first+edge, 0, []int64{int64(next.State), next.Reward}, 0)
 		}
 	}
 }
 
-func (p product) explorer() *model.Explorer {
-	return model.NewExplorer(p.chain.meter, p, 0, []int64{0, 0})
+func (p product) from(start Ending) *model.Explorer {
+	return model.NewExplorer(p.chain.meter, p, 0, []int64{int64(start.State), start.Reward})
 }
 
-func endingOf(pairs *model.Explorer, state int32) Ending {
+func pairOf(pairs *model.Explorer, state int32) Ending {
 	pair := pairs.States.Values(state, make([]int64, 0, 2))
 	return Ending{int32(pair[0]), pair[1]}
+}
+
+// solve passes the exact weight of each absorbing pair to end, and returns their sum.
+// That is nil if exploring or solving would take more than about so many steps.
+func (p product) solve(start Ending, exploring, solving int64, end func(Ending, *big.Int)) (total *big.Int) {
+	pairs := p.from(start)
+	defer pairs.Free()
+	if !pairs.Explore(Within(p.chain.meter, exploring)) {
+		return nil
+	}
+	paired := New(p.chain.meter, pairs.Graph)
+	defer paired.Free()
+	return paired.SolveEndings(solving, nil, func(pair Ending, weight *big.Int) { end(pairOf(pairs, pair.State), weight) })
 }
 
 // Within returns a function that reports whether no more than so many steps have been spent since, as an Explorer wants.
@@ -116,93 +139,54 @@ func Within(m *budget.Meter, steps int64) func() bool {
 	return func() bool { return start-m.Left() <= steps }
 }
 
-// SolveEndings returns the exact weight of each ending of a chain that has no trap, and the sum of the weights.
-// It returns nil if the totals that matter are endlessly many, or if it would take more than about so many steps.
-func (c *Chain) SolveEndings(steps int64, signs *Signs) (endings []Ending, weights []*big.Int, total *big.Int) {
-	for _, s := range c.cycles {
-		if k := c.cycle(s); (signs == nil || signs.future[k.states[0]] == plan.Everything) && c.earnsWithin(k) {
-			return nil, nil, nil
+// SolveEndings passes the exact weight of each ending of a chain that has no trap to end, and returns their sum.
+// That is nil if the totals that matter are endlessly many, or if it would take more than about so many steps.
+func (c *Chain) SolveEndings(steps int64, signs *Signs, end func(Ending, *big.Int)) (total *big.Int) {
+	if !c.HasRewards() {
+		solution := c.Solve(steps)
+		if solution == nil {
+			return nil
+		}
+		for i, state := range solution.Ends {
+			end(Ending{State: state}, solution.Weights[i])
+		}
+		return solution.Total
+	}
+	for _, k := range c.cycles {
+		if gains, losses := c.earnedWithin(k); (gains || losses) && (signs == nil || signs.future[c.order[k.first]] == plan.Everything) {
+			return nil
 		}
 	}
-	p := product{c, signs}
-	pairs := p.explorer()
-	defer pairs.Free()
 	// The totals may be much fewer than their range, so even an outlook that is bad is worth a short try.
 	exploring := steps / 4
-	if p.mostEdges()*(budget.LookupCost+edgeCost) > float64(exploring) {
+	if c.mostEdges(signs)*(budget.LookupCost+edgeCost) > float64(exploring) {
 		exploring /= 16
 	}
-	if !pairs.Explore(Within(c.meter, exploring)) {
-		return nil, nil, nil
-	}
-	paired := New(c.meter, pairs.Graph)
-	defer paired.Free()
-	solution := paired.Solve(steps)
-	if solution == nil {
-		return nil, nil, nil
-	}
-	for _, end := range solution.Ends {
-		endings = append(endings, endingOf(pairs, end))
-	}
-	return endings, solution.Weights, solution.Total
-}
-
-// tally is Chain.Tally for a total that wanders up and down, and so would pass through each layer very many times.
-// It solves more and more of the product, whose cycles are long and narrow and so are quickly eliminated.
-func (p product) tally(least float64) (endings map[Ending]Float, letGo float64) {
-	const slack = 1000 // a tally lets go of about so many chances that are just below least
-	m, pairs := p.chain.meter, p.explorer()
-	defer pairs.Free()
-	for steps := int64(100_000); ; steps *= 2 {
-		pairs.Explore(Within(m, steps))
-		paired := New(m, pairs.Graph)
-		estimate := paired.Approximate()
-		paired.Free()
-		var beyond Float
-		for state := range pairs.Len() {
-			if !pairs.Expanded(state) {
-				beyond.Add(estimate.Visits[state])
-			}
-		}
-		if letGo = beyond.Value + beyond.Error; letGo > slack*least {
-			continue
-		}
-		endings = map[Ending]Float{}
-		for state := range pairs.Len() {
-			if chance := estimate.Visits[state]; paired.Absorbs(state) && chance.Value >= least {
-				m.Hold(endingBytes)
-				endings[endingOf(pairs, state)] = chance
-			} else if paired.Absorbs(state) {
-				letGo += chance.Value + chance.Error
-			}
-		}
-		return endings, 1.001*letGo + estimate.LetGo
-	}
+	return c.totals(signs).solve(Ending{}, exploring, steps, end)
 }
 
 // mostEdges bounds the size of the product, by the range of the totals that each state can have.
-func (p product) mostEdges() (edges float64) {
-	c := p.chain
+func (c *Chain) mostEdges(signs *Signs) (edges float64) {
 	c.meter.Spend(int(c.Len())+c.Edges(), edgeCost)
 	type interval struct{ low, high float64 }
 	past := slices.Repeat([]interval{{math.Inf(1), math.Inf(-1)}}, int(c.Len()))
 	past[0] = interval{}
 	for k := range c.components() {
-		totals := past[k.states[0]]
-		for _, state := range k.states {
+		totals := past[c.order[k.first]]
+		for _, state := range c.states(k) {
 			totals = interval{min(totals.low, past[state].low), max(totals.high, past[state].high)}
 		}
-		if p.signs != nil {
-			future := p.signs.future[k.states[0]]
+		if signs != nil {
+			future := signs.future[c.order[k.first]]
 			open := interval{-float64(future.Max), -float64(future.Min)}
-			if earns := k.cyclic && c.earnsWithin(k); earns && open.low < -1e18 {
+			if gains, losses := c.earnedWithin(k); gains {
 				totals.high = open.high
-			} else if earns {
+			} else if losses {
 				totals.low = open.low
 			}
 			totals = interval{max(totals.low, open.low), min(totals.high, open.high)}
 		}
-		for _, state := range k.states {
+		for _, state := range c.states(k) {
 			row := c.Row(state)
 			edges += float64(float64(len(row.To)) * max(0, totals.high-totals.low+1))
 			for i, to := range row.To {

@@ -1,7 +1,6 @@
 package markov
 
 import (
-	"cmp"
 	"container/heap"
 	"math/bits"
 	"slices"
@@ -13,94 +12,76 @@ import (
 // A tally moves chance through a chain in layers, one for each total of the rewards so far.
 // It takes the lowest total first, so if no reward is negative it takes each layer once.
 // Otherwise it sweeps up and down until nothing is left.
+//
+// Moves only share an error out, and never enlarge it. So the roundings of all sums make one bound, which holds for any event.
 type tally struct {
 	*Chain
 	least float64
 	signs *Signs
+	end   func(Ending, Float)
 
-	layers       map[int64]*layer // those that have something waiting
+	layers       map[int64]*layer // by total, those that have something waiting
+	recent       []*layer         // some of them, by the lowest bits of the total
 	ahead, after Queue            // their totals, times direction: in this sweep and in the next
 	direction    int64
-	spare        []*layer
 
-	// These are for the layer in hand.
-	targets [64]target // by the lowest bits of a reward
-	turn    int
-	present []Float  // by place in the order
-	pending []uint64 // a bit for each place that has something present
+	spareLayers []*layer
+	sparePages  []*page
 
-	// Most counters have one usual reward, such as 1. What earns it is added up by place before it waits.
-	usual   int64
-	earning []Float
-	earners []int32
-
-	endings map[Ending]Float
+	rounded float64 // the sizes of all results that were rounded, added up
 	letGo   float64
 }
 
-// A layer is the chances that wait to be moved on from one total.
-type layer struct{ arrivals []arrival }
-
-type arrival struct {
-	place  int32
-	chance Float
+// A layer is the chances that wait to be moved on from one total, by the place of their state.
+// Few states may have that total, so only the pages that hold something exist.
+type layer struct {
+	total       int64
+	pages       []*page
+	first, last int // the pages outside these are nil
 }
 
-// A target is the layer that a reward leads to in one turn.
-type target struct {
-	reward int64
-	turn   int
-	layer  *layer
-}
+const pageSize = 32
 
-const endingBytes = 160
+type page [pageSize]float64
 
-// Tally returns the chance of each ending of a chain that has no trap.
-// Chances below least are let go, and letGo is an upper bound on their sum.
-func (c *Chain) Tally(least float64, signs *Signs) (endings map[Ending]Float, letGo float64) {
+// Tally passes the chance of each ending of a chain that has no trap to end, perhaps in several parts.
+// It lets go of chances below least, and returns bounds on their sum and on the errors that it has not passed on.
+func (c *Chain) Tally(least float64, signs *Signs, end func(Ending, Float)) (letGo, rounding float64) {
 	least = max(least, smallest)
 	if gains, losses := c.earnedWithin(c.cycles...); gains && losses {
-		return product{c, signs}.tally(least)
+		return c.tallyPairs(least, signs, end), 0
 	}
-	t := &tally{
-		Chain: c, least: least, signs: signs, layers: map[int64]*layer{}, direction: 1,
-		present: make([]Float, c.Len()), earning: make([]Float, c.Len()), pending: make([]uint64, c.Len()/64+1), endings: map[Ending]Float{},
-	}
-	if !slices.ContainsFunc(c.Shapes(), func(s *model.Shape) bool { return s.Rewards != nil && slices.Max(s.Rewards) > 0 }) {
-		t.direction = -1
-	}
-	for _, s := range c.cycles {
-		for _, state := range c.cycle(s).states {
-			for _, reward := range c.Row(state).Rewards {
-				t.usual = cmp.Or(t.usual, reward)
-			}
-		}
-	}
-	t.layer(0, 0).arrivals = []arrival{{c.place[0], Float{Value: 1}}}
+	t := &tally{Chain: c, least: least, signs: signs, end: end, layers: map[int64]*layer{}, direction: 1}
+	widest := slices.MaxFunc(c.Shapes(), func(a, b *model.Shape) int { return a.Count - b.Count })
+	t.recent = make([]*layer, 8<<bits.Len(uint(widest.Count)))
+	t.addPage(t.layer(0, 0), int(c.place[0]/pageSize))[c.place[0]%pageSize] = 1
 	for len(t.ahead) > 0 {
-		t.move(t.direction * heap.Pop(&t.ahead).(Ranked).Rank)
+		t.empty(t.layers[t.direction*heap.Pop(&t.ahead).(Ranked).Rank])
 		if len(t.ahead) == 0 {
 			t.ahead, t.after, t.direction = t.after, t.ahead, -t.direction
 		}
 	}
-	return t.endings, t.letGo * 1.001
+	return float64(1.001*t.letGo) + underflow, 1.001 * unit * t.rounded
 }
 
 // layer returns the layer that a reward leads to from a total.
 func (t *tally) layer(total, reward int64) *layer {
-	t.meter.Spend(2 * budget.LookupCost)
 	total = addRewards(total, reward)
-	l := t.layers[total]
-	if l != nil {
-		return l
+	recent := &t.recent[total&int64(len(t.recent)-1)]
+	if *recent != nil && (*recent).total == total {
+		return *recent
 	}
-	if last := len(t.spare) - 1; last >= 0 {
-		l, t.spare = t.spare[last], t.spare[:last]
-	} else {
-		l = &layer{}
-		t.meter.Hold(128)
+	t.meter.Spend(2 * budget.LookupCost)
+	if *recent = t.layers[total]; *recent != nil {
+		return *recent
 	}
-	t.layers[total] = l
+	l, pages := pop(&t.spareLayers), len(t.order)/pageSize+1
+	if l == nil {
+		t.meter.Hold(128 + 8*pages)
+		l = &layer{pages: make([]*page, pages)}
+	}
+	l.total, l.first, l.last = total, pages, -1
+	t.layers[total], *recent = l, l
 	if reward*t.direction >= 0 {
 		heap.Push(&t.ahead, Ranked{Rank: total * t.direction})
 	} else {
@@ -109,91 +90,113 @@ func (t *tally) layer(total, reward int64) *layer {
 	return l
 }
 
-// move empties the layer of a total.
-func (t *tally) move(total int64) {
-	l := t.layers[total]
-	delete(t.layers, total)
-	t.meter.Spend(4*budget.OutcomeCost + 3*len(l.arrivals))
-	first, last := len(t.pending), -1 // the words of pending that may have bits
-	for _, a := range l.arrivals {
-		t.present[a.place].Add(a.chance)
-		t.pending[a.place/64] |= 1 << (a.place % 64)
-		first, last = min(first, int(a.place/64)), max(last, int(a.place/64))
+func (t *tally) addPage(l *layer, number int) *page {
+	p := pop(&t.sparePages)
+	if p == nil {
+		t.meter.Hold(8 * pageSize)
+		p = new(page)
 	}
-	l.arrivals, t.spare = l.arrivals[:0], append(t.spare, l)
-	t.turn++
+	l.pages[number], l.first, l.last = p, min(l.first, number), max(l.last, number)
+	return p
+}
 
-	// A move that earns nothing stays in the layer. One that leads backward waits for another round.
-	for first <= last {
-		again, steps := len(t.pending), 0
-		for word := first; word <= last; word++ {
-			for done := uint64(0); t.pending[word]&^done != 0; {
-				bit := bits.TrailingZeros64(t.pending[word] &^ done)
-				done = 2<<bit - 1
-				t.pending[word] &^= 1 << bit
-				lowest, highest, moves := t.leave(int32(64*word+bit), total)
-				if last, steps = max(last, int(highest/64)), steps+8*(moves+2); int(lowest) <= 64*word+bit {
-					again = min(again, int(lowest/64))
+// pop takes the last item off a list, or returns nil if there is none.
+func pop[T any](list *[]*T) (item *T) {
+	if last := len(*list) - 1; last >= 0 {
+		item, *list = (*list)[last], (*list)[:last]
+	}
+	return item
+}
+
+// empty moves on all that is in a layer. A move that earns nothing stays in it, and one that also leads backward waits for another round.
+func (t *tally) empty(l *layer) {
+	for l.first <= l.last {
+		number, steps := l.first, 2*budget.OutcomeCost+l.last-l.first
+		for l.first = len(l.pages); number <= l.last; number++ {
+			p := l.pages[number]
+			if p == nil {
+				continue
+			}
+			for i := range p {
+				if moving := p[i]; moving > 0 {
+					p[i] = 0
+					steps += t.leave(l, t.order[number*pageSize+i], moving)
 				}
 			}
-		}
-		t.meter.Spend(steps + last - first)
-		first = again
-	}
-	for _, place := range t.earners {
-		t.send(total, t.usual, arrival{place, t.earning[place]})
-		t.earning[place] = Float{}
-	}
-	t.earners = t.earners[:0]
-}
-
-// send has an arrival wait in the layer that a reward leads to.
-func (t *tally) send(total, reward int64, a arrival) {
-	known := &t.targets[reward&63]
-	if known.turn != t.turn || known.reward != reward {
-		*known = target{reward, t.turn, t.layer(total, reward)}
-	}
-	l := known.layer
-	if len(l.arrivals) == cap(l.arrivals) {
-		t.meter.Hold(24 * (len(l.arrivals) + 4))
-		l.arrivals = slices.Grow(l.arrivals, len(l.arrivals)+4)
-	}
-	l.arrivals = append(l.arrivals, a)
-}
-
-// leave moves on what is present at a place. It returns the range of the
-// places in the same layer that it moved to, and the number of all its moves.
-func (t *tally) leave(place int32, total int64) (lowest, highest int32, moves int) {
-	state, moving := t.order[place], t.present[place]
-	row := t.Row(state)
-	t.present[place], lowest = Float{}, 1<<31-1
-	if ending, settled := t.signs.settle(Ending{state, total}); settled || len(row.To) == 0 {
-		sum, known := t.endings[ending]
-		if !known {
-			t.meter.Hold(endingBytes)
-		}
-		sum.Add(moving)
-		t.endings[ending] = sum
-		return lowest, 0, 8
-	}
-	if moving.Value < t.least {
-		t.letGo += moving.Value + moving.Error
-		return lowest, 0, 0
-	}
-	for i, next := range row.To {
-		switch to, reward := t.place[next], row.Reward(i); reward {
-		case 0:
-			t.present[to].add(moving, row.Chances[i])
-			t.pending[to/64] |= 1 << (to % 64)
-			lowest, highest = min(lowest, to), max(highest, to)
-		case t.usual:
-			if t.earning[to].Value == 0 {
-				t.earners = append(t.earners, to)
+			if steps += pageSize; *p == (page{}) {
+				l.pages[number], t.sparePages = nil, append(t.sparePages, p)
+			} else {
+				l.first = min(l.first, number)
 			}
-			t.earning[to].add(moving, row.Chances[i])
-		default:
-			t.send(total, reward, arrival{to, moving.times(row.Chances[i])})
 		}
+		t.meter.Spend(steps)
 	}
-	return lowest, highest, len(row.To)
+	delete(t.layers, l.total)
+	t.recent[l.total&int64(len(t.recent)-1)], t.spareLayers = nil, append(t.spareLayers, l)
+}
+
+// leave moves on a chance from a state in a layer, and returns the steps that this took.
+func (t *tally) leave(from *layer, state int32, moving float64) (steps int) {
+	const stateCost, moveCost, layerCost = 16, 3, 8
+	const slight = 1e-6 // times least; shares are far more numerous than the chances that they add up to
+	row := t.Row(state)
+	if ending, settled := t.signs.settle(Ending{state, from.total}); settled || len(row.To) == 0 {
+		t.end(ending, Float{Value: moving})
+		return stateCost
+	}
+	if moving < t.least {
+		t.letGo += moving
+		return stateCost
+	}
+	to, earned, rounded := from, int64(0), float64(4*moving) // a share has the three roundings of its chance, and its own
+	for i, next := range row.To {
+		share := float64(moving * row.Chances[i])
+		if share < t.least*slight {
+			t.letGo += share
+			continue
+		}
+		if reward := row.Reward(i); reward != earned {
+			to, earned, steps = t.layer(from.total, reward), reward, steps+layerCost
+		}
+		place := uint(t.place[next])
+		p := to.pages[place/pageSize]
+		if p == nil {
+			p = t.addPage(to, int(place/pageSize))
+		}
+		p[place%pageSize] += share
+		rounded += p[place%pageSize]
+	}
+	t.rounded += rounded
+	return steps + stateCost + moveCost*len(row.To)
+}
+
+// tallyPairs is Tally for a total that wanders up and down, and so would pass through each layer very many times.
+// It solves more and more of the product, whose cycles are long and narrow and so are quickly eliminated.
+func (c *Chain) tallyPairs(least float64, signs *Signs, end func(Ending, Float)) (letGo float64) {
+	const slack = 1000 // a tally lets go of about so many chances that are just below least
+	pairs := c.totals(signs).from(Ending{})
+	defer pairs.Free()
+	for steps := int64(100_000); ; steps *= 2 {
+		pairs.Explore(Within(c.meter, steps))
+		paired := New(c.meter, pairs.Graph)
+		estimate := paired.Approximate()
+		paired.Free()
+		var beyond Float
+		for state, chance := range estimate.Visits {
+			if !pairs.Expanded(int32(state)) {
+				beyond.Add(chance)
+			}
+		}
+		if letGo = beyond.Value + beyond.Error; letGo > slack*least {
+			continue
+		}
+		for state := range pairs.Len() {
+			if chance := estimate.Visits[state]; paired.Absorbs(state) && chance.Value >= least {
+				end(pairOf(pairs, state), chance)
+			} else if paired.Absorbs(state) {
+				letGo += chance.Value + chance.Error
+			}
+		}
+		return 1.001*letGo + estimate.LetGo
+	}
 }
