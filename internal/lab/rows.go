@@ -21,13 +21,7 @@ import (
 type rows struct {
 	program *Program
 	left    best.Limits
-	solved  map[int]solvedRow
-}
-
-type solvedRow struct {
-	*best.Solution
-	plan    *plan.Plan // follows the solution
-	rounded bool       // its shares are only near those of best play
+	solved  map[int]*best.Solution
 }
 
 func newRows(p *Program, o Options) *rows {
@@ -38,12 +32,12 @@ func newRows(p *Program, o Options) *rows {
 	if o.Exact || o.PlaySteps == NoLimit {
 		limits.Steps = 0
 	}
-	return &rows{program: p, left: limits, solved: map[int]solvedRow{}}
+	return &rows{program: p, left: limits, solved: map[int]*best.Solution{}}
 }
 
 func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 	if known, ok := r.solved[row]; ok {
-		return known.plan, nil
+		return known.Plan, nil
 	}
 	trial := r.program.checked.Row(row)
 	if len(trial.Choices) == 0 { // even under a goal, if constants rule them out
@@ -62,23 +56,19 @@ func (r *rows) plan(ctx context.Context, row int) (*plan.Plan, error) {
 	}
 	r.left.Bytes = max(r.left.Bytes-solution.Bytes, 1)
 	r.solved[row] = solution
-	return solution.plan, nil
+	return solution.Plan, nil
 }
 
-func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (solvedRow, error) {
-	if trial.HasSecrets() {
-		solution, err := secret.Solve(ctx, trial, limits)
-		ties := func(c *advice.Choice) bool { return c.Ties }
-		if err == nil && !limits.Bare && len(trial.Questions()) > 1 && slices.ContainsFunc(solution.Advice.Choices, ties) {
-			solution.Advice.OthersMayDiffer = solution.Wayward == nil || !sameAnswers(ctx, solution.Plan, solution.Wayward)
-		}
-		return solvedRow{solution.Solution, solution.Plan, solution.Rounded}, err
+func solveRow(ctx context.Context, trial *plan.Plan, limits best.Limits) (*best.Solution, error) {
+	if !trial.HasSecrets() {
+		return best.Solve(ctx, trial, limits)
 	}
-	solution, err := best.Solve(ctx, trial, limits)
-	if err != nil {
-		return solvedRow{}, err
+	solution, err := secret.Solve(ctx, trial, limits)
+	ties := func(c *advice.Choice) bool { return c.Ties }
+	if err == nil && !limits.Bare && len(trial.Questions()) > 1 && slices.ContainsFunc(solution.Advice.Choices, ties) {
+		solution.Advice.OthersMayDiffer = solution.Wayward == nil || !sameAnswers(ctx, solution.Plan, solution.Wayward)
 	}
-	return solvedRow{Solution: solution, plan: trial.Following(solution.Strategy)}, nil
+	return solution, err
 }
 
 // sameAnswers reports whether it is quickly seen that two ways of playing agree on every question but the goal.
@@ -100,7 +90,7 @@ func sameAnswers(ctx context.Context, a, b *plan.Plan) bool {
 // goal returns the chance or the mean of a row's goal, once its plan has been asked for.
 func (r *rows) goal(row int) *answer.Result {
 	solved := r.solved[row]
-	result := newResult(r.program.settings(row), solved.plan.Goal(), answer.Exact)
+	result := newResult(r.program.settings(row), solved.Plan.Goal(), answer.Exact)
 	value := solved.Exact
 	if value == nil {
 		value, result.Method, result.Bound = new(big.Rat).SetFloat64(solved.Value), answer.Bounded, solved.Bound
@@ -126,7 +116,7 @@ func (r *rows) plays(n int) []answer.Play {
 	for row := range plays {
 		plays[row] = answer.Play{Advice: new(advice.Advice), Row: r.program.settings(row)}
 		if solved, ok := r.solved[row]; ok {
-			plays[row].Advice, plays[row].Goal = unscaled(solved.Advice, solved.plan.Goal().Kinds[0].Scale()), r.goal(row)
+			plays[row].Advice, plays[row].Goal = unscaled(solved.Advice, solved.Plan.Goal().Kinds[0].Scale()), r.goal(row)
 		}
 	}
 	return plays

@@ -43,7 +43,7 @@ func (r *run) solve(ctx context.Context, results []*answer.Result) error {
 		}
 		for q, ask := range trial.Questions() {
 			result := exactResult(r.settings(i), trial, ask, found[ask])
-			if result != nil && solved.rounded { // it is right for the mix that is played, whose long fractions mean nothing
+			if result != nil && played && solved.Rounded { // it is right for the mix that is played, whose long fractions mean nothing
 				if result.Bound == 0 && result.Form == answer.Distribution {
 					result.Possible = plan.Range{Min: result.Values[0], Max: result.Values[len(result.Values)-1]}
 				}

@@ -10,8 +10,7 @@ import (
 // A Solved is one row of a program with its best play, for a person to play against. Goroutines may share it.
 type Solved struct {
 	*best.Solution
-	Rules  *plan.Plan // as the program wrote it
-	Played *plan.Plan // the one to roll, which may keep track of more
+	Rules *plan.Plan // as the program wrote it, whereas Plan is the one to roll
 }
 
 // Rules returns the plan of a row, counted from 0.
@@ -21,9 +20,8 @@ func (p *Program) Rules(row int) *plan.Plan { return p.checked.Row(row) }
 func (p *Program) Solve(ctx context.Context, row int, o Options) (*Solved, error) {
 	rows := newRows(p, o)
 	rows.left.Bare = true
-	played, err := rows.plan(ctx, row)
-	if err != nil {
+	if _, err := rows.plan(ctx, row); err != nil {
 		return nil, err
 	}
-	return &Solved{rows.solved[row].Solution, p.Rules(row), played}, nil
+	return &Solved{rows.solved[row], p.Rules(row)}, nil
 }

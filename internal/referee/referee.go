@@ -57,7 +57,7 @@ func New(ctx context.Context, program *lab.Program, row int, o lab.Options) (*Ta
 	if err != nil {
 		return nil, err
 	}
-	return &Table{solved, newLayout(solved.Rules), goesBothWays(solved.Played)}, nil
+	return &Table{solved, newLayout(solved.Rules), goesBothWays(solved.Plan)}, nil
 }
 
 // goesBothWays reports whether a goal can end both above and below 0.
@@ -121,7 +121,7 @@ type previous struct {
 }
 
 func (t *Table) replay(record play.Record, preview bool) (*replay, error) {
-	dice, roller := rand.New(rand.NewPCG(record.Seed, 1)), roll.New(t.solved.Played)
+	dice, roller := rand.New(rand.NewPCG(record.Seed, 1)), roll.New(t.solved.Plan)
 	for range maxDeals {
 		r := &replay{
 			Table: t, record: record, side: plan.Player, preview: preview, roller: roller, mixer: rand.New(rand.NewPCG(record.Seed, 2)),

@@ -28,8 +28,27 @@ type Column struct {
 
 	Value func(rank int32) advice.Value
 
-	// Offers is set for the pool that the choice is made from. It reports whether a value has all the entries of an option.
-	Offers func(rank, option int32) bool
+	// Hand marks the pool that the choice is made from, if any part of it may be taken.
+	Hand bool
+}
+
+// NewColumn takes over the cells of a column, which number its values from 0 in any order, and ranks them.
+func NewColumn(name string, cells []int32, value func(number int32) advice.Value, order func(a, b int32) int) *Column {
+	c := &Column{Name: name, Numbers: true, Cells: cells, Ranks: slices.Max(cells) + 1}
+	numbers, ranks := make([]int32, c.Ranks), make([]int32, c.Ranks)
+	for number := range c.Ranks {
+		v := value(number)
+		numbers[number], c.Numbers, c.Pool = number, c.Numbers && v.IsNumber(), c.Pool || v.Pool
+	}
+	slices.SortFunc(numbers, order)
+	for rank, number := range numbers {
+		ranks[number] = int32(rank)
+	}
+	for row, number := range cells {
+		cells[row] = ranks[number]
+	}
+	c.Value = func(rank int32) advice.Value { return value(numbers[rank]) }
+	return c
 }
 
 // Fill sets the names, the rules and the map of choice from its whole table.

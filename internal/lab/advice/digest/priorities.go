@@ -23,17 +23,19 @@ type lister struct {
 	hand   *Column
 	others []*Column
 	rows   []int32 // that no priority covers yet
+
+	hands, takes []advice.Value // by rank
 }
 
 // priorities returns a decision list for a choice from the pool in one of the columns, or nil if there is no short one.
 func (t *Table) priorities(columns []*Column) (rules []advice.Rule) {
 	const mostOptions = 200
-	place := slices.IndexFunc(columns, func(c *Column) bool { return c.Offers != nil })
+	place := slices.IndexFunc(columns, func(c *Column) bool { return c.Hand })
 	if place < 0 || len(slices.Compact(slices.Sorted(slices.Values(t.Best.Cells)))) > mostOptions {
 		return nil
 	}
 	l := &lister{table: t, hand: columns[place], others: slices.Delete(slices.Clone(columns), place, place+1)}
-	l.rows = t.sorted(l.others)
+	l.rows, l.hands, l.takes = t.sorted(l.others), l.hand.axis().Values, t.Best.axis().Values
 	for len(l.rows) > 0 {
 		next, found := l.next()
 		if !found || len(rules) == advice.MaxRules {
@@ -86,7 +88,17 @@ func alone(take advice.Value) advice.Value {
 }
 
 func (l *lister) applies(p priority, row int32) bool {
-	return (p.like == anywhere || compare(l.others, p.like, row) == 0) && l.hand.Offers(l.hand.Cells[row], p.option)
+	return (p.like == anywhere || compare(l.others, p.like, row) == 0) && includes(l.hands[l.hand.Cells[row]].Items, l.takes[p.option].Items)
+}
+
+// includes reports whether a pool has all the entries of a part. Both are in the same order.
+func includes(pool, part []any) bool {
+	for _, entry := range pool {
+		if len(part) > 0 && part[0] == entry {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
 }
 
 // next returns a priority that is right in all the rows to which it applies. It prefers one that

@@ -11,15 +11,15 @@ import (
 	"example.com/fluke/internal/lab/advice/digest"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
+	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
 // An adviser puts a solved game into words.
 type adviser struct {
-	game    *game
-	solved  solved
-	listing *listing // has the start of the game, if not all of it
-	start   amount
+	*Listing // has the start of the game, if not all of it
+	solved   solved
+	start    Amount
 }
 
 // mostDigested is the most situations of a staged choice that are worked out again for its short table.
@@ -33,15 +33,10 @@ func (a *adviser) advise() *advice.Advice {
 			continue
 		}
 		names := newNames(a.game, p)
-		choice := &advice.Choice{
-			Line: p.Choose.Span.Line(), Name: p.Choose.Var.Name, Label: p.Choose.Label, Opponent: p.Choose.Opponent,
-			Situations: situations, Ties: ties, Table: a.table(p, names),
-		}
-		for _, n := range names.state {
-			choice.State = append(choice.State, n.text)
-		}
-		if n, lone := a.listing.opening(p); lone && situations > 1 {
-			live := a.listing.States.Values(n, nil)
+		choice := AddChoice(all, p.Choose, situations)
+		choice.Ties, choice.Table, choice.State = ties, a.table(p, names), texts(names.state)
+		if n, lone := a.opening(p); lone && situations > 1 {
+			live := a.States.Values(n, nil)
 			choice.Ranking, choice.Opening = a.ranking(p, live), append([]advice.Value{}, names.values(a.game, live)...)
 		}
 		switch staged, isStaged := a.solved.(*staged); {
@@ -53,18 +48,24 @@ func (a *adviser) advise() *advice.Advice {
 			a.firstRules(choice, p, staged.mayMatter(p, names))
 		default:
 			a.digest(p, names.all(), int(situations)).Fill(choice)
-			a.listing.freeGarbage()
+			freeGarbage(a.Graph)
 		}
-		all.Choices, all.Situations = append(all.Choices, choice), all.Situations+situations
 	}
 	return all
+}
+
+// AddChoice starts the advice for one more choice.
+func AddChoice(all *advice.Advice, step *plan.Choose, situations int64) *advice.Choice {
+	choice := &advice.Choice{Line: step.Span.Line(), Name: step.Var.Name, Label: step.Label, Opponent: step.Opponent, Situations: situations}
+	all.Choices, all.Situations = append(all.Choices, choice), all.Situations+situations
+	return choice
 }
 
 func (a *adviser) table(p *compile.Point, names *names) iter.Seq[advice.Row] {
 	g, best := a.game, a.solved
 	return func(yield func(advice.Row) bool) {
 		for r := range best.rows(p, true) {
-			worded := advice.Row{State: names.values(g, r.live), Best: g.verdict(p, r.best, r.options), Value: g.signed(r.value)}
+			worded := advice.Row{State: names.values(g, r.live), Best: g.tie(p.Choose, r.best, r.options), Value: g.Signed(r.value)}
 			for _, n := range names.passes {
 				worded.Passes = append(worded.Passes, r.live[n.place])
 			}
@@ -75,157 +76,73 @@ func (a *adviser) table(p *compile.Point, names *names) iter.Seq[advice.Row] {
 	}
 }
 
-// verdict returns what to take of so many options, given the best. It does not pass a tie off as a preference.
-func (g *game) verdict(p *compile.Point, best []int64, options int) advice.Value {
-	verdict := g.value(p.Choose.Var, best[0])
-	if verdict.Any = len(best) == options && options > 2; !verdict.Any {
-		for _, take := range best[1:] {
-			verdict.Or = append(verdict.Or, g.value(p.Choose.Var, take))
-		}
-	}
-	return verdict
-}
-
-// ranking lists the options in a state. The one that is taken comes first.
-func (a *adviser) ranking(p *compile.Point, live []int64) (ranking []advice.Option) {
-	options, taken := a.solved.rank(p, live), a.solved.take(p, live)
-	class := func(o option) int64 { // the lower, the earlier
-		return 2*plan.OneIf(o.endless) + plan.OneIf(!o.best) - plan.OneIf(o.take == taken)
-	}
-	slices.SortStableFunc(options, func(x, y option) int {
-		if order := cmp.Compare(class(x), class(y)); order != 0 || x.best || x.endless {
-			return order
-		}
-		if p.Choose.Opponent {
-			x, y = y, x
-		}
-		if x.exact != nil && y.exact != nil {
-			return y.exact.Cmp(x.exact)
-		}
-		return cmp.Compare(y.worth, x.worth)
-	})
-	gathered := a.gathered(p, live, options[0])
-	for _, o := range options {
-		worded := advice.Option{Take: a.game.value(p.Choose.Var, o.take), Best: o.best, Endless: o.endless}
-		if o.exact != nil && gathered.exact != nil {
-			worded.Exact = a.game.signedFraction(new(big.Rat).Add(o.exact, gathered.exact))
-			worded.Worth, _ = worded.Exact.Float64()
-		} else if !o.endless {
-			worded.Worth = a.game.signed(o.worth + gathered.value)
-		}
-		ranking = append(ranking, worded)
-	}
-	return ranking
-}
-
-// gathered returns what counters hold when the game first comes to a state. If that differs
-// from game to game, it is their mean where every game comes there, and otherwise 0.
-func (a *adviser) gathered(p *compile.Point, live []int64, best option) amount {
-	n, found := a.listing.States.Find(p.Index, live)
-	switch sum, same, always := a.listing.rewardsUpTo(n); {
+// ranking lists the options in a state, with what counters hold when the game first comes there. If that
+// differs from game to game, it takes their mean where every game comes there, and otherwise 0.
+func (a *adviser) ranking(p *compile.Point, live []int64) []advice.Option {
+	options, soFar := a.solved.rank(p, live), Exactly(new(big.Rat))
+	n, found := a.States.Find(p.Index, live)
+	switch sum, same, always := a.rewardsUpTo(n); {
 	case found && same:
-		return amount{value: float64(sum), exact: big.NewRat(sum, 1)}
-	case !found || !always:
-		return amount{exact: new(big.Rat)}
-	case a.start.exact != nil && best.exact != nil:
-		return amount{value: a.start.value - best.worth, exact: new(big.Rat).Sub(a.start.exact, best.exact)}
+		soFar = Exactly(big.NewRat(sum, 1))
+	case found && always:
+		taken := Likeliest(options)
+		if soFar = (Amount{Value: a.start.Value - taken.Value}); a.start.Exact != nil && taken.Exact != nil {
+			soFar.Exact = new(big.Rat).Sub(a.start.Exact, taken.Exact)
+		}
 	}
-	return amount{value: a.start.value - best.worth}
+	ranking := a.game.Ranking(p.Choose, options, soFar)
+	ranking[0].Share = advice.Share{} // an open game has no need of lots
+	return ranking
 }
 
 // digest returns the whole table of a choice, by column.
 func (a *adviser) digest(p *compile.Point, names []name, rows int) *digest.Table {
 	g, table := a.game, &digest.Table{Visits: make([]float32, 0, rows)}
-	rankers := make([]*ranker, len(names)+1)
-	for i := range rankers {
-		rankers[i] = &ranker{cells: make([]int32, 0, rows), numbers: model.NewStore(unlimited(), []int{1})}
+	cells, registers := make([][]int32, len(names)), make([]*model.Store, len(names))
+	for i := range names {
+		cells[i], registers[i] = make([]int32, 0, rows), model.NewStore(unlimited(), []int{1})
 	}
-	// A verdict is the options that are best, after whether they are all that there are.
-	verdicts, numbers, key := [][]int64(nil), map[string]int64{}, []byte(nil)
-	last, takes := int64(-1), rankers[len(names)]
+	// A verdict is 1 if any option will do and otherwise 0, and then those of the best that a reader is told.
+	takes, verdicts, verdict := make([]int32, 0, rows), run.NewPools(), []int64(nil)
+	var last int64
 	for r := range a.solved.rows(p, false) {
 		for i, n := range names {
-			rankers[i].add(r.live[n.place : n.place+1])
+			cells[i] = append(cells[i], registers[i].Put(0, r.live[n.place:n.place+1]))
 		}
-		best, all := r.best, plan.OneIf(len(r.best) == r.options && r.options > 2)
-		if all == 1 {
-			best = best[:1]
+		if verdict = append(append(verdict[:0], 0), r.best...); anyWillDo(len(r.best), r.options) {
+			verdict = append(verdict[:0], 1, r.best[0])
 		}
-		if last < 0 || verdicts[last][0] != all || !slices.Equal(verdicts[last][1:], best) {
-			key = appendAll(append(key[:0], byte(all)), best)
-			var known bool
-			if last, known = numbers[string(key)]; !known {
-				last = int64(len(verdicts))
-				numbers[string(key)], verdicts = last, append(verdicts, append([]int64{all}, best...))
-			}
+		if !slices.Equal(verdict, verdicts.Entries(last)) {
+			last = verdicts.InternOrdered(verdict)
 		}
-		takes.add([]int64{last})
-		table.Visits = append(table.Visits, r.visits)
+		takes, table.Visits = append(takes, int32(last-1)), append(table.Visits, r.visits)
 	}
-	byOption := func(x, y int64) int { return g.compare(p.Choose.Var, x, y) }
-	table.Best = takes.column(func(x, y int64) int {
-		return cmp.Or(slices.CompareFunc(verdicts[x][1:], verdicts[y][1:], byOption), int(verdicts[x][0]-verdicts[y][0]))
-	}, func(n int64) advice.Value {
-		verdict := g.verdict(p, verdicts[n][1:], 0)
-		verdict.Any = verdicts[n][0] == 1
-		return verdict
+	table.Best = digest.NewColumn(p.Choose.Var.Name, takes, func(number int32) advice.Value {
+		verdict := verdicts.Entries(int64(number) + 1)
+		value := g.tie(p.Choose, verdict[1:], 0)
+		value.Any = verdict[0] == 1
+		return value
+	}, func(m, n int32) int {
+		x, y := verdicts.Entries(int64(m)+1), verdicts.Entries(int64(n)+1)
+		return cmp.Or(slices.CompareFunc(x[1:], y[1:], func(a, b int64) int { return g.compare(p.Choose.Var, a, b) }), int(x[0]-y[0]))
 	})
-	table.Best.Name = p.Choose.Var.Name
 	for i, n := range names {
-		column := rankers[i].column(func(x, y int64) int { return g.compare(n.v, x, y) }, func(x int64) advice.Value { return g.state(n.v, x) })
-		column.Name, column.Pool = n.text, n.v.Pool && !g.single[n.v]
-		column.Numbers = !column.Pool && n.v.Kind.IsNumber()
-		if n.v == plan.Reads(p.Choose.From) && !g.ordered[n.v] && !p.Choose.Filtered {
-			column.Offers = func(rank, option int32) bool {
-				return includes(g.pools.Entries(rankers[i].values[rank]), g.entries(p.Choose.Var, verdicts[takes.values[option]][1]))
-			}
+		var values []int64
+		for number := range registers[i].Len() {
+			values = registers[i].Values(number, values)
 		}
+		column := digest.NewColumn(n.text, cells[i], func(x int32) advice.Value { return g.Field(n.v, values[x]) },
+			func(x, y int32) int { return g.compare(n.v, values[x], values[y]) })
+		column.Hand = n.v == plan.Reads(p.Choose.From) && !g.ordered[n.v] && !p.Choose.Filtered
 		table.Columns = append(table.Columns, column)
 	}
 	return table
 }
 
-// A ranker gathers one column of a table.
-type ranker struct {
-	cells   []int32 // by row: the number of its value
-	numbers *model.Store
-	values  []int64 // by rank, once the column is made
-}
-
-func (r *ranker) add(value []int64) { r.cells = append(r.cells, r.numbers.Put(0, value)) }
-
-func (r *ranker) column(order func(x, y int64) int, word func(int64) advice.Value) *digest.Column {
-	for number := range r.numbers.Len() {
-		r.values = r.numbers.Values(number, r.values)
-	}
-	slices.SortFunc(r.values, order)
-	ranks := make([]int32, len(r.values))
-	for rank := range r.values {
-		ranks[r.numbers.Put(0, r.values[rank:rank+1])] = int32(rank)
-	}
-	for row, number := range r.cells {
-		r.cells[row] = ranks[number]
-	}
-	return &digest.Column{Cells: r.cells, Ranks: int32(len(ranks)), Value: func(rank int32) advice.Value { return word(r.values[rank]) }}
-}
-
-// includes reports whether a pool has all the entries of a part. Both run from the highest down.
-func includes(pool, part []int64) bool {
-	for _, entry := range pool {
-		if len(part) > 0 && part[0] == entry {
-			part = part[1:]
-		}
-	}
-	return len(part) == 0
-}
-
 // firstRules gives a choice that is too large to digest some situations from the start of the game as rules.
 func (a *adviser) firstRules(choice *advice.Choice, p *compile.Point, names []name) {
-	choice.Cut = true
-	for _, n := range names {
-		choice.Names = append(choice.Names, n.text)
-	}
-	situations := a.listing.likeliest(p, advice.MaxRules)
+	choice.Cut, choice.Names = true, texts(names)
+	situations := a.likeliest(p, advice.MaxRules)
 	if len(situations) == 0 { // the listing did not get so far
 		for r := range a.solved.rows(p, true) {
 			if situations = append(situations, slices.Clone(r.live)); len(situations) == advice.MaxRules {
@@ -233,17 +150,11 @@ func (a *adviser) firstRules(choice *advice.Choice, p *compile.Point, names []na
 			}
 		}
 	}
-	slices.SortFunc(situations, func(x, y []int64) int { return a.game.compareAll(p.Live, x, y) })
+	slices.SortFunc(situations, func(x, y []int64) int { return a.game.compareAll(p, x, y) })
 	for _, live := range situations {
-		options, best := a.solved.rank(p, live), []int64(nil)
-		for _, o := range options {
-			if o.best {
-				best = append(best, o.take)
-			}
-		}
-		rule := advice.Rule{Take: a.game.verdict(p, best, len(options))}
+		rule := advice.Rule{Take: a.game.Verdict(p.Choose, a.solved.rank(p, live))}
 		for _, n := range names {
-			value := a.game.state(n.v, live[n.place])
+			value := a.game.Field(n.v, live[n.place])
 			rule.When = append(rule.When, advice.Span{First: value, Last: value})
 		}
 		choice.Rules = append(choice.Rules, rule)
@@ -263,7 +174,7 @@ type names struct {
 	state  []name // the rest
 }
 
-func newNames(g *game, p *compile.Point) *names {
+func newNames(g *Game, p *compile.Point) *names {
 	ns := &names{}
 	ofLoops := map[*plan.Var]bool{}
 	for _, loop := range g.plan.Loops {
@@ -304,9 +215,16 @@ func (ns *names) tellApart(rename func(n name, i int) string) {
 func (ns *names) all() []name { return slices.Concat(ns.passes, ns.state) }
 
 // values returns those of the names that are no passes, in a state.
-func (ns *names) values(g *game, live []int64) (values []advice.Value) {
+func (ns *names) values(g *Game, live []int64) (values []advice.Value) {
 	for _, n := range ns.state {
-		values = append(values, g.state(n.v, live[n.place]))
+		values = append(values, g.Field(n.v, live[n.place]))
 	}
 	return values
+}
+
+func texts(names []name) (texts []string) {
+	for _, n := range names {
+		texts = append(texts, n.text)
+	}
+	return texts
 }

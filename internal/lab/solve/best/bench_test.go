@@ -32,7 +32,7 @@ func BenchmarkFollow(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			roller, dice, answers := roll.New(p.Following(solution.Strategy)), rand.New(rand.NewPCG(1, 2)), []int64{0}
+			roller, dice, answers := roll.New(solution.Plan), rand.New(rand.NewPCG(1, 2)), []int64{0}
 			for b.Loop() {
 				if _, err := roller.Trial(dice, answers); err != nil {
 					b.Fatal(err)

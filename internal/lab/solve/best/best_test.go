@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/budget"
+	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/roll"
 )
@@ -31,6 +32,12 @@ func mustSolve(t *testing.T, src string) *Solution {
 		t.Fatalf("%s\n%v", src, err)
 	}
 	return solution
+}
+
+func solveTuned(ctx context.Context, p *plan.Plan, limits Limits, t tuning) (*Solution, error) {
+	s := NewSolver(ctx, p, limits)
+	s.tuning = t
+	return s.solve()
 }
 
 func TestGamesWithCycles(t *testing.T) {
@@ -168,7 +175,7 @@ func TestTooManyOptions(t *testing.T) {
 func TestProgressAndCancellation(t *testing.T) {
 	for _, src := range []string{endlessPig, card("[1..13]", "")} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := solve(ctx, plantest.Plan(t, src), Limits{Progress: func(steps, situations int64) {
+		_, err := solveTuned(ctx, plantest.Plan(t, src), Limits{Progress: func(steps, situations int64) {
 			if steps > 2e7 && situations > 1000 {
 				cancel()
 			}
@@ -244,7 +251,7 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		got, err := solve(t.Context(), p, Limits{}, tuning{10, 100, usual.fractionSteps})
+		got, err := solveTuned(t.Context(), p, Limits{}, tuning{10, 100, usual.fractionSteps})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -277,7 +284,7 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 		for seed := range uint64(3) {
 			players.Go(func() {
 				scores := [2][]int64{{0}, {0}}
-				rollers := [2]*roll.Roller{roll.New(p.Following(got.Strategy)), roll.New(p.Following(want.Strategy))}
+				rollers := [2]*roll.Roller{roll.New(got.Plan), roll.New(want.Plan)}
 				for game := range uint64(100) {
 					for i, roller := range rollers {
 						if _, err := roller.Trial(rand.New(rand.NewPCG(seed, game)), scores[i]); err != nil {
@@ -300,7 +307,7 @@ func TestLongFractionsAreBounded(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	bounded, err := solve(t.Context(), p, Limits{}, tuning{usual.listedEdges, 100, 1000})
+	bounded, err := solveTuned(t.Context(), p, Limits{}, tuning{usual.listedEdges, 100, 1000})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -346,8 +353,8 @@ func TestOnlyEndlessGrowthIsCalledSo(t *testing.T) {
 	} {
 		src := fmt.Sprintf(game, test[0], test[1], test[2], test[3])
 		p := plantest.Plan(t, src)
-		s := &solver{ctx: t.Context(), game: newGame(p, p.Goal(), false)}
-		s.listing = newListing(s.game, unlimited())
+		s := NewSolver(t.Context(), p, Limits{})
+		s.listing = newListing(s.Game, unlimited())
 		err := s.explain(attempt(func() {
 			s.listing.explore(10_000)
 			budget.Must(s.listing.grows(s.ctx))

@@ -154,11 +154,11 @@ func checkAgainstTree(t rapid.TB, src string) bool {
 	if err != nil {
 		t.Fatalf("%s\n%v", src, err)
 	}
-	earned, _, err := newTree(p.Following(got.Strategy)).value()
+	earned, _, err := newTree(got.Plan).value()
 	if err != nil || earned.Cmp(want) != 0 {
 		t.Fatalf("%s\nthe strategy earns %v (%v), want %v", src, earned, err, want)
 	}
-	mustMatchExactEngine(t, src, p.Following(got.Strategy), new(big.Rat).Quo(want, kept))
+	mustMatchExactEngine(t, src, got.Plan, new(big.Rat).Quo(want, kept))
 	if want.Quo(want, kept); got.Exact == nil || got.Exact.Cmp(want) != 0 || got.Given != nil && got.Given.Cmp(kept) != 0 {
 		t.Fatalf("%s\ngot %v of %v, want %v of %v", src, got.Exact, got.Given, want, kept)
 	}
@@ -236,7 +236,7 @@ func TestGeneratedGamesAgreeWhenStaged(t *testing.T) {
 			return
 		}
 		want, wantErr := Solve(background, p, Limits{Steps: 1e8})
-		got, err := solve(background, p, Limits{Steps: 1e9}, tuning{fractionSteps: usual.fractionSteps})
+		got, err := solveTuned(background, p, Limits{Steps: 1e9}, tuning{fractionSteps: usual.fractionSteps})
 		if wantErr != nil || err != nil {
 			if _, isFault := errors.AsType[*syntax.Error](cmp.Or(wantErr, err)); isFault && (err == nil || wantErr == nil) {
 				t.Fatalf("%s\ngot %v, want %v", src, err, wantErr)
@@ -246,7 +246,7 @@ func TestGeneratedGamesAgreeWhenStaged(t *testing.T) {
 		if math.Abs(got.Value-want.Value) > got.Bound+want.Bound+1e-15*math.Abs(want.Value) || got.Advice.Situations != want.Advice.Situations {
 			t.Fatalf("%s\ngot %v in %d situations, want %v in %d", src, got.Value, got.Advice.Situations, want.Value, want.Advice.Situations)
 		}
-		if earned, kept, err := newTree(p.Following(got.Strategy)).value(); err == nil && want.Exact != nil && earned.Quo(earned, kept).Cmp(want.Exact) != 0 {
+		if earned, kept, err := newTree(got.Plan).value(); err == nil && want.Exact != nil && earned.Quo(earned, kept).Cmp(want.Exact) != 0 {
 			t.Fatalf("%s\nthe strategy earns %v, want %v", src, earned, want.Exact)
 		}
 		staged += int(plan.OneIf(got.Exact == nil))

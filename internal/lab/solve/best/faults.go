@@ -31,7 +31,7 @@ func (e *TooManyError) Error() string { return e.Message }
 var errEndlessRoll = errors.New("a roll has endlessly many outcomes")
 
 // explain returns what halted the solver in the terms of the program.
-func (s *solver) explain(err error) error {
+func (s *Solver) explain(err error) error {
 	if cycle, ok := errors.AsType[*decision.CycleError](err); ok {
 		return s.listing.newWalker(unlimited()).cycleFault(cycle)
 	}
@@ -48,7 +48,7 @@ func (s *solver) explain(err error) error {
 			fmt.Sprintf("this game has too many situations for best play: one of its choices has over %s options", humanize.Comma(compile.MostOptions)),
 			"Choose from fewer entries, or choose one entry at a time in a loop.",
 		}
-	case errors.Is(err, errUnproven):
+	case errors.Is(err, ErrUnproven):
 		return &TooManyError{
 			fmt.Sprintf("this game of %s situations can go round for too long, so the value of best play cannot be proven", humanize.Comma(s.found())),
 			"Make it smaller, or give it a last round.",
@@ -61,7 +61,7 @@ func (s *solver) explain(err error) error {
 	return err
 }
 
-func (s *solver) tooMany(limit, more string) error {
+func (s *Solver) tooMany(limit, more string) error {
 	message := fmt.Sprintf("this game has too many situations for best play, or endlessly many: %s were found within %s",
 		humanize.Comma(s.found()), limit)
 	spreads := s.spreads()
@@ -104,7 +104,7 @@ type spread struct {
 }
 
 // spreads returns the spread of each Var that takes several values, the widest first.
-func (s *solver) spreads() (spreads []spread) {
+func (s *Solver) spreads() (spreads []spread) {
 	if s.listing == nil {
 		return nil
 	}
@@ -115,7 +115,7 @@ func (s *solver) spreads() (spreads []spread) {
 	}
 	var batch model.Batch
 	for _, store := range stores {
-		for _, p := range s.game.program.Points {
+		for _, p := range s.Program.Points {
 			if states := store.All(p.Index); len(states) > 0 {
 				store.Load(&batch, states[:min(len(states), mostStates)])
 				for i, v := range p.Live {
@@ -127,7 +127,7 @@ func (s *solver) spreads() (spreads []spread) {
 		}
 	}
 	for v, values := range columns {
-		if len(values) > 1 && (v.Index < len(s.game.plan.Vars) || !v.Hidden) {
+		if len(values) > 1 && (v.Index < len(s.plan.Vars) || !v.Hidden) {
 			spreads = append(spreads, spread{v, len(values), values[0] < -values[len(values)-1]})
 		}
 	}
@@ -186,7 +186,7 @@ func (w *walker) tour(cycle []decision.Move) *tour {
 			if choice.Opponent {
 				text = strings.Replace(text, "player", "opponent", 1)
 			}
-			if state := g.program.Describe(point, w.frame, g.pools); state != "" {
+			if state := g.Program.Describe(point, w.frame, g.Pools); state != "" {
 				text = "with " + state + ", " + text
 			}
 			t.first, t.choices = cmp.Or(t.first, choice), append(t.choices, fmt.Sprintf("%s (line %d)", text, choice.Span.Line()))
@@ -195,7 +195,7 @@ func (w *walker) tour(cycle []decision.Move) *tour {
 		p, _ := w.machine.Follow(point, w.frame, move)
 		for heads := 0; p.Kind == compile.Head && heads <= mostHeads; heads++ {
 			if p.Depth() < depth {
-				depth, t.loop, t.head = p.Depth(), p.Loop, g.program.Describe(p, w.frame, g.pools)
+				depth, t.loop, t.head = p.Depth(), p.Loop, g.Program.Describe(p, w.frame, g.Pools)
 			}
 			p, _ = w.machine.Follow(p, w.frame, nil)
 		}

@@ -17,7 +17,7 @@ import (
 //
 // It looks for a pump on the path to the latest state: moves that come back to their point with some number further on or a pool
 // longer, and that can be made again and again. In a turn of Pig with no cap, rolling a 6 is one.
-func (l *listing) grows(ctx context.Context) (err error) {
+func (l *Listing) grows(ctx context.Context) (err error) {
 	const ends, longest, steps = 24, 64, 200_000_000
 	parents := make([]int32, l.Len())
 	for n := l.Len() - 1; n >= 0; n-- {
@@ -30,7 +30,7 @@ func (l *listing) grows(ctx context.Context) (err error) {
 	w := l.newWalker(budget.NewMeter(ctx, budget.New(budget.Limits{Steps: steps, Bytes: 256 << 20})))
 	for last, tried := l.Len()-1, 0; last != 0 && tried < ends; last, tried = parents[last], tried+1 {
 		for path := []int32{last}; path[0] != 0 && len(path) < longest && err == nil; {
-			if path = slices.Insert(path, 0, parents[path[0]]); l.point(path[0]) == l.point(last) {
+			if path = slices.Insert(path, 0, parents[path[0]]); l.Point(path[0]) == l.Point(last) {
 				_ = attempt(func() { err = w.pump(path) }) // a fault or a limit proves nothing
 			}
 		}
@@ -60,7 +60,7 @@ func (w *walker) pump(path []int32) error {
 			}
 			last = append(last[:0], w.machine.Gaps...)
 			for i, size := range w.sizes(p) {
-				stride, limits := size-before[i], w.game.program.Cap(p.Live[i])
+				stride, limits := size-before[i], w.game.Program.Cap(p.Live[i])
 				capped := stride > 0 && limits.Max < math.MaxInt64 || stride < 0 && (limits.Min > math.MinInt64 || p.Live[i].Pool)
 				if stride == 0 || !outwards(strides[i], stride) {
 					growing[i] = nil
@@ -93,7 +93,7 @@ func (w *walker) sizes(p *compile.Point) []int64 {
 	sizes := p.Save(w.frame, nil)
 	for i, v := range p.Live {
 		if v.Pool {
-			sizes[i] = int64(len(w.game.pools.Entries(sizes[i])))
+			sizes[i] = int64(len(w.game.Pools.Entries(sizes[i])))
 		}
 	}
 	return sizes
@@ -103,7 +103,7 @@ func (w *walker) sizes(p *compile.Point) []int64 {
 func (w *walker) replay(path []int32, moves [][]int64) bool {
 	w.machine.Gaps = w.machine.Gaps[:0]
 	for i, move := range moves {
-		if w.machine.Trace(w.point(path[i]), w.frame, move) != w.point(path[i+1]) {
+		if w.machine.Trace(w.Point(path[i]), w.frame, move) != w.Point(path[i+1]) {
 			return false
 		}
 	}
@@ -121,27 +121,27 @@ func endless(v *plan.Var, falls bool) error {
 
 // A walker retraces the edges of a listing, one move at a time.
 type walker struct {
-	*listing
+	*Listing
 	meter   *budget.Meter
 	machine *compile.Tracer
 	frame   run.Frame
 }
 
-func (l *listing) newWalker(m *budget.Meter) *walker {
-	return &walker{l, m, l.game.program.NewTracer(m, l.game.pools), l.game.program.NewFrame()}
+func (l *Listing) newWalker(m *budget.Meter) *walker {
+	return &walker{l, m, l.game.Program.NewTracer(m, l.game.Pools), l.game.Program.NewFrame()}
 }
 
 // load puts a state in the frame, and returns its point.
 func (w *walker) load(n int32) *compile.Point {
-	w.point(n).Load(w.frame, w.States.Values(n, nil))
-	return w.point(n)
+	w.Point(n).Load(w.frame, w.States.Values(n, nil))
+	return w.Point(n)
 }
 
 // moveTo returns what is rolled or chosen on the way from a state to one that it leads to.
 func (w *walker) moveTo(from, to int32) []int64 {
 	fan, want := w.machine.Fan(w.load(from), w.frame), w.States.Values(to, nil)
 	for move := 0; ; move++ {
-		if next, _ := w.machine.Follow(w.load(from), w.frame, fan.At(move)); next == w.point(to) && slices.Equal(next.Save(w.frame, nil), want) {
+		if next, _ := w.machine.Follow(w.load(from), w.frame, fan.At(move)); next == w.Point(to) && slices.Equal(next.Save(w.frame, nil), want) {
 			return fan.At(move)
 		}
 	}

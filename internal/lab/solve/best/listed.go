@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"math/big"
 	"slices"
 	"sync"
 
@@ -15,42 +14,75 @@ import (
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// A listing is the graph of a game, from its start. It need not be whole.
-type listing struct {
-	*model.Explorer
-	game    *game
-	machine *compile.Machine
+// A solved game is a listed or a staged one. Its methods take the point of a
+// choice, and the values of the Vars that are live there. Goroutines may share it.
+type solved interface {
+	// take returns what best play puts in the register of the choice.
+	take(p *compile.Point, live []int64) int64
+
+	// rank is Strategy.Rank.
+	rank(p *compile.Point, live []int64) []Option
+
+	// followed returns about how many moves best play can come to.
+	followed() int
+
+	// bytes returns about how much memory it holds.
+	bytes() int
+
+	// situations returns how many states p has, and whether some have several best options.
+	situations(p *compile.Point) (count int64, ties bool)
+
+	// rows lists those states. A row is good until the next. They come in the same order on every run.
+	// If ordered, that is one which suits a reader, and they have their values. It must not be called before followed.
+	rows(p *compile.Point, ordered bool) iter.Seq[*row]
 }
 
-func newListing(g *game, m *budget.Meter) *listing {
-	machine := g.program.NewMachine(m, g.pools)
-	return &listing{model.NewExplorer(m, machine, g.program.Start.Index, nil), g, machine}
+// A row is one state of a choice.
+type row struct {
+	live    []int64
+	best    []int64 // the option that is taken, and then any that are as good
+	options int     // how many there are in all
+	value   float64
+	visits  float32 // about how often best play comes there, where that is known
+}
+
+// A Listing is the graph of a game, from its start. It need not be whole.
+type Listing struct {
+	*model.Explorer
+	Machine *compile.Machine
+	game    *Game
+}
+
+func newListing(g *Game, m *budget.Meter) *Listing {
+	machine := g.Program.NewMachine(m, g.Pools)
+	return &Listing{model.NewExplorer(m, machine, g.Program.Start.Index, nil), machine, g}
 }
 
 // nearEdges are explored breadth first, so that the start of a game is known even if the rest never is.
 const nearEdges = 200_000
 
 // explore goes on until the graph has so many edges, and reports whether it is whole.
-func (l *listing) explore(edges int) bool {
-	more := func() bool { return l.Edges() < edges && !l.machine.Truncated }
+func (l *Listing) explore(edges int) bool {
+	more := func() bool { return l.Edges() < edges && !l.Machine.Truncated }
 	whole := l.Explore(func() bool { return l.Edges() < nearEdges && more() }) || l.Dive(more)
-	if l.machine.Truncated {
+	if l.Machine.Truncated {
 		budget.Must(errEndlessRoll)
 	}
 	return whole
 }
 
 // finish makes the graph whole. Now and then it asks whether that can be done.
-func (l *listing) finish(ctx context.Context) {
+func (l *Listing) finish(ctx context.Context) {
 	for edges := nearEdges; !l.explore(edges); edges += min(7*edges, 1<<27) {
 		budget.Must(l.grows(ctx))
 	}
 }
 
-func (l *listing) point(n int32) *compile.Point { return l.game.program.Points[l.States.Point(n)] }
+// Point returns that of a state.
+func (l *Listing) Point(n int32) *compile.Point { return l.game.Program.Points[l.States.Point(n)] }
 
 // opening returns the state in which the game first comes to p, if that is always the same one.
-func (l *listing) opening(p *compile.Point) (state int32, lone bool) {
+func (l *Listing) opening(p *compile.Point) (state int32, lone bool) {
 	seen := make([]bool, l.Len())
 	for stack := []int32{0}; len(stack) > 0; {
 		n := stack[len(stack)-1]
@@ -71,7 +103,7 @@ func (l *listing) opening(p *compile.Point) (state int32, lone bool) {
 }
 
 // likeliest returns at most n states of p: of those that are found first, the ones to which the likeliest paths lead.
-func (l *listing) likeliest(p *compile.Point, n int) (states [][]int64) {
+func (l *Listing) likeliest(p *compile.Point, n int) (states [][]int64) {
 	chances := make([]float64, l.Len())
 	chances[0] = 1
 	for state := range l.Len() {
@@ -94,7 +126,7 @@ func (l *listing) likeliest(p *compile.Point, n int) (states [][]int64) {
 
 // rewardsUpTo looks at all paths from the start until they first come to a state. It
 // reports whether they all earn the same, and if so the sum, and whether there is no other path.
-func (l *listing) rewardsUpTo(target int32) (sum int64, same, always bool) {
+func (l *Listing) rewardsUpTo(target int32) (sum int64, same, always bool) {
 	const unseen, steady, varying = 0, 1, 2
 	marks, sums := make([]uint8, l.Len()), make([]int64, l.Len())
 	marks[0], always = steady, true
@@ -119,7 +151,7 @@ func (l *listing) rewardsUpTo(target int32) (sum int64, same, always bool) {
 
 // A listed game is solved as one graph of all its states.
 type listed struct {
-	*listing
+	*Listing
 	solution *decision.Solution
 	visits   []float32 // nil until followed is called
 
@@ -128,7 +160,21 @@ type listed struct {
 	doomed  map[int32]bool       // those that have no value
 }
 
-// find returns the state of a choice, and a solution in which it is playable, or nil if it has no value.
+// asOneGraph spells out the whole game, and solves its graph.
+func (s *Solver) asOneGraph() (solved, Amount) {
+	l := &listed{Listing: s.listing, doomed: map[int32]bool{}}
+	l.finish(s.ctx)
+	for _, p := range s.Program.Points {
+		if p.Kind != compile.Choice {
+			l.States.Unindex(p.Index)
+		}
+	}
+	solution, start := s.Decide(l.Graph, l.ranked)
+	l.solution = solution
+	return l, start
+}
+
+// find returns the state of a choice, and a solution in which it is playable, unless it has no value.
 func (l *listed) find(p *compile.Point, live []int64) (int32, *decision.Solution) {
 	n, found := l.States.Find(p.Index, live)
 	if !found {
@@ -142,59 +188,43 @@ func (l *listed) find(p *compile.Point, live []int64) (int32, *decision.Solution
 	if i := slices.IndexFunc(l.detours, func(s *decision.Solution) bool { return s.Playable(n) }); i >= 0 {
 		return n, l.detours[i]
 	}
-	if l.doomed[n] {
-		return n, nil
+	if !l.doomed[n] {
+		if detour, err := decision.Solve(unlimited(), l.Graph, n); err == nil {
+			l.detours = append(l.detours[:min(len(l.detours), 3)], detour)
+			return n, detour
+		}
 	}
-	detour, err := decision.Solve(unlimited(), l.Graph, n)
-	if l.doomed[n] = err != nil; err == nil {
-		l.detours = append(l.detours[:min(len(l.detours), 3)], detour)
-	}
-	return n, detour
+	l.doomed[n] = true
+	return n, l.solution
 }
 
 func (l *listed) take(p *compile.Point, live []int64) int64 {
 	n, solution := l.find(p, live)
-	if solution == nil {
-		return l.Row(n).Values[0]
-	}
 	return l.Row(n).Values[solution.Pick(n)]
 }
 
-func (l *listed) rank(p *compile.Point, live []int64) []option {
+func (l *listed) rank(p *compile.Point, live []int64) []Option {
 	n, solution := l.find(p, live)
-	row := l.Row(n)
-	options := make([]option, len(row.To))
-	for i, next := range row.To {
-		o := &options[i]
-		if o.take, o.endless = row.Values[i], solution == nil || !solution.Playable(next); o.endless {
-			continue
-		}
-		value, _ := solution.Value(next)
-		o.worth, o.best = float64(row.Reward(i))+value, solution.Best(n, i)
-		if fraction := solution.Fraction(next); fraction != nil {
-			o.exact = new(big.Rat).Add(fraction, big.NewRat(row.Reward(i), 1))
-		}
-	}
-	return options
+	return l.game.Rank(p.Choose, solution, n)
 }
 
 // playable returns the states of p that have a value.
-func (l *listed) playable(p *compile.Point) []int32 {
-	return slices.DeleteFunc(l.States.All(p.Index), func(n int32) bool { return !l.solution.Playable(n) })
+func (l *Listing) playable(p *compile.Point, solution *decision.Solution) []int32 {
+	return slices.DeleteFunc(l.States.All(p.Index), func(n int32) bool { return !solution.Playable(n) })
 }
 
 // ranked returns the states whose values the rankings of the advice show.
-func (l *listed) ranked() (states []int32) {
+func (l *Listing) ranked(solution *decision.Solution) (states []int32) {
 	for _, p := range l.game.choices {
 		n, lone := l.opening(p)
-		if all := l.playable(p); len(all) == 1 {
+		if all := l.playable(p, solution); len(all) == 1 {
 			n, lone = all[0], true
 		}
 		if lone {
 			states = append(append(states, n), l.Next(n)...)
 		}
 	}
-	return slices.DeleteFunc(states, func(n int32) bool { return !l.solution.Playable(n) })
+	return states
 }
 
 func (l *listed) followed() (moves int) {
@@ -210,13 +240,13 @@ func (l *listed) followed() (moves int) {
 func (l *listed) bytes() int { return l.Bytes() + l.States.Bytes() + 9*int(l.Len()) + 4*len(l.visits) }
 
 func (l *listed) situations(p *compile.Point) (count int64, ties bool) {
-	states := l.playable(p)
+	states := l.playable(p, l.solution)
 	return int64(len(states)), slices.ContainsFunc(states, l.solution.Tied)
 }
 
 func (l *listed) rows(p *compile.Point, ordered bool) iter.Seq[*row] {
 	return func(yield func(*row) bool) {
-		states, r := l.playable(p), &row{}
+		states, r := l.playable(p, l.solution), &row{}
 		if ordered {
 			l.game.sort(p, l.States, states)
 		}

@@ -20,7 +20,7 @@ type blunderer struct {
 
 func (b *blunderer) Pick(choice *plan.Choose, values [][]int64, _ []int64) []int64 {
 	options := b.Options(choice, values)
-	taken, best := options[b.random.IntN(len(options))], slices.IndexFunc(options, func(o Option) bool { return o.Taken })
+	taken, best := options[b.random.IntN(len(options))], slices.IndexFunc(options, func(o Option) bool { return o.Share == 1 })
 	b.cost += options[best].Value - taken.Value
 	return taken.Take
 }

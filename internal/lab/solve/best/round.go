@@ -21,8 +21,8 @@ import (
 const mostRound = 1 << 15
 
 // findRounds returns the round of each innermost loop that has one.
-func findRounds(g *game, m *budget.Meter) (rounds []*stage) {
-	points := g.program.Points
+func findRounds(g *Game, m *budget.Meter) (rounds []*stage) {
+	points := g.Program.Points
 	for i, head := range points {
 		if head.Kind != compile.Head {
 			continue
@@ -41,7 +41,7 @@ func findRounds(g *game, m *budget.Meter) (rounds []*stage) {
 			}
 		}
 		if s := newStage(g, m, head, carried, outside, true); s != nil {
-			s.viewer = g.program.NewViewer(head, s.inside, carried, g.pools)
+			s.viewer = g.Program.NewViewer(head, s.inside, carried, g.Pools)
 			s.cargoes, s.byView, rounds = model.NewStore(m, []int{len(carried)}), map[string][]int64{}, append(rounds, s)
 		}
 	}

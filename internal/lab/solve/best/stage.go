@@ -18,7 +18,7 @@ import (
 // Their real values are its cargo.
 type stage struct {
 	*model.Explorer
-	game    *game
+	game    *Game
 	meter   *budget.Meter
 	machine *compile.Machine
 
@@ -79,8 +79,8 @@ const mostStage = 1 << 21
 var errNotStaged = errors.New("the game cannot be solved in stages")
 
 // findStages returns the stages of a game, which own no point in common. Those of loops are sought only if ofLoops is set.
-func findStages(g *game, m *budget.Meter, leastEdges int, ofLoops bool) []*stage {
-	taken := make([]bool, len(g.program.Points))
+func findStages(g *Game, m *budget.Meter, leastEdges int, ofLoops bool) []*stage {
+	taken := make([]bool, len(g.Program.Points))
 	stages := findSingleSheets(g, m, leastEdges, taken)
 	if ofLoops {
 		if stages = append(stages, findInnerLoops(g, m, taken)...); len(stages) == 0 {
@@ -104,8 +104,8 @@ func (s *stage) claim(taken []bool) *stage {
 }
 
 // findSingleSheets returns the stages that carry all the fields of their entry, and so have one sheet, if that has enough edges.
-func findSingleSheets(g *game, m *budget.Meter, leastEdges int, taken []bool) (stages []*stage) {
-	points, tried := g.program.Points, make([]bool, len(taken))
+func findSingleSheets(g *Game, m *budget.Meter, leastEdges int, taken []bool) (stages []*stage) {
+	points, tried := g.Program.Points, make([]bool, len(taken))
 	for _, entry := range points {
 		if taken[entry.Index] || tried[entry.Index] {
 			continue
@@ -128,8 +128,8 @@ func findSingleSheets(g *game, m *budget.Meter, leastEdges int, taken []bool) (s
 }
 
 // findInnerLoops returns a stage for each loop within a loop, which carries what that loop does not touch.
-func findInnerLoops(g *game, m *budget.Meter, taken []bool) (stages []*stage) {
-	points := g.program.Points
+func findInnerLoops(g *Game, m *budget.Meter, taken []bool) (stages []*stage) {
+	points := g.Program.Points
 	cargoes := make([][]*plan.Var, len(points)) // by entry; none of those may be taken by another's stage
 	for i, end := 1, 0; i < len(points); i++ {
 		head := points[i]
@@ -167,8 +167,8 @@ func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
 
 // newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can be come to in no other way.
 // It is nil if that has nothing to share. Only a round (round.go) may read what it carries, and come back to its entry.
-func newStage(g *game, m *budget.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
-	points, kept := g.program.Points, untouched
+func newStage(g *Game, m *budget.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
+	points, kept := g.Program.Points, untouched
 	if round {
 		kept = unchanged
 	}
@@ -208,7 +208,7 @@ func newStage(g *game, m *budget.Meter, entry *compile.Point, carried []*plan.Va
 	}
 
 	s := &stage{
-		game: g, meter: m, machine: g.program.NewMachine(m, g.pools), sheets: map[int32]*sheet{},
+		game: g, meter: m, machine: g.Program.NewMachine(m, g.Pools), sheets: map[int32]*sheet{},
 		entry: entry, carried: carried, inside: inside, owned: slices.Clone(private[:len(points)]),
 	}
 	for _, p := range points {
@@ -273,7 +273,7 @@ func (s *stage) sheetFrom(start int32) *sheet {
 			return a.point - b.point
 		}
 		x, y = s.States.Values(a.state, x[:0]), s.States.Values(b.state, y[:0])
-		return s.game.compareAll(s.game.program.Points[a.point].Live, x, y)
+		return s.game.compareAll(s.game.Program.Points[a.point], x, y)
 	})
 	for i, c := range h.choices {
 		if h.places[c.state] = i; fromEntry {
@@ -306,7 +306,7 @@ func (s *stage) addLeaves(h *sheet, order []int32, cells map[int32]int32) {
 			byPoint[point] = append(byPoint[point], n)
 		}
 	}
-	for _, p := range s.game.program.Points {
+	for _, p := range s.game.Program.Points {
 		if byPoint[p.Index] == nil {
 			continue
 		}

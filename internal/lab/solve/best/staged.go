@@ -16,7 +16,7 @@ import (
 // A staged game keeps values only between its stages, and never has a whole graph. A kept state is opened when the search
 // for components comes to it, and closed when its component is solved. What lies inside a stage is worked out again when it is asked for.
 type staged struct {
-	game   *game
+	game   *Game
 	stages []*stage // by point: the stage that owns it
 	ties   []bool   // by point
 	counts []int64  // by point: the states of a choice, where those that two sheets share count twice
@@ -68,8 +68,8 @@ type turn struct {
 
 var oneLeaf = &sheet{cells: 1, states: 1}
 
-func newStaged(g *game, m *budget.Meter, stages []*stage) *staged {
-	points := len(g.program.Points)
+func newStaged(g *Game, m *budget.Meter, stages []*stage) *staged {
+	points := len(g.Program.Points)
 	s := &staged{game: g, stages: make([]*stage, points), ties: make([]bool, points), counts: make([]int64, points), open: map[int32]*turn{}}
 	for _, stage := range stages {
 		for i, owned := range stage.owned {
@@ -88,7 +88,7 @@ func newStaged(g *game, m *budget.Meter, stages []*stage) *staged {
 
 // charge has the work from now on charged to a meter.
 func (s *staged) charge(m *budget.Meter) {
-	s.meter, s.machine = m, s.game.program.NewMachine(m, s.game.pools)
+	s.meter, s.machine = m, s.game.Program.NewMachine(m, s.game.Pools)
 	for _, stage := range s.stages {
 		if stage != nil {
 			s.machine.StopAt(stage.entry)
@@ -97,16 +97,17 @@ func (s *staged) charge(m *budget.Meter) {
 }
 
 // solve returns the value of the game, and readies it for questions, which no limit halts.
-func (s *staged) solve() amount {
-	s.kept.Put(s.game.program.Start.Index, nil)
+func (s *staged) solve() Amount {
+	s.kept.Put(s.game.Program.Start.Index, nil)
 	model.Components(1, []int32{0}, s.openState, s.solveComponent)
-	if !(s.bounds[0] <= wantedBound*max(1, math.Abs(s.values[0]))) {
+	start := Amount{Value: s.values[0], Bound: s.bounds[0]}
+	if !start.within(wantedBound) {
 		budget.Must(errNotStaged)
 	}
 	s.charge(unlimited())
 	s.kept.Charge(s.meter)
 	s.spare, s.playbooks = nil, make([]atomic.Pointer[[]int32], s.kept.Len())
-	return amount{value: s.values[0], bound: s.bounds[0]}
+	return start
 }
 
 // openState returns the kept states that one leads to.
@@ -139,7 +140,7 @@ func (s *staged) openState(n int32) []int32 {
 
 // layOut makes t the turn of a kept state.
 func (s *staged) layOut(t *turn, n int32) {
-	p := s.game.program.Points[s.kept.Point(n)]
+	p := s.game.Program.Points[s.kept.Point(n)]
 	s.live = s.kept.Values(n, s.live[:0])
 	if stage := s.stages[p.Index]; stage != nil {
 		s.cargo = stage.cargo(p, s.live, s.cargo[:0])

@@ -85,17 +85,18 @@ func (s *staged) playbook(entry int32) []int32 {
 	return book
 }
 
-func (s *staged) rank(p *compile.Point, live []int64) (ranked []option) {
+func (s *staged) rank(p *compile.Point, live []int64) []Option {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	w := s.weigh(p, live)
-	for i, take := range w.Values {
-		ranked = append(ranked, option{take: take, worth: float64(w.Reward(i)) + w.values[w.To[i]]})
+	options := s.game.Offer(p.Choose, w.Fan, w.best[0])
+	for i, to := range w.To {
+		options[i].Value = float64(w.Reward(i)) + w.values[to]
 	}
 	for _, i := range w.best {
-		ranked[i].best = true
+		options[i].Best = true
 	}
-	return ranked
+	return options
 }
 
 // flow returns the chance that best play comes to each cell of the turn that was last evaluated. It tells leave of each move from a leaf.

@@ -2,7 +2,6 @@ package best
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/model/compile"
@@ -11,7 +10,7 @@ import (
 
 // A strategy lets the evaluators follow a solved game.
 type strategy struct {
-	game    *game
+	game    *Game
 	solved  solved
 	choices []reading // by choice
 }
@@ -23,48 +22,47 @@ type reading struct {
 	parts []func(values []int64) int64
 }
 
-func newStrategy(g *game, best solved) *strategy {
+func newStrategy(g *Game, best solved) *strategy {
 	s := &strategy{g, best, make([]reading, len(g.plan.Choices))}
 	for _, p := range g.choices {
 		r := &s.choices[p.Choose.Index]
 		r.point = p
 		for _, v := range p.Live {
-			source, part := g.reader(v)
-			r.vars, r.parts = append(r.vars, source), append(r.parts, part)
+			r.vars, r.parts = append(r.vars, g.Source(v)), append(r.parts, g.reader(v))
 		}
 	}
 	return s
 }
 
-// reader returns the Var of the plan that decides the register of v, and how it does.
-func (g *game) reader(v *plan.Var) (*plan.Var, func(values []int64) int64) {
+// reader returns how the register of v follows from the value of its Source.
+func (g *Game) reader(v *plan.Var) func(values []int64) int64 {
 	if v.Pool {
-		return v, func(entries []int64) int64 { return g.poolID(v, entries) }
+		return func(entries []int64) int64 { return g.poolID(v, entries) }
 	}
-	clamp, stat := g.clamp(v), g.program.Origin(v)
+	clamp, stat := g.clamp(v), g.Program.Origin(v)
 	if stat == nil {
-		return v, clamp
+		return clamp
 	}
 	var arg int64
 	if stat.Arg != nil {
 		arg = stat.Arg.(*plan.Const).N
 	}
-	return plan.Reads(stat.Pool), func(entries []int64) int64 { return clamp([]int64{stat.Measure(entries, arg)}) }
+	return func(entries []int64) int64 { return clamp([]int64{stat.Measure(entries, arg)}) }
 }
 
 // clamp returns what reader does for a number: it moves the number to within its caps.
-func (g *game) clamp(v *plan.Var) func(values []int64) int64 {
-	limits := g.program.Cap(v)
+func (g *Game) clamp(v *plan.Var) func(values []int64) int64 {
+	limits := g.Program.Cap(v)
 	return func(values []int64) int64 { return min(max(values[0], limits.Min), limits.Max) }
 }
 
-func (g *game) poolID(v *plan.Var, entries []int64) int64 {
+func (g *Game) poolID(v *plan.Var, entries []int64) int64 {
 	key := append(make([]int64, 0, 16), entries...)
 	if !g.ordered[v] {
 		slices.Sort(key)
 		slices.Reverse(key)
 	}
-	id, known := g.pools.Find(key)
+	id, known := g.Pools.Find(key)
 	if !known {
 		panic(fmt.Sprintf("best: no way of playing gives %s = %v", v.Name, entries))
 	}
@@ -78,9 +76,14 @@ func (s *strategy) Pick(choice *plan.Choose, values [][]int64, _ []int64) []int6
 	live := r.state(values)
 	take := s.solved.take(r.point, live)
 	if choice.Var.Pool {
-		return s.game.pools.Entries(take)
+		return s.game.Pools.Entries(take)
 	}
 	return append(live[:0], take) // which saves a simulation one allocation
+}
+
+func (s *strategy) Rank(choice *plan.Choose, values [][]int64) []Option {
+	r := &s.choices[choice.Index]
+	return s.solved.rank(r.point, r.state(values))
 }
 
 func (r *reading) state(values [][]int64) []int64 {
@@ -127,7 +130,7 @@ func (s *strategy) bindStatistics(p *plan.Plan, choice *plan.Choose) (binds []pl
 	r.vars, r.parts = slices.Clone(r.vars), slices.Clone(r.parts)
 	for i, source := range r.vars {
 		live := r.point.Live[i]
-		origin := s.game.program.Origin(live)
+		origin := s.game.Program.Origin(live)
 		if origin == nil || !source.Pool {
 			continue
 		}
@@ -143,66 +146,4 @@ func (s *strategy) bindStatistics(p *plan.Plan, choice *plan.Choose) (binds []pl
 		r.vars[i], r.parts[i] = v, s.game.clamp(live)
 	}
 	return binds
-}
-
-// An Option is one thing that a chooser may take.
-type Option struct {
-	Take []int64 // as plan.Strategy's Pick returns it
-
-	// Value is the chance or mean of the whole goal, with all that has been scored so far, if best play follows.
-	Value float64
-	Exact *big.Rat // Value as a fraction, or nil if that is not known
-
-	Best    bool    // no option is better for the chooser
-	Taken   bool    // Strategy takes it, or where it draws lots is likeliest to; just one option is
-	Share   float64 // how often Strategy takes it
-	Endless bool    // the game may never end after it, so it has no Value
-}
-
-// A Coach values the options of a choice, after any way of playing, however bad.
-type Coach interface {
-	// Reads returns the Vars of the plan whose values Options needs: those that decide the choice, and the scores so far.
-	Reads(choice *plan.Choose) []*plan.Var
-
-	// Options returns every legal option, with the fewest entries first and then the lowest.
-	// It takes a value for each Var of Reads, as plan.Strategy's Pick does.
-	Options(choice *plan.Choose, values [][]int64) []Option
-}
-
-type coach struct{ strategy *strategy }
-
-func (s coach) Reads(choice *plan.Choose) []*plan.Var {
-	reads := slices.Clone(s.strategy.Reads(choice))
-	counters, _ := s.strategy.game.program.Counters(choice)
-	for _, v := range counters {
-		source, _ := s.strategy.game.reader(v)
-		reads = append(reads, source)
-	}
-	return reads
-}
-
-func (s coach) Options(choice *plan.Choose, values [][]int64) []Option {
-	g, r := s.strategy.game, &s.strategy.choices[choice.Index]
-	live, scored := r.state(values), new(big.Rat)
-	counters, factors := g.program.Counters(choice)
-	for i, v := range counters {
-		_, part := g.reader(v)
-		term := big.NewRat(part(values[len(live)+i]), 1)
-		scored.Add(scored, term.Mul(term, big.NewRat(factors[i], 1)))
-	}
-	soFar, _ := scored.Float64()
-
-	var options []Option
-	taken := s.strategy.solved.take(r.point, live)
-	for _, o := range s.strategy.solved.rank(r.point, live) {
-		option := Option{Take: g.entries(choice.Var, o.take), Best: o.best, Taken: o.take == taken, Endless: o.endless}
-		if option.Share = float64(plan.OneIf(option.Taken)); !o.endless {
-			option.Value = g.signed(soFar + o.worth)
-			if o.exact != nil {
-				option.Exact = g.signedFraction(new(big.Rat).Add(scored, o.exact))
-			}
-		}
-		options = append(options, option)
-	}
-	return options
 }

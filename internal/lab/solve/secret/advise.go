@@ -12,6 +12,7 @@ import (
 	"example.com/fluke/internal/lab/advice/digest"
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best"
 )
 
 // A row is a situation of a choice, with what to do in it.
@@ -29,7 +30,8 @@ type column struct {
 }
 
 // advise puts best play into words, by what each chooser has seen and never by a secret.
-func (s *strategy) advise() *advice.Advice {
+func (s *strategy) advise(solution *best.Solution) {
+	const fewSituations = 20_000
 	rows := make([][]row, len(s.Choices))
 	situations, withTies := s.situations()
 	for _, found := range situations {
@@ -37,31 +39,33 @@ func (s *strategy) advise() *advice.Advice {
 		for at := &found; at != nil; at = at.before {
 			r.signals = append(slices.DeleteFunc(slices.Clone(at.seen), func(n int32) bool { return s.signals[n].quiet }), r.signals...)
 		}
-		s.meter.Spend(2000 + 100*len(r.options) + 200*len(r.signals))
-		_, exact := weightsOf(r.options)
-		s.rounded = s.rounded || !exact
-		choice := s.point(r.states[0]).Choose.Index
+		s.Meter.Spend(2000 + 100*len(r.options) + 200*len(r.signals))
+		solution.Rounded = solution.Rounded || denominator(r.options) == 0
+		choice := s.Point(r.states[0]).Choose.Index
 		rows[choice] = append(rows[choice], r)
 	}
-	all := &advice.Advice{Secrets: true}
+	solution.Advice = &advice.Advice{Secrets: true}
 	for _, rows := range rows {
 		if len(rows) > 0 {
-			all.Choices, all.Situations = append(all.Choices, s.adviseOn(rows, withTies)), all.Situations+int64(len(rows))
+			s.adviseOn(solution.Advice, rows, withTies)
 		}
 	}
-	return all
+	solution.Large = solution.Advice.Situations > fewSituations
 }
 
-func (s *strategy) adviseOn(rows []row, withTies bool) *advice.Choice {
+func (s *strategy) adviseOn(all *advice.Advice, rows []row, withTies bool) {
 	slices.SortStableFunc(rows, func(a, b row) int {
 		return cmp.Or(len(a.signals)-len(b.signals), slices.CompareFunc(a.signals, b.signals, s.compareSignals))
 	})
-	point := s.point(rows[0].states[0])
+	point := s.Point(rows[0].states[0])
 	step := point.Choose
-	choice := &advice.Choice{Line: step.Span.Line(), Name: step.Var.Name, Label: step.Label, Opponent: step.Opponent, Situations: int64(len(rows))}
+	choice := best.AddChoice(all, step, int64(len(rows)))
 	takes, worths, table := make([]advice.Value, len(rows)), make([]float64, len(rows)), &digest.Table{}
 	for i, r := range rows {
-		takes[i], worths[i], table.Visits = s.mix(r.verdict, withTies), s.signed(r.options[r.likeliest()].worth), append(table.Visits, float32(r.visits))
+		if takes[i] = s.Verdict(step, r.options); !withTies {
+			takes[i].Or, takes[i].Any = nil, false
+		}
+		worths[i], table.Visits = s.Signed(best.Likeliest(r.options).Value), append(table.Visits, float32(r.visits))
 		choice.Ties, choice.Mixed = choice.Ties || r.tied, choice.Mixed || takes[i].Mix != nil
 	}
 
@@ -98,11 +102,23 @@ func (s *strategy) adviseOn(rows []row, withTies bool) *advice.Choice {
 		choice.Maps = nil // these do not fit a cell
 	}
 	if !slices.ContainsFunc(rows[1:], func(r row) bool { return !r.before.follows(rows[0].knowledge) }) {
-		if choice.Ranking = s.ranking(rows[0]); len(rows) > 1 {
+		if choice.Ranking = s.ranking(step, rows[0]); len(rows) > 1 {
 			choice.Opening = worded(0).State
 		}
 	}
-	return choice
+}
+
+// ranking lists the options of a row. Against an opponent, only those that are taken count as best.
+func (s *strategy) ranking(step *plan.Choose, r row) []advice.Option {
+	soFar := best.Amount{Value: r.gained}
+	if r.gained == math.Trunc(r.gained) {
+		soFar.Exact = new(big.Rat).SetFloat64(r.gained)
+	}
+	ranking := s.Ranking(step, r.options, soFar)
+	for i, o := range ranking {
+		ranking[i].Best = o.Share.Chance > 0 || o.Best && s.choosers != plan.BothSides
+	}
+	return ranking
 }
 
 func (w *world) compareSignals(a, b int32) int {
@@ -119,7 +135,11 @@ func (s *strategy) columns(point *compile.Point, rows []row) (columns []column) 
 		var story []string
 		for _, n := range r.signals {
 			signal := s.signals[n]
-			name, value := signal.name, s.value(signal.kind, signal.entries, signal.ordered)
+			entries := slices.Clone(signal.entries)
+			if !signal.ordered {
+				slices.Reverse(entries)
+			}
+			name, value := signal.name, s.Word(signal.kind, entries, len(entries) != 1, signal.ordered)
 			if signal.offer != "" {
 				name = "options for " + name
 			}
@@ -174,141 +194,43 @@ func (s *strategy) liveColumn(v *plan.Var, side plan.Sides, rows []row) (c colum
 	c.name = v.Name
 	if loop := slices.IndexFunc(s.Loops, func(loop *plan.Repeat) bool { return loop.Pass == v }); loop >= 0 {
 		c.name, c.isPass = "pass", true
-	} else if v.Hidden || s.source(v).HiddenFrom&side != 0 {
+	} else if v.Hidden || s.Source(v).HiddenFrom&side != 0 {
 		return c, false
 	}
 	var fields []int64
 	for _, r := range rows {
 		var value int64
 		for i, state := range r.states {
-			field := slices.Index(s.point(state).Live, v)
+			field := slices.Index(s.Point(state).Live, v)
 			if fields = s.States.Values(state, fields[:0]); field < 0 || i > 0 && fields[field] != value {
 				return c, false
 			}
 			value = fields[field]
 		}
-		c.values = append(c.values, s.register(v, value))
+		worded := s.Field(v, value)
+		worded.Pool = len(worded.Items) != 1
+		c.values = append(c.values, worded)
 	}
 	return c, true
 }
 
-// register returns what v holds when its register has n.
-func (w *world) register(v *plan.Var, n int64) advice.Value {
-	if v.Pool {
-		return w.value(v.Kind, w.Pools.Entries(n), w.ordered[v])
-	}
-	value := w.value(v.Kind, []int64{n}, false)
-	switch limits := w.Program.Cap(v); {
-	case n == limits.Max && n < math.MaxInt64:
-		value.Beyond = advice.OrMore
-	case n == limits.Min && n > math.MinInt64:
-		value.Beyond = advice.OrLess
-	}
-	return value
-}
-
-// value returns some entries as a reader should see them.
-func (w *world) value(kind plan.Kind, entries []int64, ordered bool) advice.Value {
-	if !ordered {
-		if entries = slices.Sorted(slices.Values(entries)); kind != plan.Word {
-			slices.Reverse(entries)
-		}
-	}
-	value := advice.Value{Pool: len(entries) != 1, Items: make([]any, len(entries))}
-	for i, entry := range entries {
-		value.Items[i] = w.Words.Plain(kind, entry)
-	}
-	return value
-}
-
-func (w *world) share(v *verdict, option int) advice.Share {
-	choice := w.point(v.states[0]).Choose
-	take := w.value(choice.Var.Kind, w.take(v, option), false)
-	if count, fixed := choice.Count.(*plan.Const); choice.Var.Pool && (!fixed || count.N != 1) {
-		take.Pool = true
-	}
-	return advice.Share{Take: take, Chance: v.options[option].share, Exact: v.options[option].exactShare}
-}
-
-// mix returns the option that is taken most, with the shares of all if there are others, or else with those that tie.
-func (w *world) mix(v *verdict, withTies bool) advice.Value {
-	var shares []advice.Share
-	for i, o := range v.options {
-		if o.share > 0 {
-			shares = append(shares, w.share(v, i))
-		}
-	}
-	take := w.share(v, v.likeliest()).Take
-	if len(shares) > 1 {
-		take.Mix = shares
-	} else if withTies {
-		for i, o := range v.options {
-			if o.best && o.share == 0 {
-				take.Or = append(take.Or, w.share(v, i).Take)
-			}
-		}
-		if take.Any = len(take.Or) == len(v.options)-1 && len(v.options) > 2; take.Any {
-			take.Or = nil
-		}
-	}
-	return take
-}
-
-// ranking lists the options of a row, first by their shares and then by their worth.
-func (s *strategy) ranking(r row) (ranking []advice.Option) {
-	side := s.point(r.states[0]).Choose.Side()
-	order := make([]int, len(r.options))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(i, j int) int {
-		x, y := r.options[i], r.options[j]
-		worse := cmp.Compare(y.worth, x.worth)
-		if side == plan.Opponent {
-			worse = -worse
-		}
-		if x.best && y.best {
-			worse = 0
-		}
-		return cmp.Or(int(plan.OneIf(x.endless)-plan.OneIf(y.endless)), cmp.Compare(math.Round(1e9*y.share), math.Round(1e9*x.share)), worse)
-	})
-	for _, i := range order {
-		o, share := r.options[i], s.share(r.verdict, i)
-		worded := advice.Option{Take: share.Take, Share: share, Best: o.share > 0 || o.best && s.choosers != plan.BothSides, Endless: o.endless}
-		if !o.endless {
-			worded.Worth = s.signed(o.worth + r.gained)
-		}
-		if o.exact != nil && r.gained == math.Trunc(r.gained) {
-			worded.Exact = s.signedFraction(new(big.Rat).Add(o.exact, new(big.Rat).SetFloat64(r.gained)))
-		}
-		ranking = append(ranking, worded)
-	}
-	return ranking
-}
-
 // ranked returns a column as a digest takes it. Numbers ascend, and anything else keeps the order of its rows.
 func (c column) ranked() *digest.Column {
-	ranks, texts := map[string]int32{}, make([]string, len(c.values))
+	numbers, cells, allNumbers := map[string]int32{}, make([]int32, len(c.values)), true
 	var values []advice.Value
-	ranked := &digest.Column{Name: c.name, Numbers: true}
-	for i, value := range c.values {
-		texts[i] = keyOf(value)
-		if _, found := ranks[texts[i]]; !found {
-			ranks[texts[i]], values = 0, append(values, value)
-			ranked.Numbers, ranked.Pool = ranked.Numbers && value.IsNumber(), ranked.Pool || value.Pool
+	for row, value := range c.values {
+		key := keyOf(value)
+		if _, found := numbers[key]; !found {
+			numbers[key], values, allNumbers = int32(len(values)), append(values, value), allNumbers && value.IsNumber()
 		}
+		cells[row] = numbers[key]
 	}
-	if ranked.Numbers {
-		slices.SortStableFunc(values, func(a, b advice.Value) int { return number(a).Cmp(number(b)) })
-	}
-	for rank, value := range values {
-		ranks[keyOf(value)] = int32(rank)
-	}
-	for _, text := range texts {
-		ranked.Cells = append(ranked.Cells, ranks[text])
-	}
-	ranked.Ranks, ranked.Value = int32(len(values)), func(rank int32) advice.Value { return values[rank] }
-	return ranked
+	return digest.NewColumn(c.name, cells, func(n int32) advice.Value { return values[n] }, func(a, b int32) int {
+		if allNumbers {
+			return cmp.Or(number(values[a]).Cmp(number(values[b])), int(a-b))
+		}
+		return int(a - b)
+	})
 }
 
 // keyOf tells values apart, and mixes by more digits than a reader sees.

@@ -80,7 +80,7 @@ type ending struct {
 const landingCost = 14
 
 func newBeliefs(w *world) *beliefs {
-	w.meter.Hold(40 * int(w.Len()))
+	w.Meter.Hold(40 * int(w.Len()))
 	b := &beliefs{
 		world: w, numbers: map[string]int32{}, heard: newTrie(), leaps: make([]leaps, w.Len()),
 		fans: map[string]*model.Fan{}, seed: maphash.MakeSeed(),
@@ -167,7 +167,7 @@ func (b *beliefs) weigh(n int32, option, most int) bool {
 	}
 	b.endings, b.weights = b.endings[:0], b.weights[:0]
 	work := budget.OutcomeCost
-	defer func() { b.meter.Spend(work) }()
+	defer func() { b.Meter.Spend(work) }()
 	edge := 0
 	for _, s := range b.scaled(n) {
 		landings, scale := b.leaps[s.item].landings[option], s.weight
@@ -226,7 +226,7 @@ func (w weight) cost() int {
 
 func (b *beliefs) edgeFor(e ending) int {
 	edge := slices.Index(b.endings, e)
-	if b.meter.Spend(len(b.endings)); edge < 0 {
+	if b.Meter.Spend(len(b.endings)); edge < 0 {
 		edge, b.endings, b.weights = len(b.endings), append(b.endings, e), append(b.weights, weighted{})
 	}
 	return edge
@@ -245,7 +245,7 @@ func (b *beliefs) fan() *model.Fan {
 		for i, w := range b.weights {
 			weights[i] = w.whole()
 		}
-		b.meter.Hold(250 + 2*len(b.key) + 64*len(weights))
+		b.Meter.Hold(250 + 2*len(b.key) + 64*len(weights))
 		fan = model.NewOdds(weights, total.whole())
 		b.fans[string(b.key)] = fan
 	}
@@ -255,7 +255,7 @@ func (b *beliefs) fan() *model.Fan {
 // number returns that of the belief in some states, which it reorders and does not keep.
 func (b *beliefs) number(states []weighted, parent int32) int32 {
 	if byState := func(x, y weighted) int { return cmp.Compare(x.item, y.item) }; !ascends(states) {
-		b.meter.Spend(len(states), 2*budget.LookupCost)
+		b.Meter.Spend(len(states), 2*budget.LookupCost)
 		slices.SortFunc(states, byState)
 		joined := states[:1]
 		for _, s := range states[1:] {
@@ -279,7 +279,7 @@ func (b *beliefs) number(states []weighted, parent int32) int32 {
 	b.key = binary.LittleEndian.AppendUint32(b.key, uint32(len(states)))
 	n, found := b.numbers[string(b.key)]
 	if !found {
-		b.meter.Hold(200 + 2*len(b.key) + 24*len(states))
+		b.Meter.Hold(200 + 2*len(b.key) + 24*len(states))
 		n, b.found = int32(len(b.all)), b.found+1
 		b.numbers[string(b.key)] = n
 		b.owe(states, 1)
@@ -294,8 +294,8 @@ func (b *beliefs) owe(states []weighted, sign int) {
 	if b.role(states[0].item) == choosing {
 		options := sign * len(b.Next(states[0].item))
 		b.owed += options * len(states)
-		b.meter.Hold(optionBytes * options)
-		b.meter.Expect(b.owed, landingCost)
+		b.Meter.Hold(optionBytes * options)
+		b.Meter.Expect(b.owed, landingCost)
 	}
 }
 
@@ -341,8 +341,8 @@ func (b *beliefs) leapsFrom(state int32) leaps {
 		b.land(start, 0, func(a arrival, heard int32) {
 			b.landings = append(b.landings, landing{ending{heard, a.gain}, weighted{item: a.state}})
 			chances, found.total = append(chances, a.chance), found.total.lcm(weightOf(a.chance.Denom()))
-			b.meter.Hold(72)
-			b.meter.Spend(budget.OutcomeCost)
+			b.Meter.Hold(72)
+			b.Meter.Spend(budget.OutcomeCost)
 		})
 		found.landings[option] = slices.Clone(b.landings)
 	}
@@ -366,7 +366,7 @@ func (b *beliefs) land(a arrival, heard int32, visit func(a arrival, heard int32
 		}
 	case looking:
 		signal := b.shown[a.state]
-		heard = b.heard.extend(b.meter, heard, signal)
+		heard = b.heard.extend(b.Meter, heard, signal)
 		if a.state, a.gain = b.move(b.Row(a.state), 0, a.gain); b.signals[signal].pause {
 			visit(a, heard)
 		} else {

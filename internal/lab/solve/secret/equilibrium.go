@@ -1,13 +1,13 @@
 package secret
 
 import (
-	"errors"
 	"math"
 	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/linear"
 	"example.com/fluke/internal/lab/solve/nash"
 )
@@ -29,9 +29,9 @@ type solvedStage struct {
 }
 
 // solve works back from the last stages. Fractions are charged to a meter of their own, and given up when it runs out.
-func (d *duel) solve(fractions *budget.Meter) {
+func (d *duel) solve() {
 	var order []int32
-	exact := true
+	fractions, exact := d.Allowance(300_000_000), true
 	next := func(i int32) []int32 { return d.stages[i].next }
 	model.Components(int32(len(d.stages)), []int32{0}, next, func(component []int32) {
 		order = append(order, component...)
@@ -62,7 +62,7 @@ func (d *duel) solve(fractions *budget.Meter) {
 
 // payoffs returns those of a stage, given what the stages after it are worth, and the most that a play wins or loses.
 func (d *duel) payoffs(s *stage, worth func(*stage) float64) (payoffs []float64, largest float64) {
-	d.meter.Spend(len(s.leaves)+16, 20)
+	d.Meter.Spend(len(s.leaves)+16, 20)
 	payoffs = make([]float64, len(s.leaves))
 	for c, leaf := range s.leaves {
 		gain, later := float64(leaf.gain), worth(d.stages[leaf.next])
@@ -76,7 +76,7 @@ func valueOf(s *stage) float64 { return s.value }
 // backUp solves a stage in floats. It returns by how much its value has moved, as a multiple of what rounding might do.
 func (d *duel) backUp(s *stage) (moved float64) {
 	payoffs, largest := d.payoffs(s, valueOf)
-	s.shares = s.Solve(d.meter, payoffs, max(1e-9, 1e-13*largest))
+	s.shares = s.Solve(d.Meter, payoffs, max(1e-9, 1e-13*largest))
 	worth, old := s.Reply(payoffs, s.shares), s.value
 	s.value = (worth[nash.Player] + worth[nash.Opponent]) / 2
 	return math.Abs(s.value-old) / (math.Abs(worth[nash.Player]-worth[nash.Opponent]) + s.Rounding(max(largest, 1)))
@@ -128,10 +128,10 @@ func (d *duel) hasten(stages []*stage) {
 			}
 			successors[i] = slices.Compact(slices.Sorted(slices.Values(rows[i].Cols)))
 		}
-		free := d.meter.Scope()
-		order := linear.Plan(d.meter, successors, mostWork)
+		free := d.Meter.Scope()
+		order := linear.Plan(d.Meter, successors, mostWork)
 		if order != nil {
-			order.Factor(d.meter, rows).Values(values)
+			order.Factor(d.Meter, rows).Values(values)
 		}
 		if free(); order == nil || slices.ContainsFunc(values, func(v float64) bool { return !(math.Abs(v) < 1<<62) }) {
 			return
@@ -179,7 +179,7 @@ func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 		payoffs, _ := d.payoffs(s, sure)
 		old, got := s.sure[side], s.Reply(payoffs, s.shares)[1-side]
 		if margin > 0 {
-			shares := s.Solve(d.meter, payoffs, margin/64)
+			shares := s.Solve(d.Meter, payoffs, margin/64)
 			if better := s.Reply(payoffs, shares)[1-side]; sign*(better-got) > toll/4 { // shares that only tie may stall again
 				got = better
 				for _, set := range s.Sets {
@@ -212,7 +212,7 @@ func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
 			s.exactValue = nash.Simplest(s.value, 1e-11*max(1, math.Abs(s.value)))
 		}
 	}
-	err := budget.Catch(func() {
+	afforded := best.Affords(func() {
 		for i := 0; i < len(stages) && refined; i++ {
 			s := stages[i]
 			m.Expect(len(s.leaves), nash.Cost(certain))
@@ -229,10 +229,7 @@ func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
 			s.exactValue, shares[i] = value, exact
 		}
 	})
-	if !errors.Is(err, budget.ErrTooLong) {
-		budget.Must(err)
-	}
-	if err != nil || !refined {
+	if !afforded || !refined {
 		return false
 	}
 	for i, s := range stages {
@@ -273,12 +270,6 @@ func (d *duel) review(s *stage) {
 	}
 }
 
-// result implements solved.
-func (d *duel) result() (value, bound float64, exact *big.Rat) {
-	s := d.stages[0]
-	return s.value, max(s.value-s.sure[nash.Player], s.sure[nash.Opponent]-s.value), s.exactValue
-}
-
 // verdict implements solved.
 func (d *duel) verdict(knowledge int32) *verdict {
 	at, known := d.places[knowledge]
@@ -287,19 +278,19 @@ func (d *duel) verdict(knowledge int32) *verdict {
 	}
 	s := d.stages[at.stage]
 	set, sequences := s.sets[at.set], s.Sets[at.set]
-	found := &verdict{states: set.states, tied: s.tied}
-	best := s.worth[sequences.Best(s.worth)]
+	options := d.Offer(d.Point(set.states[0]).Choose, d.Row(set.states[0]).Fan, 0)
+	top := s.worth[sequences.Best(s.worth)]
 	for i := sequences.First; i < sequences.End; i++ {
-		o := option{worth: s.worth[i] - float64(set.gain), share: s.shares[i], best: math.Abs(s.worth[i]-best) <= wantedBound*max(1, math.Abs(best))}
-		if s.exactShares != nil {
-			o.exactShare = s.exactShares[i]
+		o := &options[i-sequences.First]
+		o.Value, o.Best = s.worth[i]-float64(set.gain), math.Abs(s.worth[i]-top) <= wantedBound*max(1, math.Abs(top))
+		if o.Share, o.ExactShare = s.shares[i], nil; s.exactShares != nil {
+			o.ExactShare = s.exactShares[i]
 		}
-		if s.exactValue != nil && o.share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent { // it is worth what the stage is
-			o.exact = new(big.Rat).Sub(s.exactValue, big.NewRat(set.gain, 1))
+		if s.exactValue != nil && o.Share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent { // it is worth what the stage is
+			o.Exact = new(big.Rat).Sub(s.exactValue, big.NewRat(set.gain, 1))
 		}
-		found.options = append(found.options, o)
 	}
-	return found
+	return &verdict{set.states, options, s.tied}
 }
 
 // situations implements solved. Against an opponent, an option that ties may still give a secret away.

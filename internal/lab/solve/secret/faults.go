@@ -21,7 +21,6 @@ var (
 	errEndlessBeliefs = errors.New("the beliefs have no end")
 	errEndlessTree    = errors.New("a stage can go on for ever")
 	errHiddenCount    = errors.New("a loop changes the goal on each pass, while nobody sees anything")
-	errUnproven       = errors.New("no bound can be proven")
 )
 
 // explain returns what halted the solver in the terms of the program.
@@ -44,7 +43,7 @@ func (w *world) explain(err error) error {
 	case errors.Is(err, errHiddenCount):
 		return &best.TooManyError{Hint: lastRound, Message: fmt.Sprintf(
 			"this game has endlessly many situations, because %s can add to the goal again and again while nobody sees it", w.loop())}
-	case errors.Is(err, errUnproven):
+	case errors.Is(err, best.ErrUnproven):
 		return &best.TooManyError{
 			Message: fmt.Sprintf("the value of best play cannot be proven to within %g", wantedBound),
 			Hint:    "Make the game shorter, or its largest stakes smaller.",
@@ -107,7 +106,7 @@ func (d *duel) standoff(stages []*stage) error {
 
 // describe returns the loop around a state, and the values of its names.
 func (w *world) describe(state int32) (*plan.Repeat, string) {
-	p, frame := w.point(state), w.Program.NewFrame()
+	p, frame := w.Point(state), w.Program.NewFrame()
 	p.Load(frame, w.States.Values(state, nil))
 	return cmp.Or(p.Loop, w.Loops[0]), w.Program.Describe(p, frame, w.Pools)
 }

@@ -141,7 +141,7 @@ func eachGame(t *testing.T, games uint64, visit func(src string, p *plan.Plan)) 
 	}
 }
 
-func solve(t *testing.T, p *plan.Plan) Solution {
+func solve(t *testing.T, p *plan.Plan) *best.Solution {
 	t.Helper()
 	solution, err := Solve(t.Context(), p, best.Limits{})
 	if err != nil {
@@ -239,7 +239,7 @@ func TestAllSeenByBothIsAnOpenGame(t *testing.T) {
 
 // A blunderer takes any option for one side, and adds up what the coach says that this costs.
 type blunderer struct {
-	Solution
+	*best.Solution
 	roller *roll.Roller
 	random *rand.Rand
 	side   plan.Sides

@@ -42,7 +42,7 @@ func TestEveryFormCanBeWatched(t *testing.T) {
 				continue
 			}
 			if err != nil || !p.HasSecrets() && math.Abs(got.Value-want.Value) > 1e-7*max(1, math.Abs(want.Value)) {
-				t.Fatalf("got %v (%v), but as an open game %v:\n%s", got.Solution, err, want.Value, src)
+				t.Fatalf("got %v (%v), but as an open game %v:\n%s", got, err, want.Value, src)
 			}
 			if _, err := exact.Solve(t.Context(), got.Plan.Split()[0].Plan, budget.New(budget.Limits{Steps: 3e7})); err != nil && !strings.Contains(err.Error(), "given") {
 				t.Fatalf("following the mix gives %v:\n%s", err, src)

@@ -21,8 +21,6 @@ package secret
 import (
 	"cmp"
 	"context"
-	"math"
-	"math/big"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
@@ -32,89 +30,42 @@ import (
 // wantedBound is the most that a goal which is not a fraction may be off by, relative to its size if that is over 1.
 const wantedBound = 1e-6
 
-// A Solution is best play with secrets.
-type Solution struct {
-	*best.Solution
-	Plan *plan.Plan // has looks, and follows the Strategy
-
-	// Rounded says that the Strategy's shares are only near those of best play.
-	Rounded bool
-
-	// Wayward is Plan with every tie broken by lot, at odds of no pattern. So a question that rests on
-	// how ties are broken all but surely has another answer there. It is nil for two choosers, whose ties are not free.
-	Wayward *plan.Plan
-}
-
 // Solve is best.Solve for a plan that has secrets.
-func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution Solution, err error) {
+func Solve(ctx context.Context, p *plan.Plan, limits best.Limits) (solution *best.Solution, err error) {
 	w := &world{}
-	bytes := cmp.Or(limits.Bytes, budget.DefaultBytes) * 8 / 5 // as best.Solve does, and for its reason
-	allowance := budget.New(budget.Limits{Steps: limits.Steps, Bytes: bytes, Progress: func(steps int64) {
-		if limits.Progress != nil {
-			limits.Progress(steps, w.found)
-		}
-	}})
-	w.meter = budget.NewMeter(ctx, allowance)
+	if report := limits.Progress; report != nil {
+		limits.Progress = func(steps, _ int64) { report(steps, w.found) }
+	}
 	err = budget.Catch(func() {
 		w.watched = watch(p)
-		whole, err := best.Explore(ctx, w.meter, w.Plan)
+		w.Solver = best.NewSolver(ctx, w.Plan, limits)
+		w.Listing, err = w.List()
 		budget.Must(err)
-		w.Whole = whole
 		w.findRoles()
-		solution = (&strategy{world: w, reads: []*plan.Var{w.memory}}).solve(ctx, limits.Bare)
+		solution = w.solve(limits.Bare)
 	})
 	if err = cmp.Or(ctx.Err(), w.explain(err)); err != nil {
-		return Solution{}, err
+		return nil, err
 	}
-	const situationBytes = 1000
-	solution.Steps, solution.Bytes = allowance.Spent(), int64(w.Bytes()+w.States.Bytes())+w.Pools.Bytes()+situationBytes*w.found
-
-	// The solution outlasts ctx, and what is left to work out has been done once already.
-	w.meter = budget.NewMeter(context.Background(), budget.New(budget.Limits{Bytes: 1 << 60}))
 	return solution, nil
 }
 
-func (s *strategy) solve(ctx context.Context, bare bool) Solution {
-	// Fractions are optional, so they have an allowance of their own.
-	fractions := func(steps int64) *budget.Meter {
-		return budget.NewMeter(ctx, budget.New(budget.Limits{Steps: 1 + min(steps, s.meter.Left()/2)}))
-	}
-	kept := s.kept()
-	if s.choosers == plan.BothSides {
-		d := newDuel(s.world)
-		d.spellOut()
-		d.solve(fractions(300_000_000))
-		s.solved = d
+func (w *world) solve(bare bool) *best.Solution {
+	const situationBytes = 1000
+	s := &strategy{world: w, reads: []*plan.Var{w.memory}}
+	var start best.Amount
+	if w.choosers == plan.BothSides {
+		s.solved, start = solveDuel(w)
 	} else {
-		alone := &solo{beliefs: newBeliefs(s.world)}
-		alone.solve(fractions(1_000_000_000))
-		s.solved = alone
+		s.solved, start = solveSolo(w)
 	}
-
-	value, bound, exact := s.result()
-	if kept != nil {
-		share, _ := kept.Float64()
-		if value, bound = value/share, (bound+0x1p-50*math.Abs(value))/share; exact != nil {
-			exact = new(big.Rat).Quo(exact, kept)
-		}
-	}
-	found := &best.Solution{Value: s.signed(value), Exact: s.signedFraction(exact), Given: kept, Strategy: s, Coach: coach{s}}
-	if exact == nil {
-		if found.Bound = bound; !(bound <= wantedBound*max(1, math.Abs(value))) {
-			budget.Must(errUnproven)
-		}
-		if s.Goal().YesNo {
-			found.Value = min(max(found.Value, 0), 1)
-		}
+	solution := w.Conclude(s, start, wantedBound)
+	if w.choosers != plan.BothSides { // against an opponent, ties are not free
+		solution.Wayward = w.Following(wayward{s})
 	}
 	if !bare {
-		const fewSituations = 20_000
-		found.Advice = s.advise()
-		found.Large = found.Advice.Situations > fewSituations
+		s.advise(solution)
 	}
-	solution := Solution{Solution: found, Plan: s.Following(s), Rounded: s.rounded}
-	if s.choosers != plan.BothSides {
-		solution.Wayward = s.Following(wayward{s})
-	}
+	w.Close(solution, int64(w.Bytes()+w.States.Bytes())+situationBytes*w.found)
 	return solution
 }

@@ -85,7 +85,7 @@ func TestALargeStageHasItsFraction(t *testing.T) {
 	}
 	got, err := Solve(t.Context(), plantest.Plan(t, string(src)), best.Limits{Bare: true})
 	if err != nil || fmt.Sprint(got.Exact) != "-7/258" {
-		t.Errorf("Dudo is worth %+v (%v), want -7/258", got.Solution, err)
+		t.Errorf("Dudo is worth %+v (%v), want -7/258", got, err)
 	}
 }
 

@@ -2,15 +2,13 @@ package secret
 
 import (
 	"cmp"
-	"errors"
 	"math"
-	"math/big"
 	"slices"
 	"sync"
 
-	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
@@ -57,49 +55,35 @@ func (s *solo) onward(belief int32) (found []transition) {
 	return found
 }
 
-// solve spells out the beliefs, and hands them to the solver of open games.
-func (s *solo) solve(fractions *budget.Meter) {
-	s.graph = model.NewExplorer(s.meter, s.beliefs, believing, []int64{0})
+// solveSolo spells out the beliefs, and hands them to the solver of open games.
+func solveSolo(w *world) (s *solo, start best.Amount) {
+	s = &solo{beliefs: newBeliefs(w)}
+	s.graph = model.NewExplorer(w.Meter, s.beliefs, believing, []int64{0})
 	s.graph.Explore(nil)
-	var err error
-	s.solution, err = decision.Solve(s.meter, s.graph.Graph, 0)
-	budget.Must(err)
-
-	// The first choices have their options ranked, even those that best play passes over.
-	for _, roots := range [][]int32{{0}, s.firstOptions()} {
-		err = budget.Catch(func() { budget.Must(s.solution.Refine(fractions, roots)) })
-		if errors.Is(err, budget.ErrTooLong) || errors.Is(err, budget.ErrTooBig) {
-			break
-		}
-		budget.Must(err)
-	}
+	s.solution, start = w.Decide(s.graph.Graph, s.ranked)
+	return s, start
 }
 
-// firstOptions returns the start, and what follows each option of the choices that best play comes to in just one situation.
-func (s *solo) firstOptions() []int32 {
-	roots, beliefs := []int32{0}, map[int][]int32{}
+// ranked returns what follows each option of the choices that best play comes to in just one situation.
+func (s *solo) ranked(solution *decision.Solution) (states []int32) {
+	s.solution = solution
+	beliefs := make([][]int32, len(s.Choices))
 	situations, _ := s.situations()
 	for _, found := range situations {
-		choice := s.point(s.all[found.knowledge].states[0].item).Choose.Index
+		choice := s.Point(s.all[found.knowledge].states[0].item).Choose.Index
 		beliefs[choice] = append(beliefs[choice], found.knowledge)
 	}
-	for choice := range s.Choices {
-		if only := beliefs[choice]; len(only) == 1 {
-			roots = append(roots, s.graph.Next(s.stateOf(only[0]))...)
+	for _, only := range beliefs {
+		if len(only) == 1 {
+			states = append(states, s.graph.Next(s.stateOf(only[0]))...)
 		}
 	}
-	return slices.DeleteFunc(roots, func(state int32) bool { return !s.solution.Playable(state) })
+	return states
 }
 
 func (s *solo) stateOf(belief int32) int32 {
 	state, _ := s.graph.States.Find(believing, []int64{int64(belief)})
 	return state
-}
-
-// result implements solved.
-func (s *solo) result() (value, bound float64, exact *big.Rat) {
-	value, bound = s.solution.Value(0)
-	return value, bound, s.solution.Fraction(0)
 }
 
 // remember implements solved. A memory has a belief in its high half, and what was heard since in its low half.
@@ -125,31 +109,8 @@ func (s *solo) verdict(belief int32) *verdict {
 	for _, weighted := range s.all[belief].states {
 		found.states = append(found.states, weighted.item)
 	}
-	playable, row := s.solution.Playable(state), s.graph.Row(state)
-	for i, next := range row.To {
-		o := option{endless: !playable || !s.solution.Playable(next), exactShare: new(big.Rat)}
-		if !o.endless {
-			later, _ := s.solution.Value(next)
-			o.worth, o.best = float64(row.Reward(i))+later, s.solution.Best(state, i)
-			if exact := s.solution.Fraction(next); exact != nil {
-				o.exact = new(big.Rat).Add(exact, big.NewRat(row.Reward(i), 1))
-			}
-		}
-		if i == s.pick(belief) {
-			o.share, o.exactShare = 1, certain
-		} else {
-			found.tied = found.tied || o.best
-		}
-		found.options = append(found.options, o)
-	}
+	found.options, found.tied = s.Rank(s.Point(found.states[0]).Choose, s.solution, state), s.solution.Tied(state)
 	return found
-}
-
-func (s *solo) pick(belief int32) int {
-	if state := s.stateOf(belief); s.chooses(belief) && s.solution.Playable(state) {
-		return s.solution.Pick(state)
-	}
-	return 0
 }
 
 // situations implements solved. Where they are few, it has those after options that tie too, as a reader may take any of them.
@@ -170,9 +131,9 @@ func (s *solo) histories(ties bool, most int) (found []situation) {
 		if s.chooses(at.knowledge) {
 			found = append(found, at)
 		}
-		pick, state := int32(s.pick(at.knowledge)), s.stateOf(at.knowledge)
+		state := s.stateOf(at.knowledge)
 		for _, t := range s.onward(at.knowledge) {
-			if t.option != pick {
+			if int(t.option) != s.solution.Pick(state) {
 				if t.chance *= tieVisits; !ties || !s.solution.Best(state, int(t.option)) {
 					continue
 				}

@@ -10,6 +10,7 @@ import (
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/solve/best"
 	"example.com/fluke/internal/lab/solve/nash"
 )
 
@@ -72,12 +73,9 @@ type history struct {
 // About what a cell and a sequence take. Package nash counts its own memory.
 const leafBytes, sequenceBytes = 70, 80
 
-func newDuel(w *world) *duel {
-	return &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
-}
-
-// spellOut finds all stages. The first starts the game.
-func (d *duel) spellOut() {
+// solveDuel finds all stages, of which the first starts the game, and solves them.
+func solveDuel(w *world) (*duel, best.Amount) {
+	d := &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
 	d.stageFrom(0)
 	for i := 0; i < len(d.stages); i++ { //nolint:intrange // each stage adds those that follow it
 		s := d.stages[i]
@@ -85,23 +83,28 @@ func (d *duel) spellOut() {
 		if d.role(s.start) != over {
 			d.walk(int32(i), []history{start}, 0)
 		} else {
-			row := d.Row(s.start)
-			for edge, chance := range d.chancesOf(row) {
-				h := start
-				h.state, h.gain = d.move(row, edge, 0)
-				h.odds = &odds{chance, row.Chances[edge]}
-				d.end(s, h)
+			for _, a := range d.branches(s.start) {
+				d.end(s, d.after(start, a))
 			}
 		}
 		slices.Sort(s.next)
 		s.next = slices.Clone(slices.Compact(s.next))
 	}
+	d.solve()
+	s := d.stages[0]
+	return d, best.Amount{Value: s.value, Bound: max(s.value-s.sure[nash.Player], s.sure[nash.Opponent]-s.value), Exact: s.exactValue}
+}
+
+// after returns a history after a move of chance.
+func (d *duel) after(h history, a arrival) history {
+	h.state, h.gain, h.odds = a.state, d.sum(h.gain, a.gain), d.product(h.odds.exact, a.chance)
+	return h
 }
 
 func (d *duel) stageFrom(state int32) int32 {
 	i, found := d.stageAt[state]
 	if !found {
-		d.meter.Hold(600)
+		d.Meter.Hold(600)
 		i = int32(len(d.stages))
 		d.stageAt[state], d.stages = i, append(d.stages, &stage{start: state, memory: d.memories.root()})
 	}
@@ -116,8 +119,8 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 	var shown []history
 	for i := 0; i < len(histories); i++ {
 		h := histories[i]
-		d.meter.Spend(2 * budget.LookupCost)
-		d.meter.Hold(historyBytes)
+		d.Meter.Spend(2 * budget.LookupCost)
+		d.Meter.Hold(historyBytes)
 		if h.steps++; h.steps > d.Len() {
 			budget.Must(errEndlessTree)
 		}
@@ -126,9 +129,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 			d.end(s, h)
 		case unseen:
 			for _, a := range d.settle(h.state) {
-				next := h
-				next.state, next.gain, next.odds = a.state, d.sum(h.gain, a.gain), d.product(h.odds.exact, a.chance)
-				histories = append(histories, next)
+				histories = append(histories, d.after(h, a))
 			}
 		case choosing:
 			histories = d.choose(index, h, histories)
@@ -140,7 +141,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 			}
 		}
 	}
-	defer d.meter.Free(historyBytes * len(histories))
+	defer d.Meter.Free(historyBytes * len(histories))
 
 	slices.SortFunc(shown, func(a, b history) int { return cmp.Or(int(d.shown[a.state]-d.shown[b.state]), int(a.state-b.state)) })
 	for len(shown) > 0 {
@@ -158,8 +159,8 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 		}
 		if depth == 1 { // a stage that goes so far may be vast
 			bytes := int(min(leafBytes*d.leastLeaves(states), 1<<50))
-			d.meter.Hold(bytes)
-			d.meter.Free(bytes)
+			d.Meter.Hold(bytes)
+			d.Meter.Free(bytes)
 		}
 		for i, h := range group {
 			group[i] = d.see(h)
@@ -177,11 +178,11 @@ func (d *duel) leastLeaves(states []int32) float64 {
 	} else if found {
 		return size
 	}
-	d.meter.Hold(100 + len(key))
+	d.Meter.Hold(100 + len(key))
 	d.sizes[key] = 0
 	size, visited, groups := 1.0, map[int32]bool{}, map[int32][]int32{}
 	for queue := slices.Clone(states); len(queue) > 0; queue = queue[1:] {
-		d.meter.Spend(4 * budget.LookupCost)
+		d.Meter.Spend(4 * budget.LookupCost)
 		switch state := queue[0]; {
 		case d.role(state) == over:
 			size++
@@ -208,7 +209,7 @@ func (d *duel) see(h history) history {
 	signal := d.shown[h.state]
 	for side, memory := range h.memory {
 		if d.signals[signal].by&(1<<side) != 0 {
-			h.memory[side] = d.memories.extend(d.meter, memory, signal)
+			h.memory[side] = d.memories.extend(d.Meter, memory, signal)
 		}
 	}
 	h.state, h.gain = d.move(d.Row(h.state), 0, h.gain)
@@ -217,10 +218,10 @@ func (d *duel) see(h history) history {
 
 // choose appends what follows a history for each option of its choice.
 func (d *duel) choose(index int32, h history, histories []history) []history {
-	s, side, row := d.stages[index], int(plan.OneIf(d.point(h.state).Choose.Opponent)), d.Row(h.state)
+	s, side, row := d.stages[index], int(plan.OneIf(d.Point(h.state).Choose.Opponent)), d.Row(h.state)
 	at, found := d.places[h.memory[side]]
 	if !found {
-		d.meter.Hold(100 + sequenceBytes*len(row.To))
+		d.Meter.Hold(100 + sequenceBytes*len(row.To))
 		d.found++
 		at = place{index, int32(s.AddSet(side, h.sequence[side], len(row.To)))}
 		d.places[h.memory[side]], s.sets = at, dist.Push(s.sets, set{memory: h.memory[side], gain: h.gain})
@@ -248,7 +249,7 @@ func (d *duel) startAfresh(s *stage, group []history, signal int32) {
 
 // end makes a cell of a history, and returns the stage that follows.
 func (d *duel) end(s *stage, h history) *stage {
-	d.meter.Hold(leafBytes)
+	d.Meter.Hold(leafBytes)
 	next := d.stageFrom(h.state)
 	s.Cells, s.leaves = dist.Push(s.Cells, h.sequence), dist.Push(s.leaves, leaf{h.odds, h.gain, next})
 	if len(s.next) == 0 || s.next[len(s.next)-1] != next {
@@ -261,7 +262,7 @@ func (d *duel) end(s *stage, h history) *stage {
 func (d *duel) product(a, b *big.Rat) *odds {
 	known := d.products[[2]*big.Rat{a, b}]
 	if known == nil {
-		d.meter.Hold(200)
+		d.Meter.Hold(200)
 		known = &odds{exact: d.times(a, b)}
 		known.float, _ = known.exact.Float64()
 		d.products[[2]*big.Rat{a, b}] = known

@@ -2,9 +2,7 @@ package secret
 
 import (
 	"math"
-	"math/big"
 	"math/rand/v2"
-	"slices"
 	"sync"
 
 	"example.com/fluke/internal/lab/plan"
@@ -13,9 +11,6 @@ import (
 
 // A solved game is a solo or a duel. Goroutines may share it.
 type solved interface {
-	// result returns what the game is worth, a proven bound on the error, and the fraction or else nil.
-	result() (value, bound float64, exact *big.Rat)
-
 	// remember returns a memory, which starts as 0, after a signal.
 	remember(memory int64, signal int32) int64
 
@@ -33,14 +28,8 @@ type solved interface {
 // A verdict is the options of a choice, as the chooser sees them.
 type verdict struct {
 	states  []int32 // of the world, that the chooser may be in
-	options []option
+	options []best.Option
 	tied    bool // other shares may be as good
-}
-
-type option struct {
-	worth, share      float64  // the worth is that of the rest of the goal
-	exact, exactShare *big.Rat // the same, or nil
-	best, endless     bool
 }
 
 // A situation is one way to come to a choice.
@@ -64,8 +53,6 @@ type strategy struct {
 	solved
 	reads []*plan.Var
 	mixes sync.Map // by knowledge
-
-	rounded bool // some shares that can come up are not exact
 }
 
 // Reads implements plan.Strategy.
@@ -82,21 +69,26 @@ func (s *strategy) Pick(choice *plan.Choose, situation [][]int64, seen []int64) 
 	return []int64{s.remember(situation[0][0], signal)}
 }
 
+// Rank implements best.Strategy.
+func (s *strategy) Rank(choice *plan.Choose, situation [][]int64) []best.Option {
+	return s.verdict(s.knowledge(situation[0][0], choice.Side())).options
+}
+
 // Mix implements plan.Mixer.
 func (s *strategy) Mix(choice *plan.Choose, situation [][]int64) *plan.Mix {
 	knowledge := s.knowledge(situation[0][0], choice.Side())
-	if mix, found := s.mixes.Load(knowledge); found {
-		return mix.(*plan.Mix)
+	mix, found := s.mixes.Load(knowledge)
+	if !found {
+		options := s.verdict(knowledge).options
+		total := denominator(options)
+		mix, _ = s.mixes.LoadOrStore(knowledge, newMix(options, func(o best.Option) uint64 {
+			if total == 0 {
+				return uint64(math.Round(o.Share * (1 << 48)))
+			}
+			return o.ExactShare.Num().Uint64() * (total / o.ExactShare.Denom().Uint64())
+		}))
 	}
-	v, mix := s.verdict(knowledge), &plan.Mix{}
-	weights, _ := weightsOf(v.options)
-	for i, weight := range weights {
-		if weight > 0 {
-			mix.Takes, mix.Weights, mix.Total = append(mix.Takes, s.take(v, i)), append(mix.Weights, weight), mix.Total+weight
-		}
-	}
-	s.mixes.Store(knowledge, mix)
-	return mix
+	return mix.(*plan.Mix)
 }
 
 // A wayward strategy takes any of the options that are as good as the best.
@@ -104,116 +96,31 @@ type wayward struct{ *strategy }
 
 // Mix implements plan.Mixer.
 func (w wayward) Mix(choice *plan.Choose, situation [][]int64) *plan.Mix {
-	knowledge := w.knowledge(situation[0][0], choice.Side())
-	v, mix, lots := w.verdict(knowledge), &plan.Mix{}, rand.NewPCG(uint64(knowledge), 1)
-	for i, o := range v.options {
-		if weight := 1 + lots.Uint64()%1000; o.best || o.share > 0 {
-			mix.Takes, mix.Weights, mix.Total = append(mix.Takes, w.take(v, i)), append(mix.Weights, weight), mix.Total+weight
+	lots := rand.NewPCG(uint64(w.knowledge(situation[0][0], choice.Side())), 1)
+	return newMix(w.Rank(choice, situation), func(o best.Option) uint64 {
+		return (1 + lots.Uint64()%1000) * uint64(plan.OneIf(o.Best || o.Share > 0))
+	})
+}
+
+// newMix returns the mix of the options that have some weight.
+func newMix(options []best.Option, weigh func(best.Option) uint64) *plan.Mix {
+	mix := &plan.Mix{}
+	for _, o := range options {
+		if weight := weigh(o); weight > 0 {
+			mix.Takes, mix.Weights, mix.Total = append(mix.Takes, o.Take), append(mix.Weights, weight), mix.Total+weight
 		}
 	}
 	return mix
 }
 
-// weightsOf returns whole numbers in proportion to the shares, and whether they are exactly so.
-func weightsOf(options []option) (weights []uint64, exact bool) {
-	total, exact := weight{short: 1}, options[0].exactShare != nil
-	for i := 0; i < len(options) && exact; i++ {
-		total = total.lcm(weightOf(options[i].exactShare.Denom()))
-		exact = total.long == nil
-	}
+// denominator returns the common one of the shares, or 0 if they are not exact or it does not fit a word.
+func denominator(options []best.Option) uint64 {
+	total := weight{short: 1}
 	for _, o := range options {
-		if exact {
-			weights = append(weights, o.exactShare.Num().Uint64()*(total.short/o.exactShare.Denom().Uint64()))
-		} else {
-			weights = append(weights, uint64(math.Round(o.share*(1<<48))))
+		if o.ExactShare == nil || total.long != nil {
+			return 0
 		}
+		total = total.lcm(weightOf(o.ExactShare.Denom()))
 	}
-	return weights, exact
-}
-
-// take returns the entries of an option.
-func (w *world) take(v *verdict, option int) []int64 {
-	taken := w.Row(v.states[0]).At(option)
-	if w.point(v.states[0]).Choose.Var.Pool {
-		return w.Pools.Entries(taken[0])
-	}
-	return taken
-}
-
-// A coach values the options of a person who plays.
-type coach struct{ *strategy }
-
-// Reads implements best.Coach.
-func (c coach) Reads(choice *plan.Choose) []*plan.Var {
-	reads := slices.Clone(c.reads)
-	counters, _ := c.Program.Counters(choice)
-	for _, v := range counters {
-		reads = append(reads, c.source(v))
-	}
-	return reads
-}
-
-// source returns the pool for whose statistic v stands, or else v.
-func (w *world) source(v *plan.Var) *plan.Var {
-	if stat := w.Program.Origin(v); stat != nil {
-		return plan.Reads(stat.Pool)
-	}
-	return v
-}
-
-// Options implements best.Coach. The compiler leaves no counter at a choice that its chooser has not seen.
-func (c coach) Options(choice *plan.Choose, values [][]int64) (options []best.Option) {
-	scored := new(big.Rat)
-	counters, factors := c.Program.Counters(choice)
-	for i, v := range counters {
-		count := values[1+i]
-		if stat := c.Program.Origin(v); stat != nil {
-			var arg int64
-			if stat.Arg != nil {
-				arg = stat.Arg.(*plan.Const).N
-			}
-			count = []int64{stat.Measure(count, arg)}
-		}
-		term := big.NewRat(count[0], 1)
-		scored.Add(scored, term.Mul(term, big.NewRat(factors[i], 1)))
-	}
-	soFar, _ := scored.Float64()
-
-	v := c.verdict(c.knowledge(values[0][0], choice.Side()))
-	for i, o := range v.options {
-		option := best.Option{Take: c.take(v, i), Share: o.share, Best: o.best, Taken: i == v.likeliest(), Endless: o.endless}
-		if !o.endless {
-			option.Value = c.signed(soFar + o.worth)
-		}
-		if o.exact != nil {
-			option.Exact = c.signedFraction(new(big.Rat).Add(scored, o.exact))
-		}
-		options = append(options, option)
-	}
-	return options
-}
-
-// likeliest returns the first of the options that have the largest share.
-func (v *verdict) likeliest() (most int) {
-	for i, o := range v.options {
-		if o.share > v.options[most].share+1e-9 {
-			most = i
-		}
-	}
-	return most
-}
-
-// signed turns a solver's value into the goal's.
-func (w *world) signed(value float64) float64 {
-	if w.Goal().Goal == plan.Minimize {
-		return 0 - value // and never -0
-	}
-	return value
-}
-
-func (w *world) signedFraction(value *big.Rat) *big.Rat {
-	if value != nil && w.Goal().Goal == plan.Minimize {
-		return new(big.Rat).Neg(value)
-	}
-	return value
+	return total.short
 }

@@ -40,13 +40,12 @@ type watched struct {
 	choosers plan.Sides
 	memory   *plan.Var // what the looks set
 	looks    []*look   // by choice; nil for the plan's own
-
-	ordered map[*plan.Var]bool // the pools whose order matters
 }
 
 // A watcher adds the looks to a plan.
 type watcher struct {
 	watched
+	ordered  map[*plan.Var]bool // the pools whose order matters
 	counters map[*plan.Var]bool // loops add to them, and do nothing else
 
 	// open says that every side can tell which way each branch goes. Then
@@ -75,8 +74,8 @@ func newWatcher(p *plan.Plan, open, inStep bool) *watcher {
 	rewritten := *p
 	rewritten.Vars, rewritten.Choices, rewritten.Loops = slices.Clone(p.Vars), slices.Clone(p.Choices), nil
 	w := &watcher{
-		watched:  watched{Plan: &rewritten, looks: make([]*look, len(p.Choices)), ordered: compile.ReadInOrder(p)},
-		counters: map[*plan.Var]bool{}, open: open, inStep: inStep,
+		watched: watched{Plan: &rewritten, looks: make([]*look, len(p.Choices))},
+		ordered: compile.ReadInOrder(p), counters: map[*plan.Var]bool{}, open: open, inStep: inStep,
 	}
 	for _, choice := range p.Choices {
 		w.choosers |= choice.Side()

@@ -17,8 +17,8 @@ import (
 // A world is the game as someone who sees everything would spell it out.
 type world struct {
 	*watched
-	*best.Whole
-	meter *budget.Meter
+	*best.Solver
+	*best.Listing
 	found int64 // situations, so far
 
 	roles   []role  // by point
@@ -59,8 +59,6 @@ func (l *look) see(entries []int64, key []byte) ([]int64, []byte) {
 	return seen, key
 }
 
-func (w *world) point(state int32) *compile.Point { return w.Program.Points[w.States.Point(state)] }
-
 func (w *world) role(state int32) role { return w.roles[w.States.Point(state)] }
 
 // findRoles fills in the roles and the signals, once all states are known.
@@ -83,14 +81,14 @@ func (w *world) findRoles() {
 		}
 	}
 
-	w.meter.Hold(4 * int(w.Len()))
+	w.Meter.Hold(4 * int(w.Len()))
 	w.shown, w.settled, w.chances = make([]int32, w.Len()), map[int32][]arrival{}, map[*model.Fan][]*big.Rat{}
 	frame, values, byPool := w.Program.NewFrame(), []int64(nil), map[[2]int64]int32{}
 	for state := range w.Len() {
 		if w.role(state) != looking {
 			continue
 		}
-		p := w.point(state)
+		p := w.Point(state)
 		values = w.States.Values(state, values[:0])
 		p.Load(frame, values)
 		_, pool := w.Machine.Offer(p, frame)
@@ -99,7 +97,7 @@ func (w *world) findRoles() {
 			number = w.addSignal(w.looks[p.Choose.Index], slices.Clone(w.Pools.Entries(pool)))
 			byPool[[2]int64{int64(p.Index), pool}] = number
 		}
-		w.meter.Spend(2 * budget.LookupCost)
+		w.Meter.Spend(2 * budget.LookupCost)
 		w.shown[state] = number
 	}
 }
@@ -108,7 +106,7 @@ func (w *world) addSignal(l *look, entries []int64) int32 {
 	entries, key := l.see(entries, nil)
 	number, found := l.signals[string(key)]
 	if !found {
-		w.meter.Hold(200 + 10*len(entries))
+		w.Meter.Hold(200 + 10*len(entries))
 		number = int32(len(w.signals))
 		l.signals[string(key)], w.signals = number, append(w.signals, signal{l, entries})
 	}
@@ -138,40 +136,30 @@ type arrival struct {
 var certain = big.NewRat(1, 1)
 
 // settle returns the first states from an unseen one on at which something is seen or chosen, or the game is over.
-func (w *world) settle(state int32) []arrival {
-	return w.skip(state, w.settled, true, func(state int32) bool { return w.role(state) == unseen })
-}
-
-// skip returns the ways out of the states that pass a test, starting from one of them. It keeps what it finds in done.
 //
-// A state that is under way stands for itself in the ways out of later ones, and is divided out when it comes back. That is Gaussian elimination.
-func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes func(int32) bool) []arrival {
+// A state that is under way stands for itself among the arrivals of later ones, and is divided out when it comes back.
+func (w *world) settle(state int32) []arrival {
 	type end struct {
 		state int32
 		gain  int64
 	}
-	ways, found := done[state]
-	waits := func(a arrival) bool { return passes(a.state) && done[a.state] != nil }
-	if found && !slices.ContainsFunc(ways, waits) {
+	ways, found := w.settled[state]
+	if found && !slices.ContainsFunc(ways, func(a arrival) bool { return w.settled[a.state] != nil }) {
 		return ways
 	}
 	if !found {
-		row := w.Row(state)
-		ways = make([]arrival, len(row.To))
-		for edge, chance := range w.chancesOf(row) {
-			ways[edge] = arrival{row.To[edge], row.Reward(edge) * plan.OneIf(gains), chance}
-		}
-		if len(ways) > 0 && !slices.ContainsFunc(row.To, passes) { // most are so, and cost less to find again than to keep
-			return ways
+		ways = w.branches(state)
+		if len(ways) > 0 && !slices.ContainsFunc(ways, func(a arrival) bool { return w.role(a.state) == unseen }) {
+			return ways // most are so, and cost less to find again than to keep
 		}
 	}
-	done[state] = nil
+	w.settled[state] = nil
 	var joined []arrival
 	places, leaves := map[end]int{}, certain
 	for _, way := range ways {
 		onward := []arrival{{way.state, 0, certain}}
-		if later, started := done[way.state]; passes(way.state) && (!started || later != nil) {
-			onward = w.skip(way.state, done, gains, passes)
+		if later, started := w.settled[way.state]; w.role(way.state) == unseen && (!started || later != nil) {
+			onward = w.settle(way.state)
 		}
 		for _, a := range onward {
 			a.gain, a.chance = w.sum(way.gain, a.gain), w.times(way.chance, a.chance)
@@ -193,25 +181,29 @@ func (w *world) skip(state int32, done map[int32][]arrival, gains bool, passes f
 	for i := 0; i < len(joined) && leaves != certain; i++ {
 		joined[i].chance = new(big.Rat).Quo(joined[i].chance, leaves)
 	}
-	w.meter.Hold(64 + 120*len(joined))
-	done[state] = joined
+	w.Meter.Hold(64 + 120*len(joined))
+	w.settled[state] = joined
 	return joined
 }
 
-// chancesOf returns those of the edges of chance or of a look. Many rows share them.
-func (w *world) chancesOf(row model.Row) []*big.Rat {
-	if row.Count == 1 {
-		return []*big.Rat{certain}
-	}
+// branches returns the edges out of a state of chance. Many rows share their chances.
+func (w *world) branches(state int32) []arrival {
+	row := w.Row(state)
 	chances, found := w.chances[row.Fan]
-	if !found {
-		w.meter.Hold(64 + 96*row.Count)
+	if row.Count == 1 {
+		chances = []*big.Rat{certain}
+	} else if !found {
+		w.Meter.Hold(64 + 96*row.Count)
 		for _, weight := range row.Weights {
 			chances = append(chances, new(big.Rat).SetFrac(weight, row.Total))
 		}
 		w.chances[row.Fan] = chances
 	}
-	return chances
+	ways := make([]arrival, len(row.To))
+	for edge, chance := range chances {
+		ways[edge] = arrival{row.To[edge], row.Reward(edge), chance}
+	}
+	return ways
 }
 
 func (w *world) times(a, b *big.Rat) *big.Rat {
@@ -222,31 +214,8 @@ func (w *world) times(a, b *big.Rat) *big.Rat {
 		return a
 	}
 	product := new(big.Rat).Mul(a, b)
-	w.meter.Spend(nash.Cost(product))
+	w.Meter.Spend(nash.Cost(product))
 	return product
-}
-
-// kept returns the chance of passing the givens above the goal, or nil if there are none. They stand above all choices too.
-func (w *world) kept() *big.Rat {
-	var last *plan.Given
-	for _, p := range w.Program.Points {
-		if p.Kind == compile.Dropped {
-			last = p.Given
-		}
-	}
-	if last == nil {
-		return nil
-	}
-	share := new(big.Rat)
-	for _, a := range w.skip(0, map[int32][]arrival{}, false, func(state int32) bool { return w.role(state) != choosing && len(w.Next(state)) > 0 }) {
-		if w.point(a.state).Kind != compile.Dropped {
-			share.Add(share, a.chance)
-		}
-	}
-	if share.Sign() == 0 {
-		budget.Must(last.NeverHolds())
-	}
-	return share
 }
 
 // A trie numbers the sequences of signals, or with other roots what follows those.

@@ -76,6 +76,9 @@ func Solve(m *budget.Meter, g *model.Graph, start int32) (*Solution, error) {
 	return s, nil
 }
 
+// Row returns the edges out of a state.
+func (s *Solution) Row(n int32) model.Row { return s.graph.Row(n) }
+
 // Playable reports whether some way of playing that is sure to end reaches a state. No other state has a value.
 func (s *Solution) Playable(n int32) bool { return s.playable == nil || s.playable[n] }
 
@@ -94,7 +97,7 @@ func (s *Solution) Value(n int32) (value, bound float64) {
 // Fraction returns exactly what a state is worth, or nil if Refine has not worked that out.
 func (s *Solution) Fraction(n int32) *big.Rat { return s.fractions[n] }
 
-// Pick returns which edge of a playable Max or Min state to take.
+// Pick returns which edge of a Max or Min state to take. That is the first unless the state is playable.
 func (s *Solution) Pick(n int32) int {
 	if pick := s.picks[n] &^ tied; pick != farPick {
 		return int(pick)
