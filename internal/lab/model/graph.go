@@ -20,14 +20,21 @@ type Graph struct {
 
 	hasRewards bool
 
-	fans   map[*Fan]int32   // the shape that has no rewards
-	edited map[string]int32 // the others, by that shape, the merging and the rewards
-	last   int32            // the latest from fans
+	known   map[shapeKey]int32
+	last    shapeKey // of the latest row
+	lastOne int32    // its shape
 
-	latest  []int32 // by a hash of a move, where the row being added may have its like
-	merging []int32 // by move of that row, the edge that it joins
+	// Scratch for SetRow.
+	latest  []int32 // by a hash of a move, the edge that it may join
 	rewards []int64
-	key     []byte
+	edits   []byte
+}
+
+// A shapeKey is a Model's fan, and what a row adds to it: the edge of each move if any are merged, and then any rewards.
+type shapeKey struct {
+	fan    *Fan
+	merged bool
+	edits  string
 }
 
 // A node is where the row of a state is: a block, and an offset in its lowest blockBits.
@@ -51,6 +58,8 @@ type Row struct {
 type Shape struct {
 	*Fan            // for Chance, it may not be the Model's: see SetRow
 	Rewards []int64 // by edge; nil if all are 0
+
+	key shapeKey
 }
 
 // Reward returns that of an edge.
@@ -63,7 +72,7 @@ func (s *Shape) Reward(edge int) int64 {
 
 // NewGraph returns a graph with no states, whose memory counts against the meter until Free is called.
 func NewGraph(m *budget.Meter) *Graph {
-	return &Graph{meter: m, blocks: [][]int32{nil}, shapes: []*Shape{{Fan: &Fan{}}}, fans: map[*Fan]int32{}, edited: map[string]int32{}}
+	return &Graph{meter: m, blocks: [][]int32{nil}, shapes: []*Shape{{Fan: &Fan{}}}, known: map[shapeKey]int32{}}
 }
 
 // Len returns how many states there are.
@@ -115,12 +124,6 @@ func (g *Graph) Grow(states int32) {
 // A player's moves stay as they are. Those of Chance that have the same end and reward mostly become one edge.
 // One that stays and earns nothing is as if it had not been made, so it is left out if there is any other.
 func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
-	if g.shapes[g.last].Fan != fan {
-		if g.last = g.fans[fan]; g.last == 0 {
-			g.last = g.addShape(&Shape{Fan: fan})
-			g.fans[fan] = g.last
-		}
-	}
 	var earned int64
 	for _, reward := range rewards {
 		earned |= reward
@@ -128,14 +131,25 @@ func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
 	if earned == 0 {
 		rewards = nil
 	}
-	row, shape := g.newRow(to), g.last
-	if fan.Kind == Chance && len(to) > 1 && g.repeats(state, to, rewards) {
+	row := g.newRow(to)
+	if g.edits = g.edits[:0]; fan.Kind == Chance && len(to) > 1 {
 		row, rewards = g.merge(state, row, rewards)
-		shape = g.editedShape(g.merging, len(row), rewards)
-	} else if rewards != nil {
-		shape = g.editedShape(nil, len(row), rewards)
 	}
-	g.keepRow(state, row, shape)
+	merged := len(row) < len(to)
+	if !merged {
+		g.edits = g.edits[:0]
+	}
+	for _, reward := range rewards {
+		g.edits = binary.AppendVarint(g.edits, reward)
+	}
+	if g.last.fan != fan || g.last.merged != merged || g.last.edits != string(g.edits) {
+		g.lastOne = g.known[shapeKey{fan, merged, string(g.edits)}]
+		if g.meter.Spend(len(g.edits)); g.lastOne == 0 {
+			g.lastOne = g.addShape(fan, len(row), rewards)
+		}
+		g.last = g.shapes[g.lastOne].key
+	}
+	g.keepRow(state, row, g.lastOne)
 }
 
 // CopyRow expands a state with just the edges of a row. It keeps the shape.
@@ -166,81 +180,55 @@ func (g *Graph) keepRow(state int32, row []int32, shape int32) {
 	g.blocks[last], g.edges = g.blocks[last][:used+len(row)], g.edges+len(row)
 }
 
-// hint returns where the row being added may have an edge with this end and reward.
-func (g *Graph) hint(to int32, rewards []int64, move int) *int32 {
-	if rewards != nil {
-		to += int32(rewards[move]) * 97
-	}
-	return &g.latest[int(to)&(len(g.latest)-1)]
-}
-
-// repeats reports whether some moves seem to be alike, or one to stay.
-func (g *Graph) repeats(state int32, to []int32, rewards []int64) bool {
+// merge joins moves in place. It notes in edits the edge that each went to, or -1 if it is left out.
+func (g *Graph) merge(state int32, to []int32, rewards []int64) (joined []int32, earned []int64) {
 	for len(g.latest) < min(64*len(to), 16*len(to)+4096) {
 		g.latest = make([]int32, max(128, 2*len(g.latest)))
 	}
-	for i, next := range to {
-		hint := g.hint(next, rewards, i)
-		if j := int(*hint); next == state || j < i && to[j] == next && (rewards == nil || rewards[j] == rewards[i]) {
-			return true
-		}
-		*hint = int32(i)
-	}
-	return false
-}
-
-// merge joins moves in place, and notes in merging where each went, or -1 if it is left out.
-func (g *Graph) merge(state int32, to []int32, rewards []int64) (joined []int32, earned []int64) {
-	joined, earned, g.merging = to[:0], g.rewards[:0], g.merging[:0]
+	g.edits, g.rewards = Resize(g.edits, 4*len(to)), Resize(g.rewards, len(rewards))
+	latest, edits, earned, edges := g.latest, g.edits, g.rewards, int32(0)
 	leaves := rewards != nil || slices.ContainsFunc(to, func(next int32) bool { return next != state })
 	for i, next := range to {
-		hint, reward := g.hint(next, rewards, i), (&Shape{Rewards: rewards}).Reward(i)
-		edge := *hint
-		if next == state && reward == 0 && leaves {
-			edge = -1
-		} else if int(edge) >= len(joined) || joined[edge] != next || earned[edge] != reward {
-			edge = int32(len(joined))
-			*hint, joined, earned = edge, append(joined, next), append(earned, reward)
+		var reward int64
+		if rewards != nil {
+			reward, earned[edges] = rewards[i], rewards[i]
 		}
-		g.merging = append(g.merging, edge)
+		edge := int32(-1)
+		if next != state || reward != 0 || !leaves {
+			hint := &latest[int(next+97*int32(reward))&(len(latest)-1)]
+			to[edges], edge = next, min(*hint, edges)
+			if to[edge] != next || rewards != nil && earned[edge] != reward {
+				edge = edges
+			}
+			*hint, edges = edge, max(edges, edge+1)
+		}
+		binary.LittleEndian.PutUint32(edits[4*i:], uint32(edge))
 	}
-	if g.rewards = earned; rewards == nil {
-		return joined, nil
+	if rewards == nil {
+		return to[:edges], nil
 	}
-	return joined, earned
+	return to[:edges], earned[:edges]
 }
 
-// editedShape returns the shape of the latest fan, with its moves merged into so many edges, and with rewards.
-func (g *Graph) editedShape(merging []int32, edges int, rewards []int64) int32 {
-	key := binary.AppendUvarint(binary.AppendUvarint(g.key[:0], uint64(g.last)), uint64(len(merging)))
-	for _, edge := range merging {
-		key = binary.AppendUvarint(key, uint64(edge+1))
+// addShape adds the shape of the row being set, which has so many edges.
+func (g *Graph) addShape(fan *Fan, edges int, rewards []int64) int32 {
+	g.meter.Spend(budget.OutcomeCost / 2)
+	g.hold(128 + len(g.edits) + 8*len(rewards))
+	shape := &Shape{fan, slices.Clone(rewards), shapeKey{fan, edges < fan.Count, string(g.edits)}}
+	if shape.key.merged {
+		shape.Fan = g.mergedOdds(fan, edges)
 	}
-	for _, reward := range rewards {
-		key = binary.AppendVarint(key, reward)
-	}
-	g.key = key
-	g.meter.Spend(budget.LookupCost + 2*len(key))
-	if known := g.edited[string(key)]; known != 0 {
-		return known
-	}
-	shape := &Shape{g.shapes[g.last].Fan, slices.Clone(rewards)}
-	if merging != nil {
-		shape.Fan = g.mergedOdds(shape.Fan, merging, edges)
-	}
-	g.hold(len(key) + 8*len(rewards))
-	g.hasRewards = g.hasRewards || rewards != nil
-	g.edited[string(key)] = g.addShape(shape)
+	g.known[shape.key], g.shapes, g.hasRewards = int32(len(g.shapes)), append(g.shapes, shape), g.hasRewards || rewards != nil
 	return int32(len(g.shapes) - 1)
 }
 
-func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
-	g.meter.Spend(len(merging), budget.LookupCost+budget.Words(fan.Total))
+func (g *Graph) mergedOdds(fan *Fan, edges int) *Fan {
+	g.meter.Spend(fan.Count, budget.LookupCost+budget.Words(fan.Total))
 	g.hold(96 + edges*(56+8*budget.Words(fan.Total)))
 	weights, total := dist.NewWeights(edges, fan.Total), fan.Total
 	short := budget.Words(total) == 1 // then each sum is made in the word that its weight has room for
-	for move, edge := range merging {
-		switch weight := fan.Weights[move]; {
+	for move, weight := range fan.Weights {
+		switch edge := int32(binary.LittleEndian.Uint32(g.edits[4*move:])); {
 		case edge < 0:
 			total = new(big.Int).Sub(total, weight)
 		case short:
@@ -255,13 +243,6 @@ func (g *Graph) mergedOdds(fan *Fan, merging []int32, edges int) *Fan {
 		}
 	}
 	return NewOdds(weights, total)
-}
-
-func (g *Graph) addShape(shape *Shape) int32 {
-	g.meter.Spend(budget.OutcomeCost / 2)
-	g.hold(96)
-	g.shapes = append(g.shapes, shape)
-	return int32(len(g.shapes) - 1)
 }
 
 // Prefix returns the graph in which only the first so many states may be expanded. It must not grow.

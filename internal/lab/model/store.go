@@ -19,8 +19,7 @@ type Store struct {
 	keys   chunked[uint64]
 	held   int // bytes
 
-	packed []uint64 // scratch for packAll
-	values []int64
+	packed []uint64 // scratch for putAll
 }
 
 // A table has the states of one point.
@@ -61,7 +60,14 @@ func (s *Store) Point(state int32) int { return int(*s.keys.at(state) >> (s.shif
 
 // Values appends the fields of a state to values.
 func (s *Store) Values(state int32, values []int64) []int64 {
-	return s.unpack(*s.keys.at(state), values)
+	key, t := *s.keys.at(state), &s.tables[s.Point(state)]
+	if t.wide != nil {
+		return append(values, t.wide.At(int(uint32(key)))...)
+	}
+	for _, f := range t.fields {
+		values = append(values, f.of(key))
+	}
+	return values
 }
 
 // All returns the states of a point, in ascending order.
@@ -73,7 +79,40 @@ func (s *Store) All(point int) []int32 {
 }
 
 // Put returns the number of a state, which is the next one if it is new.
-func (s *Store) Put(point int, values []int64) int32 { return s.number(s.pack(point, values, nil)) }
+func (s *Store) Put(point int, values []int64) int32 {
+	t := &s.tables[point]
+	key, fits := t.key(values)
+	if t.wide == nil && (!fits || t.slots == nil) {
+		s.widen(point, values)
+		key, _ = t.key(values)
+	}
+	if t.wide != nil {
+		s.meter.Spend(budget.LookupCost + 4*len(values))
+		number, _ := t.wide.Put(values)
+		key = uint64(number)
+	}
+	return s.number(point, uint64(point)<<(s.shift&63)|key)
+}
+
+// putAll is Put for a batch. It leaves the number of each state at its place.
+func (s *Store) putAll(point int, b *Batch, places Column, numbers []int32) {
+	t := &s.tables[point]
+	s.packed = Resize(s.packed, len(places))
+	if !t.pack(b, uint64(point)<<s.shift, s.packed) {
+		var room [16]int64
+		for i, place := range places {
+			numbers[place] = s.Put(point, b.State(i, room[:0]))
+		}
+		return
+	}
+	for i, key := range s.packed {
+		state := t.slots[t.home(key)] - 1
+		if state < 0 || !t.direct && *s.keys.at(state) != key {
+			state = s.number(point, key)
+		}
+		numbers[places[i]] = state
+	}
+}
 
 // Find returns the number of a state, and whether it has one.
 func (s *Store) Find(point int, values []int64) (state int32, found bool) {
@@ -92,20 +131,9 @@ func (s *Store) Find(point int, values []int64) (state int32, found bool) {
 
 // Expand asks a Model for the moves of a batch, or of its start, and numbers the states that they lead to.
 func (s *Store) Expand(model Model, point int, in *Batch, out *Moves) {
-	out.store = s
-	out.Reset()
+	*out = Moves{out.Fans[:0], out.To[:0], out.Rewards[:0], s}
 	model.Expand(point, in, out)
-	s.meter.Spend(len(out.keys), s.lookupCost())
-	out.To = Resize(out.To, len(out.keys))
-	to, shift := out.To, s.shift&63
-	for i, key := range out.keys {
-		t := &s.tables[key>>shift]
-		if state := t.slots[t.home(key)] - 1; state >= 0 && (t.direct || *s.keys.at(state) == key) {
-			to[i] = state
-		} else {
-			to[i] = s.number(key)
-		}
-	}
+	s.meter.Spend(len(out.To), s.lookupCost())
 }
 
 // lookupCost returns the steps to number a key, which are more once the index is too large for the processor's caches.
@@ -176,38 +204,9 @@ func (t *table) key(values []int64) (key uint64, fits bool) {
 	return key, beyond == 0
 }
 
-func (s *Store) unpack(key uint64, values []int64) []int64 {
-	t := &s.tables[key>>(s.shift&63)]
-	if t.wide != nil {
-		return append(values, t.wide.At(int(uint32(key)))...)
-	}
-	for _, f := range t.fields {
-		values = append(values, f.of(key))
-	}
-	return values
-}
-
-// pack returns the key of a state. If the fields must be widened for it, the pending keys are brought up to date.
-func (s *Store) pack(point int, values []int64, pending []uint64) uint64 {
-	t := &s.tables[point]
-	key, fits := t.key(values)
-	if t.wide == nil && (!fits || t.slots == nil) {
-		s.widen(point, values, pending)
-		key, _ = t.key(values)
-	}
-	if t.wide != nil {
-		s.meter.Spend(budget.LookupCost + 4*len(values))
-		number, _ := t.wide.Put(values)
-		key = uint64(number)
-	}
-	return uint64(point)<<(s.shift&63) | key
-}
-
-// packAll is pack for a batch. The keys are good until the next call.
-func (s *Store) packAll(point int, b *Batch, pending []uint64) []uint64 {
-	t := &s.tables[point]
-	s.packed = Resize(s.packed, b.Len)
-	keys, common, beyond := s.packed, uint64(point)<<s.shift, uint64(0)
+// pack is key for a batch, whose keys all have some common bits.
+func (t *table) pack(b *Batch, common uint64, keys []uint64) (fits bool) {
+	var beyond uint64
 	for i, f := range t.fields {
 		if offset := uint64(b.Fields[i][0] - f.low); len(b.Fields[i]) == 1 {
 			common, beyond = common|offset<<(f.shift&63), beyond|offset&^f.mask
@@ -226,23 +225,14 @@ func (s *Store) packAll(point int, b *Batch, pending []uint64) []uint64 {
 			beyond |= all &^ f.mask
 		}
 	}
-	if beyond == 0 && t.slots != nil && t.wide == nil {
-		return keys
-	}
-	for range 2 { // the first round widens the fields, which spoils the keys before it
-		for j := range keys {
-			s.values = b.State(j, s.values[:0])
-			keys[j] = s.pack(point, s.values, pending)
-		}
-	}
-	return keys
+	return beyond == 0 && t.slots != nil && t.wide == nil
 }
 
 // widen makes the fields of a point hold some values, and packs its keys again.
-func (s *Store) widen(point int, values []int64, pending []uint64) {
+func (s *Store) widen(point int, values []int64) {
 	t := &s.tables[point]
 	old := slices.Clone(t.fields)
-	s.meter.Spend(t.count+len(pending)/8+8, 4+4*len(old))
+	s.meter.Spend(t.count+8, 4+4*len(old))
 	t.bits = 0
 	for i := range slices.Backward(old) {
 		f := &t.fields[i]
@@ -256,24 +246,17 @@ func (s *Store) widen(point int, values []int64, pending []uint64) {
 		t.wide, t.bits = dist.NewTupleIndex(s.meter, len(old)), 31
 	}
 	state := make([]int64, len(old))
-	repack := func(key *uint64) {
+	s.index(point, func(key uint64) uint64 {
 		for i, f := range old {
-			state[i] = f.of(*key)
+			state[i] = f.of(key)
 		}
 		packed, _ := t.key(state)
 		if t.wide != nil {
 			number, _ := t.wide.Put(state)
 			packed = uint64(number)
 		}
-		*key = uint64(point)<<s.shift | packed
-	}
-	s.each(point, t.slots, func(state int32) { repack(s.keys.at(state)) })
-	for i, key := range pending {
-		if key>>s.shift == uint64(point) && t.slots != nil {
-			repack(&pending[i])
-		}
-	}
-	s.index(point)
+		return uint64(point)<<(s.shift&63) | packed
+	})
 }
 
 // include at least doubles a field that does not hold the value. It stays above 0 if it can, as most values do.
@@ -291,8 +274,8 @@ func (f *field) include(value int64) {
 	}
 }
 
-// index gives a point new slots for its states, with room for more.
-func (s *Store) index(point int) {
+// index gives a point new slots for its states, with room for more, and changes each key on the way.
+func (s *Store) index(point int, change func(key uint64) uint64) {
 	const sparsest = 16 // slots for each state, up to which a key is its own slot
 	t := &s.tables[point]
 	old, size := t.slots, 2<<bits.Len(uint(t.count+1))
@@ -301,7 +284,11 @@ func (s *Store) index(point int) {
 	}
 	s.hold(4 * (size - len(old)))
 	t.slots = Zeros[int32](size)
-	s.each(point, old, func(state int32) { *s.slot(t, *s.keys.at(state)) = state + 1 })
+	s.each(point, old, func(state int32) {
+		key := s.keys.at(state)
+		*key = change(*key)
+		*s.slot(t, *key) = state + 1
+	})
 }
 
 // each visits the states of a point, which are in slots. Where they are many, it is quicker to read all keys in order.
@@ -343,8 +330,7 @@ func (s *Store) slot(t *table, key uint64) *int32 {
 	}
 }
 
-func (s *Store) number(key uint64) int32 {
-	point := int(key >> (s.shift & 63))
+func (s *Store) number(point int, key uint64) int32 {
 	t := &s.tables[point]
 	slot := s.slot(t, key)
 	if *slot != 0 {
@@ -357,7 +343,7 @@ func (s *Store) number(key uint64) int32 {
 	*slot = s.Len()
 	if t.count++; !t.direct && 2*t.count > len(t.slots) {
 		s.meter.Spend(t.count, s.lookupCost())
-		s.index(point)
+		s.index(point, func(key uint64) uint64 { return key })
 	}
 	return s.Len() - 1
 }

@@ -57,13 +57,13 @@ func (u *unnester) compared(x plan.Node, die *plan.Dice, other plan.Number) plan
 }
 
 // lumpedDie returns x with a die of three faces, if it is a comparedDie of which all else is known. Otherwise it returns nil.
-func (d *dice) lumpedDie(x plan.Node, inputs []int64) plan.Node {
+func lumpedDie(x plan.Node, known map[*plan.Var]plan.Node) plan.Node {
 	die, other := comparedDie(x)
 	if die == nil {
 		return nil
 	}
-	sides, sized := d.known(sidesOf(die), inputs)
-	face, fixed := d.known(other, inputs)
+	sides, sized := valueOf(sidesOf(die), known)
+	face, fixed := valueOf(other, known)
 	if !sized || !fixed || sides < 1 || sides > plan.MaxSides {
 		return nil
 	}
@@ -77,13 +77,4 @@ func (d *dice) lumpedDie(x plan.Node, inputs []int64) plan.Node {
 		}
 		return statOf(operand.(*plan.Stat), &lumped)
 	})
-}
-
-// known returns the value of a constant or an input.
-func (d *dice) known(x plan.Number, inputs []int64) (value int64, ok bool) {
-	if i := slices.Index(d.inputs, plan.Reads(x)); i >= 0 {
-		return inputs[i], true
-	}
-	fixed, ok := x.(*plan.Const)
-	return cmp.Or(fixed, &plan.Const{}).N, ok
 }

@@ -11,143 +11,168 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
-// Where whole hands are wanted of plain dice or of a bag, listing them is much quicker than the loop-free engine's walk.
+// Where whole hands are wanted of plain dice, of a deck or for a choice, listing them is much quicker than the loop-free engine's walk.
 
-// plainThrow lists the hands of a chunk that only rolls fixed dice, or keeps one of each face of them. Otherwise it returns nil.
-func (m *Machine) plainThrow(d *dice, inputs []int64) *dist.Dist {
+// A bag is what hands are taken from: some copies of each face. Dice are a bag that has enough of every face.
+type bag []plan.Set
+
+// bagOf takes sorted entries.
+func bagOf(entries []int64) (b bag) {
+	for len(entries) > 0 {
+		copies := run.LeadingSet(entries)
+		b, entries = append(b, plan.Set{Face: entries[0], Count: int64(copies)}), entries[copies:]
+	}
+	return b
+}
+
+func (b bag) size() (entries int64) {
+	for _, set := range b {
+		entries += set.Count
+	}
+	return entries
+}
+
+// hands returns how many different hands have count entries, or some number above a billion.
+func (b bag) hands(count int64) int {
+	count = min(count, b.size()-count)
+	if count < 0 {
+		return 0
+	}
+	ways := append(make([]int64, 0, 8), 1) // by the number of entries taken from the sets so far
+	for _, set := range b {
+		ways = append(ways, make([]int64, min(set.Count, count+1-int64(len(ways))))...)
+		for n := len(ways) - 1; n > int(set.Count); n-- {
+			ways[n] -= ways[n-int(set.Count)-1]
+		}
+		for n := 1; n < len(ways); n++ {
+			if ways[n] += ways[n-1]; ways[n] > 1<<30 { // up to half of the entries, more to take means more ways
+				return 1 << 30
+			}
+		}
+	}
+	return int(ways[count])
+}
+
+// eachHand visits each different hand of count entries, starting with those that have the most of the bag's first faces.
+// Its weight is the product of the ways to take n of a set, when so many are left to take. A nil ways makes that 1.
+func (m *Machine) eachHand(b bag, count int64, ways func(set int, n, left int64) *big.Int, visit func(hand []int64, weight *big.Int)) {
+	hand := make([]int64, count)
+	var walk func(set int, room, left int64, weight *big.Int)
+	walk = func(set int, room, left int64, weight *big.Int) {
+		if left == 0 {
+			visit(hand, weight)
+		}
+		for ; 0 < left && left <= room; set++ {
+			room -= b[set].Count // what the later sets have
+			most := min(left, b[set].Count)
+			for i := range most {
+				hand[count-left+i] = b[set].Face
+			}
+			for n := most; n >= max(1, left-room); n-- {
+				product := weight
+				if ways != nil {
+					product = m.meter.Times(weight, ways(set, n, left))
+				}
+				walk(set+1, room, left-n, product)
+			}
+		}
+	}
+	walk(0, b.size(), count, dist.One)
+}
+
+// intern returns the ID of a hand, and charges for it.
+func (m *Machine) intern(hand []int64) int64 {
+	m.meter.Spend(budget.OutcomeCost + 8*len(hand))
+	id := m.pools.Intern(hand)
+	m.holdPools()
+	return id
+}
+
+// holdPools charges the meter for the pools that are new.
+func (m *Machine) holdPools() {
+	if grown := int(m.pools.Uncounted()); grown > 0 {
+		m.meter.Hold(grown)
+		m.meter.Spend(grown, 3)
+	}
+}
+
+// throw lists the hands of a chunk that only rolls fixed dice, or keeps one of each face of fair ones. Otherwise it returns nil.
+func (m *Machine) throw(d *dice, known map[*plan.Var]plan.Node) *dist.Dist {
 	bind, ok := d.steps[0].(*plan.Bind)
 	if !ok || len(d.steps) > 1 || len(d.outputs) == 0 {
 		return nil
 	}
-	faces := run.FacesOf(bind.Value)
-	x, ok := cmp.Or[plan.Node](faces, bind.Value).(*plan.Dice)
+	onlyFaces := run.FacesOf(bind.Value)
+	x, ok := cmp.Or[plan.Node](onlyFaces, bind.Value).(*plan.Dice)
 	if !ok || x.Sides != nil || len(x.Suffixes) > 0 {
 		return nil
 	}
-	var count int64
-	if fixed, ok := x.Count.(*plan.Const); ok {
-		count = fixed.N
-	} else if i := slices.Index(d.inputs, plan.Reads(x.Count)); i >= 0 {
-		count = inputs[i]
-	} else {
+	count, fixed := valueOf(x.Count, known)
+	if !fixed {
 		return nil
 	}
-	run.Check(plan.CheckCount(x.Count, count))
-	switch die := dist.Die(m.meter, x.Faces).Reduced(m.meter); {
-	case faces == nil:
-		return m.throw(die, count)
-	case die.Total.Cmp(big.NewInt(int64(die.Len()))) == 0:
-		return m.throwFaces(die, count)
-	}
-	return nil
-}
-
-// throw lists the hands of so many dice.
-func (m *Machine) throw(die *dist.Dist, count int64) *dist.Dist {
-	hands := 1.0
-	for i := range min(count, int64(die.Len()-1)) {
-		hands = min(hands*float64(count+int64(die.Len())-1-i)/float64(i+1), 1<<31-1)
-	}
-	m.meter.Reserve(int(hands), 32+int(count)+int(count)*die.Total.BitLen()/64)
-	room, total := int(hands*1.000001+1), m.meter.Power(die.Total, count)
-	found := &dist.Dist{Width: 1, Values: make([]int64, 0, room), Weights: dist.NewWeights(room, total), Total: total}
-	hand, products := make([]int64, 0, count), make([]big.Int, die.Len())
-	var walk func(faces int, ways *big.Int)
-	walk = func(faces int, ways *big.Int) {
-		held := len(hand)
-		left := count - int64(held)
-		if left == 0 {
-			m.meter.Spend(budget.OutcomeCost + 8*held)
-			found.Weights[len(found.Values)].Set(ways)
-			found.Values = append(found.Values, m.pools.InternOrdered(hand))
-			return
-		}
-		// Each turn gives some dice one face, having passed over all the higher ones. The lowest takes all that are left.
-		for face := faces - 1; face >= 0; face-- {
-			for n := int64(1); n <= left; n++ {
-				if hand = append(hand, die.Values[face]); face > 0 || n == left {
-					factor := m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[face], n))
-					m.meter.Spend(budget.LookupCost + budget.Words(ways)*budget.Words(factor))
-					if dist.IsOne(factor) {
-						walk(face, ways)
-					} else {
-						walk(face, products[face].Mul(ways, factor))
-					}
-				}
-			}
-			hand = hand[:held]
+	budget.Must(plan.CheckCount(x.Count, count))
+	die, copies := dist.Die(m.meter, x.Faces).Reduced(m.meter), count
+	if onlyFaces != nil {
+		if copies = 1; die.Total.Cmp(big.NewInt(int64(die.Len()))) != 0 {
+			return nil
 		}
 	}
-	walk(die.Len(), dist.One)
-	found.Weights = found.Weights[:len(found.Values)]
-	return found
-}
-
-// throwFaces lists the sets of faces that so many fair dice can show. The ways to show just a given set go by its size alone.
-func (m *Machine) throwFaces(die *dist.Dist, count int64) *dist.Dist {
+	faces := make(bag, die.Len())
+	for i := range faces {
+		faces[i] = plan.Set{Face: die.Values[die.Len()-1-i], Count: copies}
+	}
 	found := &dist.Dist{Width: 1, Total: m.meter.Power(die.Total, count)}
-	ways, sets := make([]*big.Int, min(count, int64(die.Len()))+1), 1.0
-	for size := range int64(len(ways)) { // all that stay within the set, less those that show a smaller one
-		m.meter.Reserve(int(min(sets, 1<<31-1)), 32+int(size))
+	add := func(hand []int64, weight *big.Int) {
+		found.Values, found.Weights = append(found.Values, m.intern(hand)), append(found.Weights, weight)
+	}
+	reserve := func(size int64) {
+		hands := faces.hands(size)
+		m.meter.Reserve(hands, 32+int(size)+budget.Words(found.Total))
+		found.Values, found.Weights = slices.Grow(found.Values, hands), slices.Grow(found.Weights, hands)
+	}
+	if onlyFaces == nil {
+		reserve(count)
+		m.eachHand(faces, count, func(set int, n, left int64) *big.Int {
+			return m.meter.Times(m.meter.Binomial(left, n), m.meter.Power(die.Weights[die.Len()-1-set], n))
+		}, add)
+		return found
+	}
+	// The ways to show just some faces go by how many those are: all that stay within them, less those that show fewer.
+	ways := make([]*big.Int, min(count, int64(die.Len()))+1)
+	for size := range int64(len(ways)) {
+		reserve(size)
 		m.meter.Spend(int(size), budget.OutcomeCost+budget.Words(found.Total))
-		ways[size], sets = new(big.Int).Set(m.meter.Power(big.NewInt(size), count)), sets*float64(int64(die.Len())-size)/float64(size+1)
+		ways[size] = new(big.Int).Set(m.meter.Power(big.NewInt(size), count))
 		for fewer := range size {
 			ways[size].Sub(ways[size], m.meter.Times(m.meter.Binomial(size, fewer), ways[fewer]))
 		}
 	}
-	var walk func(faces int, hand []int64)
-	walk = func(faces int, hand []int64) {
-		if weight := ways[len(hand)]; weight.Sign() > 0 {
-			m.meter.Spend(budget.OutcomeCost + 8*len(hand))
-			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, weight)
-		}
-		for face := faces - 1; face >= 0 && len(hand) < cap(hand); face-- {
-			walk(face, append(hand, die.Values[face]))
+	for size, weight := range ways {
+		if weight.Sign() > 0 {
+			m.eachHand(faces, int64(size), nil, func(hand []int64, _ *big.Int) { add(hand, weight) })
 		}
 	}
-	walk(die.Len(), make([]int64, 0, len(ways)-1))
 	return found
 }
 
-// take lists the hands of count entries from a bag. For a Deal, an outcome is the hand and then the rest.
-func (m *Machine) take(step plan.Step, count int64, bag []int64) *dist.Dist {
-	size := int64(len(bag))
+// take lists the hands of count entries from a deck. For a Deal, an outcome is the hand and then the rest.
+func (m *Machine) take(step plan.Step, count int64, deck []int64) *dist.Dist {
 	deal, isDeal := step.(*plan.Deal)
 	if isDeal {
-		run.Check(deal.CheckCount(count, size))
+		budget.Must(deal.CheckCount(count, int64(len(deck))))
 	} else {
-		run.Check(step.(*plan.Bind).Value.(*plan.Sample).CheckCount(count, size))
+		budget.Must(step.(*plan.Bind).Value.(*plan.Sample).CheckCount(count, int64(len(deck))))
 	}
-	bag = slices.Sorted(slices.Values(bag))
-	slices.Reverse(bag)
-	found := &dist.Dist{Width: len(plan.Sets(step)), Total: m.meter.Binomial(size, count)}
-	var hand, rest []int64
-	handBytes := 256 + 10*int(size) // until the caller can count the pools
-	var walk func(bag []int64, ways *big.Int)
-	walk = func(bag []int64, ways *big.Int) {
-		wanted := int(count) - len(hand)
-		if wanted == 0 {
-			m.meter.Spend(2*budget.OutcomeCost + 8*int(size))
-			m.meter.Hold(handBytes)
-			found.Values, found.Weights = append(found.Values, m.pools.InternOrdered(hand)), append(found.Weights, ways)
-			if isDeal {
-				found.Values = append(found.Values, m.pools.InternOrdered(append(rest, bag...)))
-			}
-			return
+	deck = m.pools.Entries(m.pools.Intern(deck)) // from the highest down
+	found, from := &dist.Dist{Width: len(plan.Sets(step)), Total: m.meter.Binomial(int64(len(deck)), count)}, bagOf(deck)
+	m.meter.Reserve(from.hands(count), 32+int(count))
+	var rest []int64
+	m.eachHand(from, count, func(set int, n, _ int64) *big.Int { return m.meter.Binomial(from[set].Count, n) }, func(hand []int64, weight *big.Int) {
+		if found.Values, found.Weights = append(found.Values, m.intern(hand)), append(found.Weights, weight); isDeal {
+			rest = run.Sift(rest[:0], deck, hand, false)
+			found.Values = append(found.Values, m.intern(rest))
 		}
-		// Each turn takes some of one face, having passed over all the higher ones.
-		held, passed := len(hand), len(rest)
-		for len(bag) >= wanted {
-			copies, before := run.LeadingSet(bag), len(rest)
-			for n := max(1, wanted-(len(bag)-copies)); n <= min(copies, wanted); n++ {
-				hand, rest = append(hand[:held], bag[:n]...), append(rest[:before], bag[n:copies]...)
-				walk(bag[copies:], m.meter.Times(ways, m.meter.Binomial(int64(copies), int64(n))))
-			}
-			rest, bag = append(rest[:before], bag[:copies]...), bag[copies:]
-		}
-		hand, rest = hand[:held], rest[:passed]
-	}
-	walk(bag, dist.One)
-	m.meter.Free(handBytes * found.Len())
+	})
 	return found
 }

@@ -32,7 +32,7 @@ func (c *compiler) layOut(program *Program, steps []plan.Step, results []*plan.V
 }
 
 func (l *layout) newBlock() *block {
-	b := &block{index: len(l.program.blocks)}
+	b := &block{}
 	l.program.blocks = append(l.program.blocks, b)
 	return b
 }
@@ -57,7 +57,24 @@ func (l *layout) test(cond plan.Number) (otherwise *block) {
 // jump ends the open block by going to another, and opens a third.
 func (l *layout) jump(to, open *block) { l.open.next, l.open = to, open }
 
-func (l *layout) add(steps ...plan.Step) { l.open.steps = append(l.open.steps, steps...) }
+// add lays out steps that roll nothing.
+func (l *layout) add(steps ...plan.Step) {
+	for _, step := range steps {
+		if branch, ok := step.(*plan.Branch); ok {
+			l.branch(branch, func(arm []plan.Step) { l.add(arm...) })
+		} else {
+			l.open.binds = append(l.open.binds, step.(*plan.Bind))
+		}
+	}
+}
+
+func (l *layout) branch(x *plan.Branch, arm func([]plan.Step)) {
+	otherwise, after := l.test(x.Cond), l.newBlock()
+	arm(x.Then)
+	l.jump(after, otherwise)
+	arm(x.Else)
+	l.jump(after, after)
+}
 
 func (l *layout) block(steps []plan.Step) {
 	for len(steps) > 0 {
@@ -84,11 +101,7 @@ func (l *layout) statement(steps []plan.Step) int {
 	case *plan.Bind, *plan.Until, *plan.Deal:
 		return l.chance(steps)
 	case *plan.Branch:
-		otherwise, after := l.test(x.Cond), l.newBlock()
-		l.block(x.Then)
-		l.jump(after, otherwise)
-		l.block(x.Else)
-		l.jump(after, after)
+		l.branch(x, l.block)
 	case *plan.Repeat:
 		l.summarise(x)
 	case *plan.Stop:
@@ -234,8 +247,7 @@ func (l *layout) connect(point *Point) {
 
 // A block is steps that roll nothing, and then one way on: a point, a test or the next block.
 type block struct {
-	index int
-	steps []plan.Step
+	binds []*plan.Bind
 
 	count  *plan.Repeat // if set, its Passes is vetted after the steps
 	choice *plan.Choose // if set, the strategy makes it after the steps
@@ -247,7 +259,7 @@ type block struct {
 
 // items returns the steps and nodes that the block works out.
 func (b *block) items() (items []any) {
-	for _, step := range b.steps {
+	for _, step := range b.binds {
 		items = append(items, step)
 	}
 	if b.choice != nil {
@@ -257,4 +269,14 @@ func (b *block) items() (items []any) {
 		items = append(items, b.cond)
 	}
 	return items
+}
+
+// dice is what a Chance rolls: the steps of a chunk, one step that takes entries from a pool, or the summary of a loop.
+type dice struct {
+	inputs  []*plan.Var
+	steps   []plan.Step
+	outputs []plan.Node // one for each of the point's Targets
+
+	taking plan.Step
+	loop   *Program // its Start has the inputs, and its End the outputs
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -26,8 +27,8 @@ func (c *compiler) lumpDecks(steps []plan.Step, results []*plan.Var) []plan.Step
 	if l.failed {
 		return steps
 	}
-	examples, err := l.examples(len(c.vars))
-	if err != nil { // a probe may fail on a face that it would never meet
+	var examples map[*plan.List]map[int64]int64
+	if budget.Catch(func() { examples = l.examples(len(c.vars)) }) != nil { // a probe may fail on a face that it would never meet
 		return steps
 	}
 	replace := func(x plan.Node) plan.Node {
@@ -176,8 +177,7 @@ func (l *lumping) entrywise(x plan.Node) bool {
 
 // examples returns, for each face of each list, the first of that list that gives every probe the same value.
 // One from another list might lie outside the facts of the pools that are made from this one.
-func (l *lumping) examples(registers int) (examples map[*plan.List]map[int64]int64, err error) {
-	defer run.Catch(&err)
+func (l *lumping) examples(registers int) (examples map[*plan.List]map[int64]int64) {
 	pools, frame := run.NewPools(), make(run.Frame, registers)
 	compiler := run.NewCompiler(pools, nil)
 	derive := compiler.Steps(l.derived)
@@ -205,5 +205,5 @@ func (l *lumping) examples(registers int) (examples map[*plan.List]map[int64]int
 			examples[list][face] = firsts[key]
 		}
 	}
-	return examples, nil
+	return examples
 }

@@ -1,17 +1,19 @@
 package compile
 
 import (
+	"cmp"
+	"errors"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
-	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
+	"example.com/fluke/internal/lab/syntax"
 )
 
 // A Machine runs a program from one point to the next, and so is its model.Model. It is for one goroutine.
-// Faults and the end of the budget unwind through budget.Must, and outside Expand through run.Check too.
+// Faults and the end of the budget unwind through budget.Must.
 type Machine struct {
 	// Heads makes every pass stop at its Head. Otherwise a pass stops there only
 	// after very many with no roll, so that a loop with no dice still has states.
@@ -37,36 +39,34 @@ type Machine struct {
 	// Scratch for Expand.
 	frame   run.Frame
 	lanes   *run.Lanes
-	firsts  []int32 // by state of the batch, the place of its first move
+	firsts  []int64 // by state of the batch, the place of its first move
+	groups  []group
 	values  []int64
 	arrived model.Batch
 }
 
 // code is a compiled block.
 type code struct {
-	block           *block
-	run             func(run.Frame) // may be nil
-	cond            func(run.Frame) int64
-	lanes           run.Vector // both of those for a batch; nil until it is needed
+	steps           []assignment
+	test            *assignment // picks next or otherwise, and sets no register
 	next, otherwise *code
 	point           *Point
 	cost            int
 }
 
+// An assignment is a step, compiled for one frame and for lanes.
+type assignment struct {
+	register int
+	one      run.Func
+	all      run.Vector
+}
+
 // A stop is what a machine keeps for one point.
 type stop struct {
+	fanMaker
 	resume  *code
 	always  bool // even a Head or a Cut
 	tidying []tidying
-
-	fanFields          []int                 // those that decide the fan
-	count, pool, legal func(run.Frame) int64 // of a choice, or of taking entries from a pool
-	keyVars            []*plan.Var           // with the count and the pool, they make the input
-	inputs             *dist.TupleIndex
-	key                []int64
-	summariser         *summariser
-	fans               []*model.Fan // by input; nil until it is worked out
-	mixes              map[*plan.Mix]*model.Fan
 }
 
 // A tidying makes states equal that nothing tells apart. It clamps a number, or sorts a pool whose order is never read.
@@ -86,43 +86,24 @@ func (p *Program) newMachine(meter *budget.Meter, pools *run.Pools, watch run.Wa
 		program: p, meter: meter, pools: pools, pure: run.NewCompiler(pools, watch), stops: make([]stop, len(p.Points)),
 		offers: map[offer]*model.Fan{}, endless: map[*model.Fan]bool{}, frame: p.NewFrame(),
 	}
-	codes := make([]code, len(p.blocks))
-	link := func(b *block) *code {
+	codes := map[*block]*code{nil: nil}
+	var link func(*block) *code
+	link = func(b *block) *code {
 		for b != nil && b.next != nil && len(b.items()) == 0 { // it only jumps; every cycle has a Head
 			b = b.next
 		}
-		if b == nil {
-			return nil
+		if _, known := codes[b]; !known {
+			c := m.compile(b)
+			codes[b], c.next, c.otherwise = c, link(b.next), link(b.otherwise)
 		}
-		return &codes[b.index]
-	}
-	for i, b := range p.blocks {
-		codes[i] = code{block: b, run: m.compile(b), next: link(b.next), otherwise: link(b.otherwise), point: b.point, cost: cost(b)}
-		if b.cond != nil {
-			codes[i].cond = m.pure.Number(b.cond)
-		}
-	}
-	var ordered map[*plan.Var]bool
-	if p.choosing {
-		ordered = ReadInOrder(p.Plan)
+		return codes[b]
 	}
 	for i, point := range p.Points {
 		s := &m.stops[i]
-		s.resume, s.always = link(point.resume), point.Kind != Head && point.Kind != Cut
-		var deciding []*plan.Var
-		if point.offer != nil {
-			deciding = m.prepareChoice(s, point.offer)
-		} else if point.dice != nil {
-			deciding = m.prepareDice(s, point.dice)
-		}
-		for field, v := range point.Live {
-			if limits, capped := p.caps[v]; capped {
-				s.tidying = append(s.tidying, tidying{register: v.Index, limits: limits})
-			} else if v.Pool && len(ordered) > 0 && !ordered[v] && v.Index < len(p.Plan.Vars) { // it may be a copy of one whose order is read
-				s.tidying = append(s.tidying, tidying{register: v.Index, pool: true})
-			}
-			if slices.Contains(deciding, v) {
-				s.fanFields = append(s.fanFields, field)
+		s.fanMaker, s.resume, s.always = m.newFanMaker(point), link(point.resume), point.Kind != Head && point.Kind != Cut
+		for _, v := range point.Live {
+			if limits, capped := p.caps[v]; capped || p.sorted[v] {
+				s.tidying = append(s.tidying, tidying{v.Index, limits, v.Pool})
 			}
 		}
 	}
@@ -131,6 +112,29 @@ func (p *Program) newMachine(meter *budget.Meter, pools *run.Pools, watch run.Wa
 
 // StopAt makes the machine stop at a Head or a Cut, which it would go through.
 func (m *Machine) StopAt(point *Point) { m.stops[point.Index].always = true }
+
+func (m *Machine) compile(b *block) *code {
+	c := &code{point: b.point, cost: cost(b)}
+	lift := func(v *plan.Var, reads []*plan.Var, value run.Func) {
+		c.steps = append(c.steps, assignment{v.Index, value, run.Lift(reads, value)})
+	}
+	for _, bind := range b.binds {
+		c.steps = append(c.steps, assignment{bind.Var.Index, m.pure.Node(bind.Value), m.pure.Vector(bind.Value)})
+	}
+	if loop := b.count; loop != nil {
+		lift(loop.Passes, []*plan.Var{loop.Passes}, func(f run.Frame) int64 {
+			budget.Must(plan.CheckCount(loop.Count, f[loop.Passes.Index]))
+			return f[loop.Passes.Index]
+		})
+	}
+	if b.choice != nil {
+		lift(b.choice.Var, noVars.with(readsOf(m.program.Plan, b.choice)...).among(m.program.Vars), m.follower(b.choice))
+	}
+	if b.cond != nil {
+		c.test = &assignment{one: m.pure.Node(b.cond), all: m.pure.Vector(b.cond)}
+	}
+	return c
+}
 
 // cost estimates the steps to run a block. The work on pools is counted apart, as it is done.
 func cost(b *block) int {
@@ -150,58 +154,6 @@ func cost(b *block) int {
 	return steps
 }
 
-func (m *Machine) compile(b *block) func(run.Frame) {
-	if len(b.steps) == 0 && b.choice == nil {
-		return nil
-	}
-	steps := m.pure.Steps(b.steps)
-	switch {
-	case b.count != nil:
-		return func(f run.Frame) {
-			steps(f)
-			run.Check(plan.CheckCount(b.count.Count, f[b.count.Passes.Index]))
-		}
-	case b.choice != nil:
-		choose := m.follower(b.choice)
-		return func(f run.Frame) {
-			steps(f)
-			f[b.choice.Var.Index] = choose(f)
-		}
-	}
-	return steps
-}
-
-// count compiles how many entries a choice takes, which is -1 for any.
-func (m *Machine) count(choice *plan.Choose) func(run.Frame) int64 {
-	if choice.Count == nil {
-		return func(run.Frame) int64 { return -1 }
-	}
-	return m.pure.Number(choice.Count)
-}
-
-// follower compiles a choice that the plan's strategy makes.
-func (m *Machine) follower(choice *plan.Choose) func(run.Frame) int64 {
-	p := m.program.Plan
-	count, from, reads := m.count(choice), m.pure.Pool(choice.From), decides(p, choice)
-	state := make([][]int64, len(reads))
-	var picked []int64
-	return func(f run.Frame) int64 {
-		n, options := count(f), m.pools.Entries(from(f))
-		if choice.Count != nil {
-			run.Check(choice.CheckCount(n, int64(len(options))))
-		}
-		for i, v := range reads {
-			state[i] = m.entries(v, f)
-		}
-		m.steps += budget.OutcomeCost
-		picked = append(picked[:0], p.Strategy.Pick(p.Choices[choice.Index], state, options)...)
-		if choice.Var.Pool {
-			return m.pools.Intern(picked)
-		}
-		return picked[0]
-	}
-}
-
 // Follow puts values in the point's Targets, and runs up to the next point. The frame must have the
 // point's Live, and then has the next one's. The rest of it is scratch.
 func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point, reward int64) {
@@ -211,26 +163,72 @@ func (m *Machine) Follow(point *Point, f run.Frame, values []int64) (next *Point
 	earned := &f[m.program.reward.Index]
 	*earned = 0
 	for c, passes := m.stops[point.Index].resume, 0; ; {
-		if m.steps += c.cost; c.run != nil {
-			c.run(f)
+		m.steps += c.cost
+		for i := range c.steps {
+			f[c.steps[i].register] = c.steps[i].one(f)
 		}
-		if next = c.point; next == nil {
-			if c.cond == nil || c.cond(f) != 0 {
-				c = c.next
-			} else {
-				c = c.otherwise
+		switch {
+		case c.test != nil && c.test.one(f) == 0:
+			c = c.otherwise
+		case c.point == nil:
+			c = c.next
+		case !m.stopsAt(c.point, &passes):
+			c = m.stops[c.point.Index].resume
+		default:
+			for _, t := range m.stops[c.point.Index].tidying {
+				f[t.register] = m.tidy(t, f[t.register])
 			}
-			continue
+			return c.point, *earned
 		}
-		if !m.stopsAt(next, &passes) {
-			c = m.stops[next.Index].resume
-			continue
-		}
-		for _, t := range m.stops[next.Index].tidying {
-			f[t.register] = m.tidy(t, f[t.register])
-		}
-		return next, *earned
 	}
+}
+
+// followLanes is Follow for the lanes, from some code on. Where they part ways, each part goes on alone.
+func (m *Machine) followLanes(c *code, passes, offset int, out *model.Moves) {
+	for l := m.lanes; ; {
+		m.steps += c.cost * (8 + l.Len) / 4
+		for i := range c.steps {
+			l.Set(c.steps[i].register, c.steps[i].all(l))
+		}
+		switch {
+		case c.test != nil:
+			cond := c.test.all(l)
+			if yes, no := l.Part(cond); yes != nil {
+				fork := l.Mark()
+				l.Keep(no)
+				m.followLanes(c.otherwise, passes, offset, out)
+				l.Back(fork)
+				l.Keep(yes)
+			} else if cond[0] == 0 {
+				c = c.otherwise
+				continue
+			}
+			c = c.next
+		case c.point == nil:
+			c = c.next
+		case !m.stopsAt(c.point, &passes):
+			c = m.stops[c.point.Index].resume
+		default:
+			m.arrive(c.point, offset, out)
+			return
+		}
+	}
+}
+
+// arrive ends the moves of all the lanes at a point.
+func (m *Machine) arrive(point *Point, offset int, out *model.Moves) {
+	l := m.lanes
+	for _, t := range m.stops[point.Index].tidying {
+		untidy := func(n int64) bool { return t.pool || !t.limits.Contains(n) }
+		if column := l.Get(t.register); slices.ContainsFunc(column, untidy) {
+			l.Set(t.register, l.Map(column, func(n int64) int64 { return m.tidy(t, n) }))
+		}
+	}
+	m.arrived.Len, m.arrived.Fields = l.Len, m.arrived.Fields[:0]
+	for _, v := range point.Live {
+		m.arrived.Fields = append(m.arrived.Fields, l.Get(v.Index))
+	}
+	out.SetAll(l.Get(m.placeRegister()), offset, point.Index, &m.arrived, l.Get(m.program.reward.Index))
 }
 
 // stopsAt reports whether a move ends at a point that it has come to, after so many passes of loops.
@@ -250,22 +248,211 @@ func (m *Machine) stopsAt(point *Point, passes *int) bool {
 
 func (m *Machine) tidy(t tidying, n int64) int64 {
 	if t.pool {
-		return m.pools.Intern(slices.Clone(m.pools.Entries(n)))
+		return m.pools.Intern(m.pools.Entries(n))
 	}
 	return min(max(n, t.limits.Min), t.limits.Max)
 }
 
-// input returns the number of what decides the fan of the state in a frame, and whether it is new.
-func (s *stop) input(f run.Frame) (number int, added bool) {
-	s.key = s.key[:0]
-	if s.pool != nil {
-		s.key = append(s.key, s.count(f), s.pool(f))
+// Widths implements model.Model. The fields of a point are its Live.
+func (m *Machine) Widths() []int {
+	widths := make([]int, len(m.program.Points)+1)
+	for i, point := range m.program.Points {
+		widths[i] = len(point.Live)
 	}
-	for _, v := range s.keyVars {
-		s.key = append(s.key, f[v.Index])
+	return widths
+}
+
+// A group is states of a batch that have one fan.
+type group struct {
+	fan    *model.Fan
+	states []int64
+}
+
+// Expand implements model.Model.
+func (m *Machine) Expand(index int, in *model.Batch, out *model.Moves) {
+	if index == m.program.Unresolved() {
+		out.Branch(model.Absorbing)
+		return
 	}
-	if number, added = s.inputs.Put(s.key); added {
-		s.fans = append(s.fans, nil)
+	point := m.program.Points[index]
+	for _, g := range m.branch(point, in, out) {
+		moves := g.fan.Count
+		if len(m.endless) > 0 && m.endless[g.fan] {
+			moves--
+			for _, state := range g.states {
+				m.giveUp(int(m.firsts[state])+moves, out)
+			}
+		}
+		err := budget.Catch(func() { m.expandGroup(point, in, g, moves, out) })
+		if _, isFault := errors.AsType[*syntax.Error](err); isFault {
+			m.expandWithCare(point, in, g, moves, out)
+		} else {
+			budget.Must(err)
+		}
 	}
-	return number, added
+	m.holdPools()
+}
+
+// branch gives a fan to as many states of a batch as suit one call of Expand, and returns them in groups.
+func (m *Machine) branch(point *Point, in *model.Batch, out *model.Moves) []group {
+	const mostSteps, mostSought = 1 << 20, 16
+	oneFan := !slices.ContainsFunc(m.stops[point.Index].deciding, func(field int) bool { return len(in.Fields[field]) > 1 })
+	m.firsts, m.groups = m.firsts[:0], m.groups[:0]
+	var g *group
+	for i, left := 0, m.meter.Left(); i < in.Len && !out.Full() && left-m.meter.Left() < mostSteps; i++ {
+		if i == 0 || !oneFan {
+			m.load(point, in, int64(i))
+			fan := m.Fan(point, m.frame)
+			n := slices.IndexFunc(m.groups[:min(len(m.groups), mostSought)], func(g group) bool { return g.fan == fan })
+			if n < 0 {
+				n, m.groups = len(m.groups), slices.Grow(m.groups, 1)[:len(m.groups)+1]
+				m.groups[n] = group{fan, m.groups[n].states[:0]}
+			}
+			g = &m.groups[n]
+		}
+		m.firsts, g.states = append(m.firsts, int64(out.Branch(g.fan))), append(g.states, int64(i))
+	}
+	return m.groups
+}
+
+// expandGroup makes the first so many moves of each state. Whichever are more, the states or the moves, each get a lane.
+func (m *Machine) expandGroup(point *Point, in *model.Batch, g group, moves int, out *model.Moves) {
+	const leastLanes, mostLanes = 10, 1024
+	resume := m.stops[point.Index].resume
+	switch {
+	case max(len(g.states), moves) < leastLanes:
+		for _, state := range g.states {
+			for move := range moves {
+				m.makeMove(point, in, state, g.fan, move, out)
+			}
+		}
+	case len(g.states) >= moves:
+		l := m.startLanes(len(g.states))
+		for i, v := range point.Live {
+			l.Set(v.Index, l.Gather(in.Fields[i], g.states))
+		}
+		l.Set(m.placeRegister(), l.Gather(m.firsts, g.states))
+		for move, start := 0, l.Mark(); move < moves; move++ {
+			for i, v := range point.Targets {
+				l.Set(v.Index, g.fan.At(move)[i:i+1])
+			}
+			m.followLanes(resume, 0, move, out)
+			l.Back(start)
+		}
+	default:
+		for first := 0; first < moves; first += mostLanes {
+			l := m.startLanes(min(mostLanes, moves-first))
+			l.Set(m.placeRegister(), l.Make(l.Len))
+			for _, v := range point.Targets {
+				l.Set(v.Index, l.Make(l.Len))
+			}
+			for lane := range l.Len {
+				l.Get(m.placeRegister())[lane] = int64(first + lane)
+				for i, v := range point.Targets {
+					l.Get(v.Index)[lane] = g.fan.Values[(first+lane)*len(point.Targets)+i]
+				}
+			}
+			start := l.Mark()
+			for _, state := range g.states {
+				for i, v := range point.Live {
+					if !slices.Contains(point.Targets, v) {
+						l.Set(v.Index, l.Same(in.Fields[i].At(int(state))))
+					}
+				}
+				m.followLanes(resume, 0, int(m.firsts[state]), out)
+				l.Back(start)
+			}
+		}
+	}
+}
+
+// expandWithCare is expandGroup one move at a time, to meet a real fault or to forgive each overflow.
+//
+// A number that doubles on a run of luck overflows at some depth, however unlikely. That is a fault only if it turns out to matter.
+func (m *Machine) expandWithCare(point *Point, in *model.Batch, g group, moves int, out *model.Moves) {
+	for _, state := range g.states {
+		for move := range moves {
+			err := budget.Catch(func() { m.makeMove(point, in, state, g.fan, move, out) })
+			if !m.Lenient || !plan.IsOverflow(err) {
+				budget.Must(err)
+				continue
+			}
+			m.meter.Spend(4 * budget.OutcomeCost)
+			m.Overflow = cmp.Or(m.Overflow, err)
+			m.giveUp(int(m.firsts[state])+move, out)
+		}
+	}
+}
+
+func (m *Machine) makeMove(point *Point, in *model.Batch, state int64, fan *model.Fan, move int, out *model.Moves) {
+	m.load(point, in, state)
+	next, reward := m.Follow(point, m.frame, fan.At(move))
+	m.values = next.Save(m.frame, m.values[:0])
+	out.Set(int(m.firsts[state])+move, next.Index, m.values, reward)
+}
+
+// giveUp leads the move at a place to the Unresolved point.
+func (m *Machine) giveUp(place int, out *model.Moves) {
+	m.Truncated = true
+	out.Set(place, m.program.Unresolved(), nil, 0)
+}
+
+func (m *Machine) load(point *Point, in *model.Batch, state int64) {
+	for i, v := range point.Live {
+		m.frame[v.Index] = in.Fields[i].At(int(state))
+	}
+}
+
+// placeRegister is one more than the program has. It holds the place of each lane's move, less an offset.
+func (m *Machine) placeRegister() int { return len(m.program.Vars) }
+
+func (m *Machine) startLanes(n int) *run.Lanes {
+	if m.lanes == nil {
+		m.lanes = run.NewLanes(m.placeRegister() + 1)
+	}
+	m.lanes.Back(run.Mark{})
+	m.lanes.Len = n
+	m.lanes.Set(m.program.reward.Index, m.lanes.Same(0))
+	return m.lanes
+}
+
+// A Tracer is a Machine that notes how near each move comes to going another way.
+type Tracer struct {
+	*Machine
+	Gaps []Gap // of the moves so far; a caller may reset it
+}
+
+// A Gap is what a run.Watcher is told.
+type Gap struct{ Size, Period int64 }
+
+// NewTracer is NewMachine for a Tracer.
+func (p *Program) NewTracer(meter *budget.Meter, pools *run.Pools) *Tracer {
+	t := &Tracer{}
+	t.Machine = p.newMachine(meter, pools, func(gap, period int64) { t.Gaps = append(t.Gaps, Gap{gap, period}) })
+	return t
+}
+
+// Trace is Follow, but returns nil if the move is not legal.
+func (t *Tracer) Trace(point *Point, f run.Frame, move []int64) (next *Point) {
+	s, known := &t.stops[point.Index], len(t.Gaps)
+	fan, legal := t.Fan(point, f), false
+	for i := 0; i < fan.Count && !legal; i++ {
+		legal = slices.Equal(fan.At(i), move)
+	}
+	if !legal {
+		return nil
+	}
+	// A fan may have been remembered, so go over what allows this one move.
+	t.Gaps = t.Gaps[:known]
+	for i, input := range s.inputs {
+		if n := input(f); s.counts[i] {
+			t.Gaps = append(t.Gaps, Gap{Size: n})
+		}
+	}
+	if s.legal != nil {
+		f[point.offer.Option.Index] = move[0]
+		s.legal(f)
+	}
+	next, _ = t.Follow(point, f, move)
+	return next
 }

@@ -107,3 +107,12 @@ func substituted[T any](item T, replace func(plan.Node) plan.Node) T {
 }
 
 func same(x plan.Node) plan.Node { return x }
+
+// listOf returns the fixed pool of the entries.
+func listOf(at syntax.Span, entries []int64) plan.Pool {
+	var faces plan.Faces
+	for _, set := range bagOf(slices.Sorted(slices.Values(entries))) {
+		faces = append(faces, plan.Run{Range: plan.Only(set.Face), Weight: set.Count})
+	}
+	return plan.NewList(at, faces)
+}

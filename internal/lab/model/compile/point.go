@@ -98,3 +98,22 @@ func nameOf(stat *plan.Stat) string {
 	before.End, after.Start = mention.Start, mention.End
 	return before.Short() + name + after.Short()
 }
+
+// Unresolved returns the index of one more point, which has no fields and no moves.
+// What a Machine cannot follow leads there: the tail of an endless roll, and if it is Lenient an overflow.
+func (p *Program) Unresolved() int { return len(p.Points) }
+
+// Load puts the fields of a state in a frame.
+func (p *Point) Load(f run.Frame, values []int64) {
+	for i, v := range p.Live {
+		f[v.Index] = values[i]
+	}
+}
+
+// Save appends the fields of the state that is in a frame to values.
+func (p *Point) Save(f run.Frame, values []int64) []int64 {
+	for _, v := range p.Live {
+		values = append(values, f[v.Index])
+	}
+	return values
+}

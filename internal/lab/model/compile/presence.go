@@ -29,7 +29,7 @@ func (c *compiler) dropRepeats(steps []plan.Step, results []*plan.Var) []plan.St
 				c.renamed[bind.Var] = true
 				if dice, ok := bind.Value.(*plan.Dice); ok && dice.Size.Max > 1 {
 					bind.Value = c.eachSet(dice, false)
-				} else if merge, ok := bind.Value.(*plan.Merge); ok && run.Merges(merge) {
+				} else if merge, ok := bind.Value.(*plan.Merge); ok && !merge.Ordered && len(merge.Parts) > 1 && !slices.ContainsFunc(merge.Parts, func(p plan.Pool) bool { return plan.Reads(p) == nil }) {
 					bind.Value = c.eachSet(merge, false)
 				}
 			}

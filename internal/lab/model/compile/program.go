@@ -68,13 +68,13 @@ type Program struct {
 	// Laps says that it makes use of Options.Laps.
 	Laps bool
 
-	blocks   []*block
-	reward   *plan.Var
-	origins  map[*plan.Var]*plan.Stat
-	caps     map[*plan.Var]plan.Range
-	renamed  map[*plan.Var]bool
-	owed     map[int]coefficients
-	choosing bool
+	blocks  []*block
+	reward  *plan.Var
+	origins map[*plan.Var]*plan.Stat
+	caps    map[*plan.Var]plan.Range
+	renamed map[*plan.Var]bool
+	owed    map[int]coefficients
+	sorted  map[*plan.Var]bool
 }
 
 // Compile returns the program for one of p's questions. For a nil question,
@@ -125,7 +125,13 @@ type compiler struct {
 }
 
 func (c *compiler) compile(sliced *slice, ask *plan.Ask) *Program {
-	program := &Program{Plan: c.plan, origins: c.origins, choosing: c.Choosing}
+	program := &Program{Plan: c.plan, origins: c.origins}
+	if ordered := ReadInOrder(c.plan); c.Choosing && len(ordered) > 0 {
+		program.sorted = map[*plan.Var]bool{}
+		for _, v := range c.plan.Vars {
+			program.sorted[v] = v.Pool && !ordered[v]
+		}
+	}
 	c.owed = map[int]coefficients{}
 	program.owed = c.owed
 	c.reward = c.newVar("reward", false)

@@ -51,7 +51,7 @@ func (p *Program) NewViewer(from *Point, inside []bool, vars []*plan.Var, pools 
 			items, next = append(items, b.point.items()...), []*block{b.point.resume}
 		}
 		if b.cond != nil && v.decide(b.cond) {
-			s.read, s.then, s.otherwise, next = v.pure.Number(b.cond), of(b.next), of(b.otherwise), nil
+			s.read, s.then, s.otherwise, next = v.pure.Node(b.cond), of(b.next), of(b.otherwise), nil
 			items = items[:len(items)-1]
 		}
 		for _, item := range items {
@@ -80,7 +80,7 @@ func (v *Viewer) sightOf(item any) *sight {
 		case isNode && v.decide(x):
 			s.parts = append(s.parts, &sight{read: v.pure.Node(x), whole: plan.Reads(x)})
 		case isIf && v.decide(choice.Cond):
-			s.parts = append(s.parts, &sight{read: v.pure.Number(choice.Cond), then: v.sightOf(choice.Then), otherwise: v.sightOf(choice.Else)})
+			s.parts = append(s.parts, &sight{read: v.pure.Node(choice.Cond), then: v.sightOf(choice.Then), otherwise: v.sightOf(choice.Else)})
 		default:
 			return true
 		}
@@ -90,7 +90,7 @@ func (v *Viewer) sightOf(item any) *sight {
 }
 
 // View returns the view of some values of the Vars, which is good until the next call, and whether it has each of them in full.
-// It may meet a fault that the program would not, which unwinds through run.Check.
+// It may meet a fault that the program would not, which unwinds through budget.Must.
 func (v *Viewer) View(values []int64) (view []int64, full bool) {
 	for i, held := range v.vars {
 		v.frame[held.Index] = values[i]

@@ -1,7 +1,7 @@
 package run
 
 import (
-	"math"
+	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/model"
@@ -72,15 +72,23 @@ func (l *Lanes) Back(to Mark) {
 	l.Len, l.undo, l.arena = to.lanes, l.undo[:to.undo], l.arena[:to.arena]
 }
 
+// Gather returns the values of a column in some of its lanes.
+func (l *Lanes) Gather(column model.Column, lanes []int64) model.Column {
+	if len(column) == 1 || len(column) == len(lanes) {
+		return column
+	}
+	gathered := l.Make(len(lanes))
+	for i, lane := range lanes {
+		gathered[i] = column[lane]
+	}
+	return gathered
+}
+
 // Keep lets go of all lanes but some, which are fewer.
 func (l *Lanes) Keep(lanes []int64) {
 	for _, a := range l.undo {
 		if column := l.columns[a.register]; len(column) == l.Len {
-			kept := l.Make(len(lanes))
-			for i, lane := range lanes {
-				kept[i] = column[lane]
-			}
-			l.Set(a.register, kept)
+			l.Set(a.register, l.Gather(column, lanes))
 		}
 	}
 	l.Len = len(lanes)
@@ -105,41 +113,6 @@ func agree(cond model.Column) bool {
 	return !slices.ContainsFunc(cond, func(c int64) bool { return (c != 0) != first })
 }
 
-// Vector compiles a Pure node. It does arithmetic by columns, and leaves the rest to Node's closures.
-func (c *Compiler) Vector(x plan.Node) Vector {
-	if v := plan.Reads(x); v != nil {
-		return func(l *Lanes) model.Column { return l.columns[v.Index] }
-	}
-	switch x := x.(type) {
-	case *plan.Const:
-		column := model.Column{x.N}
-		return func(*Lanes) model.Column { return column }
-	case *plan.Unary:
-		operand := c.Vector(x.X)
-		return func(l *Lanes) model.Column {
-			return l.Map(operand(l), func(n int64) int64 {
-				n, err := x.Apply(n)
-				Check(err)
-				return n
-			})
-		}
-	case *plan.Binary:
-		left, right := c.Vector(x.X), c.Vector(x.Y)
-		return func(l *Lanes) model.Column { return l.binary(x, left(l), right(l)) }
-	case *plan.If:
-		if !worthRemembering(x) {
-			return c.vectorIf(x)
-		}
-	case *plan.Let:
-		if len(x.Steps) == 0 {
-			return c.Vector(x.Value)
-		}
-	case plan.Pool:
-		return c.vectorMerge(x)
-	}
-	return c.lifted(x)
-}
-
 // Map returns a function of each value of a column.
 func (l *Lanes) Map(column model.Column, f func(int64) int64) model.Column {
 	mapped := l.Make(len(column))
@@ -149,10 +122,58 @@ func (l *Lanes) Map(column model.Column, f func(int64) int64) model.Column {
 	return mapped
 }
 
-// vectorIf works out both arms and selects, if neither can fail.
+// Vector compiles a Pure node when it is first run. It does arithmetic and merges by columns, and leaves the rest to Node's closures.
+// It may meet an overflow in the arm of an `if` that is not taken, so a caller must check a fault by way of Node.
+func (c *Compiler) Vector(x plan.Node) Vector { return lazily(func() Vector { return c.vector(x) }) }
+
+func lazily(compile func() Vector) Vector {
+	var compiled Vector
+	return func(l *Lanes) model.Column {
+		if compiled == nil {
+			compiled = compile()
+		}
+		return compiled(l)
+	}
+}
+
+func (c *Compiler) vector(x plan.Node) Vector {
+	switch x := x.(type) {
+	case *plan.Ref, *plan.PoolRef:
+		register := plan.Reads(x).Index
+		return func(l *Lanes) model.Column { return l.columns[register] }
+	case *plan.Const:
+		column := model.Column{x.N}
+		return func(*Lanes) model.Column { return column }
+	case *plan.Unary:
+		operand := c.vector(x.X)
+		return func(l *Lanes) model.Column { return l.Map(operand(l), func(n int64) int64 { return c.unary(x, n) }) }
+	case *plan.Binary:
+		left, right := c.vector(x.X), c.vector(x.Y)
+		return func(l *Lanes) model.Column { return l.binary(x, left(l), right(l)) }
+	case *plan.If:
+		if _, worth := worthRemembering(x); !worth {
+			return c.vectorIf(x)
+		}
+	case *plan.Merge:
+		if !x.Ordered && len(x.Parts) > 1 {
+			return c.vectorMerge(x)
+		}
+	case *plan.Each:
+		if merge, ok := FacesOf(x).(*plan.Merge); ok && len(merge.Parts) == 2 {
+			return c.vectorUnion(x, c.vector(merge.Parts[0]), c.vector(merge.Parts[1]))
+		}
+	}
+	return c.lifted(x)
+}
+
+func (c *Compiler) lifted(x plan.Node) Vector {
+	return lazily(func() Vector { return Lift(plan.FreeVars(x), c.Node(x)) })
+}
+
+// vectorIf works out both arms and selects, if they are arithmetic that can fail only by overflow.
 func (c *Compiler) vectorIf(x *plan.If) Vector {
-	cond, then, otherwise, apart := c.Vector(x.Cond), c.Vector(x.Then), c.Vector(x.Else), c.lifted(x)
-	selects := safe(x.Then) && safe(x.Else)
+	cond, then, otherwise, apart := c.vector(x.Cond), c.vector(x.Then), c.vector(x.Else), c.lifted(x)
+	selects := !plan.Contains(x.Then, needsGuard) && !plan.Contains(x.Else, needsGuard)
 	return func(l *Lanes) model.Column {
 		holds := cond(l)
 		switch same := agree(holds); {
@@ -165,28 +186,29 @@ func (c *Compiler) vectorIf(x *plan.If) Vector {
 		}
 		a, b, chosen := then(l), otherwise(l), l.Make(len(holds))
 		for i, c := range holds {
-			if chosen[i] = b.At(i); c != 0 {
-				chosen[i] = a.At(i)
-			}
+			chosen[i] = b.At(i) ^ (a.At(i)^b.At(i))&-plan.OneIf(c != 0)
 		}
 		return chosen
 	}
 }
 
-// safe reports whether x is arithmetic that no values can make fail.
-func safe(x plan.Number) bool {
-	return !plan.Contains(x, func(item any) bool {
-		switch x := item.(type) {
-		case *plan.Const, *plan.Ref, *plan.If:
-			return false
-		case *plan.Unary:
-			return x.Op != plan.Not
-		case *plan.Binary:
-			return !x.Op.Compares() && x.Op != plan.Min && x.Op != plan.Max
-		}
-		return true
-	})
+func needsGuard(item any) bool {
+	switch x := item.(type) {
+	case *plan.Const, *plan.Ref, *plan.If, *plan.Unary:
+		return false
+	case *plan.Binary:
+		return x.Op.Divides() && x.Y.About().Value.Contains(0)
+	}
+	return true
 }
+
+// outcomesOf returns what a comparison gives, by the sideOf its left operand.
+func outcomesOf(op plan.Op) [3]int64 {
+	return [3]int64{plan.OneIf(op.Holds(-1, 0)), plan.OneIf(op.Holds(0, 0)), plan.OneIf(op.Holds(1, 0))}
+}
+
+// sideOf returns 0, 1 or 2 if a is below, at or above b.
+func sideOf(a, b int64) int64 { return plan.OneIf(a >= b) + plan.OneIf(a > b) }
 
 func (l *Lanes) binary(x *plan.Binary, a, b model.Column) model.Column {
 	out := l.Make(max(len(a), len(b)))
@@ -207,8 +229,7 @@ func (l *Lanes) binary(x *plan.Binary, a, b model.Column) model.Column {
 	case x.Op.Compares():
 		holds := outcomesOf(x.Op)
 		for i := range out {
-			p, q := a[i&ma], b[i&mb]
-			out[i] = holds[plan.OneIf(p >= q)+plan.OneIf(p > q)]
+			out[i] = holds[sideOf(a[i&ma], b[i&mb])]
 		}
 	default:
 		for i := range out {
@@ -217,81 +238,78 @@ func (l *Lanes) binary(x *plan.Binary, a, b model.Column) model.Column {
 		}
 	}
 	for i := 0; wrapped < 0; i++ {
-		_, err := x.Apply(a[i&ma], b[i&mb])
-		Check(err)
+		checked(x.Apply(a[i&ma], b[i&mb]))
 	}
 	return out
 }
 
-// lifted is Lift for a node, which is compiled only if it comes to be needed.
-func (c *Compiler) lifted(x plan.Node) Vector {
-	var compiled Vector
+// vectorMerge joins the parts one by one, and looks at their entries only where the result is new.
+func (c *Compiler) vectorMerge(x *plan.Merge) Vector {
+	var parts []Vector
+	for _, part := range x.Parts {
+		parts = append(parts, c.vector(part))
+	}
 	return func(l *Lanes) model.Column {
-		if compiled == nil {
-			compiled = Lift(plan.FreeVars(x), c.Node(x))
+		merged := parts[0](l)
+		for _, part := range parts[1:] {
+			a, b := merged, part(l)
+			merged = l.Make(max(len(a), len(b)))
+			c.pools.findMerged(merged, a, b)
+			for i, id := range merged {
+				if id == 0 {
+					c.stack = append(append(c.stack[:0], c.pools.Entries(a.At(i))...), c.pools.Entries(b.At(i))...)
+					c.checkSize(x, 0)
+					merged[i], c.Work = c.pools.Intern(c.pop(0)), c.Work+internWork
+				}
+			}
 		}
-		return compiled(l)
+		return merged
 	}
 }
 
-// Lift runs a function of some Vars for each lane. Where only one of them differs from lane to lane, and
-// is small, it keeps a table: so the points for each hand of dice are worked out once for each box of a score card.
-func Lift(inputs []*plan.Var, compute func(Frame) int64) Vector {
-	const leastLanes, mostEntries = 16, 1 << 19
-	type tableKey struct {
-		same    memoKey
-		varying int
+// vectorUnion compiles x, which has one entry for each face of two pools. While the faces are few, each gets a bit of a mask.
+func (c *Compiler) vectorUnion(x plan.Pool, first, second Vector) Vector {
+	const mostFaces = 62
+	var faces []int64 // by bit
+	var masks table
+	var unions memo
+	maskOf := func(id int64) (mask int64) {
+		for _, face := range c.pools.Entries(id) {
+			if len(faces) <= mostFaces && !slices.Contains(faces, face) {
+				faces = append(faces, face)
+			}
+			mask |= 1 << uint(slices.Index(faces, face))
+		}
+		return mask
 	}
-	tables, entries, served := map[tableKey][]int64{}, 0, 0
-	var varying []int
+	poolOf := func(mask int64) int64 {
+		return unions.get(memoKey{mask}, func() int64 {
+			for c.stack = c.stack[:0]; mask != 0; mask &= mask - 1 {
+				c.stack = append(c.stack, faces[bits.TrailingZeros64(uint64(mask))])
+			}
+			return c.pools.Intern(c.pop(0))
+		})
+	}
+	apart := c.lifted(x)
 	return func(l *Lanes) model.Column {
-		var key tableKey
-		varying = varying[:0]
-		for i, v := range inputs {
-			if column := l.columns[v.Index]; len(column) > 1 {
-				varying, key.varying = append(varying, v.Index), v.Index
-			} else if l.frame[v.Index] = column[0]; i < len(key.same) {
-				key.same[i] = column[0]
-			}
+		a, b := l.lookUp(&masks, first(l), maskOf), l.lookUp(&masks, second(l), maskOf)
+		if len(faces) > mostFaces {
+			return apart(l)
 		}
-		if len(varying) == 0 {
-			return l.Same(compute(l.frame))
+		both := l.Make(max(len(a), len(b)))
+		for i := range both {
+			both[i] = a.At(i) | b.At(i)
 		}
-		out, column := l.Make(l.Len), l.columns[key.varying]
-		var largest uint64 = math.MaxUint64
-		if len(varying) == 1 && len(inputs) <= len(key.same) && l.Len >= leastLanes {
-			largest = 0
-			for _, n := range column {
-				largest = max(largest, uint64(n))
-			}
-		}
-		if len(inputs) == 1 { // one table serves all batches, so it may grow with them
-			served = min(served+l.Len, mostEntries/2)
-		}
-		if largest >= uint64(max(16*l.Len, served)) {
-			for i := range out {
-				for _, register := range varying {
-					l.frame[register] = l.columns[register][i]
-				}
-				out[i] = compute(l.frame)
-			}
-			return out
-		}
-		table := tables[key]
-		if more := int(largest) + 1 - len(table); more > 0 {
-			if entries += more + leastLanes; entries > mostEntries {
-				tables, entries = map[tableKey][]int64{}, 0
-			}
-			table = lengthened(table, int(largest)+1)
-			tables[key] = table
-		}
-		for i, n := range column[:len(out)] {
-			if table[n] == unknown {
-				l.frame[key.varying] = n
-				table[n] = compute(l.frame)
-			}
-			out[i] = table[n]
-		}
-		return out
+		return l.lookUp(&unions.table, both, poolOf)
 	}
+}
+
+// FacesOf returns the pool of which x has one entry for each face, or nil if x is anything else.
+func FacesOf(x plan.Node) plan.Pool {
+	if each, ok := x.(*plan.Each); ok && each.Over == plan.OverSets {
+		if body, ok := each.Body.(*plan.Entry); ok && plan.Reads(body.X) == each.First {
+			return each.Pool
+		}
+	}
+	return nil
 }

@@ -2,7 +2,6 @@ package run
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/model"
@@ -11,147 +10,148 @@ import (
 
 // remembered returns the closure of x that compile makes, with a memo in front where that is likely to pay.
 // It does not inside a node that has a memo on a pool alone, for a part that reads that pool: each comes only once.
-func (c *Compiler) remembered(x plan.Node, compile func() func(Frame) int64) func(Frame) int64 {
-	inputs := inputsOf(x)
-	if c.watch != nil || !worthRemembering(x) || c.once != nil && slices.Contains(inputs, c.once.Index) {
+func (c *Compiler) remembered(x plan.Node, compile func() Func) Func {
+	inputs, worth := worthRemembering(x)
+	if !worth || c.watch != nil || slices.Contains(inputs, c.once) {
 		return compile()
 	}
-	outer := c.once
-	plan.Inspect(x, func(item any) bool {
-		if v := plan.Reads(item); v != nil && v.Pool && len(inputs) == 1 && v.Index == inputs[0] {
-			c.once = v
-		}
-		return len(inputs) == 1
-	})
-	compute := compile()
-	c.once = outer
-	m := &memo{}
-	hashed := func(f Frame) int64 {
-		var key memoKey
-		for i, register := range inputs {
-			key[i] = f[register]
-		}
-		if m.used > 0 {
-			if slot := m.find(&key); slot.set {
-				return slot.value
-			}
-		}
-		value := compute(f)
-		m.add(key, value)
-		return value
+	if len(inputs) == 1 && inputs[0].Pool {
+		defer func(outer *plan.Var) { c.once = outer }(c.once)
+		c.once = inputs[0]
 	}
-	if len(inputs) == 1 {
-		return tabulated(inputs[0], compute, hashed)
-	}
-	return hashed
-}
-
-// worthRemembering reports whether x is costly and reads few registers.
-func worthRemembering(x plan.Node) bool {
-	const costly = 24 // nodes; a pool counts as that many
-	cost := 0
-	plan.Inspect(x, func(item any) bool {
-		if _, isPool := item.(plan.Pool); isPool {
-			cost = costly
-		}
-		cost++
-		return cost < costly
-	})
-	return cost >= costly && len(inputsOf(x)) <= len(memoKey{})
-}
-
-// tabulated remembers a function of one register in an array, for values from 0 up, as the IDs of pools are.
-// It leaves to beyond any value that would make the array mostly empty.
-func tabulated(register int, compute, beyond func(Frame) int64) func(Frame) int64 {
-	const spread, most = 1 << 12, 1 << 20
-	var table []int64
-	var misses int64
+	compute, m := compile(), &memo{}
 	return func(f Frame) int64 {
-		n := f[register]
-		if uint64(n) < uint64(len(table)) && table[n] != unknown {
-			return table[n]
+		var key memoKey
+		for i, v := range inputs {
+			key[i] = f[v.Index]
 		}
-		if misses++; n < 0 || n >= min(spread+32*misses, most) {
-			return beyond(f)
-		}
-		table = lengthened(table, int(n)+1)
-		table[n] = compute(f)
-		return table[n]
+		return m.get(key, func() int64 { return compute(f) })
 	}
+}
+
+// worthRemembering reports whether x is costly and reads few Vars, and if so returns those.
+func worthRemembering(x plan.Node) (inputs []*plan.Var, worth bool) {
+	const costly = 24 // nodes; a pool counts as that many
+	nodes := 0
+	if !plan.Contains(x, func(item any) bool { _, isPool := item.(plan.Pool); nodes++; return isPool || nodes == costly }) {
+		return nil, false
+	}
+	inputs = plan.FreeVars(x)
+	return inputs, len(inputs) <= len(memoKey{})
+}
+
+// A memo remembers a function of a few numbers. What does not fit its table goes in a map, which is emptied when it is large.
+type memo struct {
+	table
+	others map[memoKey]int64
+}
+
+type memoKey [3]int64
+
+func (m *memo) get(key memoKey, compute func() int64) int64 {
+	const mostOthers = 1 << 16
+	if n := key[0]; key == (memoKey{n}) && (m.knows(n) || m.makeRoom(n)) {
+		if m.values[n] == unknown {
+			m.values[n] = compute()
+		}
+		return m.values[n]
+	}
+	value, known := m.others[key]
+	if !known {
+		if value = compute(); m.others == nil || len(m.others) == mostOthers {
+			m.others = map[memoKey]int64{}
+		}
+		m.others[key] = value
+	}
+	return value
+}
+
+// A table remembers a function of one number in an array, for values from 0 up, as the IDs of pools are.
+type table struct {
+	values []int64
+	misses int64
 }
 
 // unknown marks a value of a table that is yet to be worked out.
 const unknown = math.MinInt64
 
-// lengthened returns a table with at least n values.
-func lengthened(table []int64, n int) []int64 {
-	longer := model.Resize(table, max(n, len(table)))
-	for i := len(table); i < n; i++ {
-		longer[i] = unknown
+// mostValues is the length of the longest table.
+const mostValues = 1 << 20
+
+func (t *table) knows(n int64) bool {
+	return uint64(n) < uint64(len(t.values)) && t.values[n] != unknown
+}
+
+// makeRoom notes a miss, and lengthens the table to hold n. It reports false instead if the table would be mostly empty.
+func (t *table) makeRoom(n int64) bool {
+	if t.misses++; n < 0 || n >= min(128+32*t.misses, mostValues) {
+		return false
 	}
-	return longer
+	for known := len(t.values); known <= int(n); known++ {
+		t.values = model.Resize(t.values, known+1)
+		t.values[known] = unknown
+	}
+	return true
 }
 
-// inputsOf returns the registers that x reads and does not set itself. It stops at one more than a key holds.
-func inputsOf(x plan.Node) (inputs []int) {
-	own := map[*plan.Var]bool{}
-	plan.Inspect(x, func(item any) bool {
-		if len(inputs) > len(memoKey{}) {
-			return false
-		}
-		for _, v := range plan.Sets(item) {
-			own[v] = true
-		}
-		if v := plan.Reads(item); v != nil && !own[v] && !slices.Contains(inputs, v.Index) {
-			inputs = append(inputs, v.Index)
-		}
-		return true
-	})
-	return inputs
-}
-
-// A memo is a hash table with linear probing. It forgets everything when it is as large as it may get.
-type memo struct {
-	slots []memoSlot
-	used  int
-}
-
-type memoKey [3]int64
-
-type memoSlot struct {
-	key   memoKey
-	value int64
-	set   bool
-}
-
-const leastSlots, mostSlots = 8, 1 << 17
-
-// find returns the slot that holds key, or the free one where it belongs.
-func (m *memo) find(key *memoKey) *memoSlot {
-	high, low := bits.Mul64(uint64(key[0]+key[1]<<21+key[2]<<42), 0x9e3779b97f4a7c15)
-	for i := high ^ low>>32; ; i++ {
-		slot := &m.slots[i&uint64(len(m.slots)-1)]
-		if !slot.set || slot.key[0] == key[0] && slot.key[1] == key[1] && slot.key[2] == key[2] {
-			return slot
+// lookUp is Map for a function that a table remembers.
+func (l *Lanes) lookUp(t *table, column model.Column, f func(int64) int64) model.Column {
+	mapped := l.Make(len(column))
+	for i, n := range column {
+		if t.knows(n) {
+			mapped[i] = t.values[n]
+		} else if mapped[i] = f(n); t.makeRoom(n) {
+			t.values[n] = mapped[i]
 		}
 	}
+	return mapped
 }
 
-func (m *memo) add(key memoKey, value int64) {
-	switch {
-	case 2*m.used < len(m.slots):
-	case len(m.slots) == mostSlots:
-		clear(m.slots)
-		m.used = 0
-	default:
-		old := m.slots
-		m.slots = make([]memoSlot, max(leastSlots, 2*len(old)))
-		for _, slot := range old {
-			if slot.set {
-				*m.find(&slot.key) = slot
+// Lift runs a function of some Vars for each lane. Where only one of them differs from lane to lane, it keeps a table
+// for the values of the others: so the points for each hand of dice are worked out once for each box of a score card.
+func Lift(inputs []*plan.Var, compute Func) Vector {
+	const leastLanes = 8
+	type tableKey struct {
+		same    memoKey
+		varying int
+	}
+	tables, held := map[tableKey]*table{}, 0
+	var varying []int
+	return func(l *Lanes) model.Column {
+		var key tableKey
+		varying = varying[:0]
+		for i, v := range inputs {
+			if column := l.columns[v.Index]; len(column) > 1 {
+				varying, key.varying = append(varying, v.Index), v.Index
+			} else if l.frame[v.Index] = column[0]; i < len(key.same) {
+				key.same[i] = column[0]
 			}
 		}
+		if len(varying) == 0 {
+			return l.Same(compute(l.frame))
+		}
+		if len(varying) > 1 || len(inputs) > len(key.same) || l.Len < leastLanes {
+			out := l.Make(l.Len)
+			for i := range out {
+				for _, register := range varying {
+					l.frame[register] = l.columns[register][i]
+				}
+				out[i] = compute(l.frame)
+			}
+			return out
+		}
+		t := tables[key]
+		if t == nil {
+			if held += 64; held > mostValues/2 {
+				tables, held = map[tableKey]*table{}, 0
+			}
+			t = &table{}
+			tables[key] = t
+		}
+		defer func(before int) { held += len(t.values) - before }(len(t.values))
+		return l.lookUp(t, l.columns[key.varying], func(n int64) int64 {
+			l.frame[key.varying] = n
+			return compute(l.frame)
+		})
 	}
-	*m.find(&key) = memoSlot{key, value, true}
-	m.used++
 }

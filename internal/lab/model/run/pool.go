@@ -2,36 +2,72 @@ package run
 
 import (
 	"fmt"
-	"slices"
 
+	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
 )
-
-// Pool compiles a Pure pool. The closure returns an ID, which keeps the order of the entries only if x has one.
-func (c *Compiler) Pool(x plan.Pool) func(Frame) int64 {
-	if ref, ok := x.(*plan.PoolRef); ok {
-		return register(ref.Var)
-	}
-	if merge := c.mergeOfNames(x); merge != nil {
-		return merge
-	}
-	return c.remembered(x, func() func(Frame) int64 { return c.interned(x) })
-}
 
 // internWork is about how many entries could be handled in the time that it takes to look up a pool.
 const internWork = 20
 
-func (c *Compiler) interned(x plan.Pool) func(Frame) int64 {
-	push, ordered := c.pusher(x), x.AboutPool().Ordered
+func (c *Compiler) interned(x plan.Pool) Func {
+	entries, ordered := c.entries(x), x.AboutPool().Ordered
 	return func(f Frame) int64 {
+		c.Work += internWork
+		return c.pools.intern(entries(f), ordered)
+	}
+}
+
+// entries compiles x to a closure whose result must not be changed, and is good until another pool is worked out.
+func (c *Compiler) entries(x plan.Pool) func(Frame) []int64 {
+	if v := plan.Reads(x); v != nil {
+		return func(f Frame) []int64 {
+			entries := c.pools.Entries(f[v.Index])
+			c.Work += int64(len(entries))
+			return entries
+		}
+	}
+	push := c.pusher(x)
+	return func(f Frame) []int64 {
 		mark := len(c.stack)
 		push(f)
-		if !ordered {
-			sortDown(c.stack[mark:])
-		}
-		c.Work += internWork
-		return c.pools.InternOrdered(c.pop(mark))
+		return c.pop(mark)
 	}
+}
+
+func (c *Compiler) stat(x *plan.Stat) Func {
+	pool, argument, holds := c.entries(x.Pool), func(Frame) int64 { return 0 }, [3]int64{}
+	if x.Arg != nil {
+		argument = c.watched(x.Arg, opaque)
+	}
+	if x.Kind == plan.Count {
+		holds = outcomesOf(x.Test)
+	}
+	return func(f Frame) (value int64) {
+		arg := argument(f)
+		entries := pool(f)
+		if x.Kind == plan.Count { // it is often asked once for each entry of the pool itself
+			for _, entry := range entries {
+				value += holds[sideOf(entry, arg)]
+			}
+			return value
+		}
+		if budget.Must(x.CheckArg(arg)); x.Kind.Is(plan.MayOverflow) && !totalFits(entries) {
+			budget.Must(plan.Overflow(x.Span))
+		}
+		return c.measurer.Measure(x, entries, arg)
+	}
+}
+
+func totalFits(entries []int64) bool {
+	var total, wraps int64
+	for _, entry := range entries {
+		if _, fits := plan.Add.Apply(total, entry); !fits {
+			wraps += 2*plan.OneIf(entry > 0) - 1
+		}
+		total += entry
+	}
+	return wraps == 0
 }
 
 // pop takes the entries above mark off the stack. They are good until the next push.
@@ -60,7 +96,7 @@ func (c *Compiler) replace(mark int, result []int64) {
 // checkSize vets the pool x, whose entries so far lie above mark.
 func (c *Compiler) checkSize(x plan.Pool, mark int) {
 	if len(c.stack)-mark > plan.MaxRolls {
-		Check(plan.TooManyEntries(x.About().Span))
+		budget.Must(plan.TooManyEntries(x.About().Span))
 	}
 }
 
@@ -70,7 +106,7 @@ func (c *Compiler) pusher(x plan.Pool) func(Frame) {
 	case *plan.PoolRef:
 		return func(f Frame) { c.stack = append(c.stack, c.pools.Entries(f[x.Var.Index])...) }
 	case *plan.Entry:
-		value := c.watched(x.X, Opaque)
+		value := c.watched(x.X, opaque)
 		return func(f Frame) {
 			n := value(f)
 			c.stack = append(c.stack, n)
@@ -92,14 +128,7 @@ func (c *Compiler) pusher(x plan.Pool) func(Frame) {
 	case *plan.Common:
 		return c.sift(x.Pool, x.Other, true)
 	case *plan.PoolIf:
-		cond, then, otherwise := c.Number(x.Cond), c.pusher(x.Then), c.pusher(x.Else)
-		return func(f Frame) {
-			if cond(f) != 0 {
-				then(f)
-			} else {
-				otherwise(f)
-			}
-		}
+		return either(c.Node(x.Cond), c.pusher(x.Then), c.pusher(x.Else))
 	case *plan.PoolLet:
 		steps, push := c.Steps(x.Steps), c.pusher(x.Value)
 		return func(f Frame) {
@@ -113,7 +142,7 @@ func (c *Compiler) pusher(x plan.Pool) func(Frame) {
 
 func (c *Compiler) pushList(x *plan.List) {
 	if x.Faces.Total() > plan.MaxRolls {
-		Check(plan.TooManyEntries(x.Span))
+		budget.Must(plan.TooManyEntries(x.Span))
 	}
 	for face, copies := range x.Faces.All() {
 		for range copies {
@@ -123,10 +152,10 @@ func (c *Compiler) pushList(x *plan.List) {
 }
 
 func (c *Compiler) interval(x *plan.Interval) func(Frame) {
-	first, last := c.Number(x.First), c.Number(x.Last)
+	first, last := c.Node(x.First), c.Node(x.Last)
 	return func(f Frame) {
 		low, high := first(f), last(f)
-		Check(x.CheckEnds(low, high))
+		budget.Must(x.CheckEnds(low, high))
 		c.tell(plan.Lt, low, high)
 		if low <= high {
 			for i := range high - low + 1 {
@@ -137,10 +166,10 @@ func (c *Compiler) interval(x *plan.Interval) func(Frame) {
 }
 
 func (c *Compiler) times(x *plan.Times) func(Frame) {
-	count, body := c.watched(x.Count, 0), c.watched(x.Body, Opaque)
+	count, body := c.watched(x.Count, 0), c.watched(x.Body, opaque)
 	return func(f Frame) {
 		n := count(f)
-		Check(plan.CheckCount(x.Count, n))
+		budget.Must(plan.CheckCount(x.Count, n))
 		if n == 0 {
 			return
 		}
@@ -166,38 +195,41 @@ func (c *Compiler) merge(x *plan.Merge) func(Frame) {
 }
 
 func (c *Compiler) keep(x *plan.Keep) func(Frame) {
-	push, count := c.pusher(x.Pool), c.Number(x.Count)
+	push, count := c.pusher(x.Pool), c.Node(x.Count)
 	return func(f Frame) {
 		mark := len(c.stack)
 		entries, n := c.pushSorted(push, f), count(f)
-		Check(x.CheckCount(n))
+		budget.Must(x.CheckCount(n))
 		c.tell(plan.Lt, n, int64(len(entries)))
 		skip, take := x.Cut.Window(int64(len(entries)), n)
 		c.replace(mark, entries[skip:skip+take])
 	}
 }
 
-// sift keeps the entries of pool that have an equal in other, or those that have none.
 func (c *Compiler) sift(pool, other plan.Pool, matched bool) func(Frame) {
 	pushPool, pushOther := c.pusher(pool), c.pusher(other)
 	return func(f Frame) {
 		mark := len(c.stack)
 		entries, others := c.pushSorted(pushPool, f), c.pushSorted(pushOther, f)
-		kept := entries[:0]
-		for _, entry := range entries {
-			for len(others) > 0 && others[0] > entry {
-				others = others[1:]
-			}
-			found := len(others) > 0 && others[0] == entry
-			if found {
-				others = others[1:]
-			}
-			if found == matched {
-				kept = append(kept, entry)
-			}
-		}
-		c.replace(mark, kept)
+		c.replace(mark, Sift(entries[:0], entries, others, matched))
 	}
+}
+
+// Sift appends the entries that have an equal among the others, or those that have none. Both run from the highest down.
+func Sift(kept, entries, others []int64, matched bool) []int64 {
+	for _, entry := range entries {
+		for len(others) > 0 && others[0] > entry {
+			others = others[1:]
+		}
+		found := len(others) > 0 && others[0] == entry
+		if found {
+			others = others[1:]
+		}
+		if found == matched {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
 }
 
 func (c *Compiler) each(x *plan.Each) func(Frame) {
@@ -243,14 +275,4 @@ func LeadingSet(entries []int64) int {
 		n++
 	}
 	return n
-}
-
-func sortDown(entries []int64) {
-	for i := 1; i < len(entries); i++ {
-		if entries[i-1] < entries[i] {
-			slices.Sort(entries)
-			slices.Reverse(entries)
-			return
-		}
-	}
 }

@@ -12,7 +12,6 @@ import (
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
-	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/best/decision"
 	"example.com/fluke/internal/lab/syntax"
@@ -241,6 +240,5 @@ func (s *Solver) found() (situations int64) {
 
 // attempt runs work, and returns the fault or the limit that halted it.
 func attempt(work func()) (err error) {
-	defer run.Catch(&err)
 	return budget.Catch(work)
 }

@@ -1,0 +1,307 @@
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"math/big"
+	"slices"
+
+	"example.com/fluke/internal/lab/budget"
+	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/exact/eval"
+	"example.com/fluke/internal/lab/model"
+	"example.com/fluke/internal/lab/model/run"
+	"example.com/fluke/internal/lab/plan"
+)
+
+// A fanMaker works out the moves of a Chance or a Choice, once for each different value of its inputs.
+type fanMaker struct {
+	deciding []int // the fields that the inputs read
+
+	// For a choice, or for taking entries from a pool, the first two inputs are the count and the pool.
+	inputs []run.Func
+	counts []bool // by input: it is a number that goes into the dice or the options
+
+	key   []int64
+	known *dist.TupleIndex
+	fans  []*model.Fan // by number in known; nil until it is worked out
+
+	legal      run.Func // the `where` of a choice
+	summariser *summariser
+	mixes      map[*plan.Mix]*model.Fan
+}
+
+func (m *Machine) newFanMaker(point *Point) (s fanMaker) {
+	var vars, reads []*plan.Var
+	takes := func(step plan.Step, count plan.Number, pool plan.Pool) {
+		s.inputs, s.counts, reads = []run.Func{m.pure.Node(count), m.pure.Node(pool)}, []bool{true, false}, readsOf(m.program.Plan, step)
+	}
+	switch choice, d := point.offer, point.dice; {
+	case choice != nil:
+		s.mixes = map[*plan.Mix]*model.Fan{}
+		if takes(choice, countOf(choice), choice.From); choice.Where != nil {
+			s.legal = m.pure.Node(choice.Where)
+			vars = slices.DeleteFunc(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v == choice.Option })
+		}
+	case d == nil:
+		return s
+	case d.taking != nil:
+		count, bag := taking(d.taking)
+		takes(d.taking, count, bag)
+	default:
+		if vars, reads = d.inputs, d.inputs; d.loop != nil {
+			s.summariser = m.newSummariser(d.loop)
+		}
+	}
+	for _, v := range vars {
+		s.inputs, s.counts = append(s.inputs, func(f run.Frame) int64 { return f[v.Index] }), append(s.counts, point.dice != nil && !v.Pool)
+	}
+	for field, v := range point.Live {
+		if slices.Contains(reads, v) {
+			s.deciding = append(s.deciding, field)
+		}
+	}
+	s.key, s.known = make([]int64, len(s.inputs)), dist.NewTupleIndex(m.meter, len(s.inputs))
+	return s
+}
+
+// countOf returns how many entries a choice takes, which is -1 for any.
+func countOf(choice *plan.Choose) plan.Number { return cmp.Or(choice.Count, constant(choice.Span, -1)) }
+
+// Offer returns how many entries a Choice takes, or -1 for any, and the pool that it takes them from.
+func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
+	s := &m.stops[point.Index]
+	return s.inputs[0](f), s.inputs[1](f)
+}
+
+// Fan returns the moves out of the state that is in a frame. Their Values are for the point's Targets.
+func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
+	s := &m.stops[point.Index].fanMaker
+	switch {
+	case point.Kind == End || point.Kind == Dropped:
+		return model.Absorbing
+	case s.known == nil:
+		return model.Certain
+	case point.Kind == Chance && point.offer != nil:
+		return m.mix(s, point.offer, f)
+	}
+	for i, input := range s.inputs {
+		s.key[i] = input(f)
+	}
+	i, added := s.known.Put(s.key)
+	if added {
+		s.fans = append(s.fans, nil)
+	} else if s.summariser != nil {
+		s.summariser.credit += s.summariser.saves[i]
+	}
+	switch d := point.dice; {
+	case s.fans[i] != nil:
+	case d == nil:
+		s.fans[i] = m.options(s, point.offer, f)
+	case d.taking != nil:
+		s.fans[i] = m.odds(point, m.take(d.taking, s.key[0], m.pools.Entries(s.key[1])))
+	case d.loop != nil:
+		s.fans[i] = m.odds(point, s.summariser.outcomes(point, s.key))
+	default:
+		s.fans[i] = m.odds(point, m.roll(d, s.key))
+	}
+	return s.fans[i]
+}
+
+// odds returns the fan of some outcomes. An endless roll is followed only so far, and one more move has the weight that the others leave.
+func (m *Machine) odds(point *Point, found *dist.Dist) *model.Fan {
+	found = found.Reduced(m.meter)
+	m.meter.Hold(found.Bytes())
+	weights, values, rest := found.Weights, found.Values[:found.Len()*len(point.Targets)], new(big.Int)
+	endless := found.Truncated && rest.Sub(found.Total, dist.SumOf(weights)).Sign() > 0
+	if endless {
+		weights, values = append(slices.Clip(weights), rest), slices.Concat(values, make([]int64, len(point.Targets)))
+	}
+	fan := model.NewOdds(weights, found.Total)
+	if fan.Values = values; endless {
+		m.endless[fan] = true
+	}
+	return fan
+}
+
+// roll has the loop-free engine work out a chunk.
+func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
+	p := &plan.Plan{Vars: m.program.Vars, Words: m.program.Plan.Words}
+	at, known := plan.Operands(d.steps[len(d.steps)-1])[0].About().Span, map[*plan.Var]plan.Node{}
+	for i, v := range d.inputs {
+		if known[v] = constant(at, inputs[i]); v.Pool {
+			known[v] = listOf(at, m.pools.Entries(inputs[i]))
+		}
+		p.Steps = append(p.Steps, &plan.Bind{Var: v, Value: known[v]})
+	}
+	if hands := m.throw(d, known); hands != nil {
+		return hands
+	}
+	for _, step := range d.steps { // the passes may have used one mention twice, which a plan must not
+		p.Steps = append(p.Steps, substituted(step, func(x plan.Node) plan.Node {
+			if v := plan.Reads(x); v != nil {
+				return refLike(v, x)
+			}
+			return lumpedDie(x, known)
+		}))
+	}
+	ask := &plan.Ask{Span: at}
+	for _, output := range d.outputs {
+		if hand, isPool := output.(plan.Pool); isPool {
+			ask.Hand = hand
+		} else {
+			ask.Parts = append(ask.Parts, m.program.capped(output.(plan.Number)))
+		}
+	}
+	if len(d.outputs) == 0 {
+		ask.Value = constant(at, 0)
+	}
+	p.Steps = append(p.Steps, ask)
+	found, multisets := eval.Joint(m.meter, p)
+	if ask.Hand == nil {
+		return found
+	}
+	hands := *found
+	hands.Values = make([]int64, found.Len())
+	for i, id := range found.Values {
+		hands.Values[i] = m.intern(multisets.Entries(id))
+	}
+	return &hands
+}
+
+// valueOf returns that of a constant, or of a name that is known to hold one.
+func valueOf(x plan.Node, known map[*plan.Var]plan.Node) (value int64, ok bool) {
+	fixed, ok := cmp.Or(known[plan.Reads(x)], x).(*plan.Const)
+	return cmp.Or(fixed, &plan.Const{}).N, ok
+}
+
+// capped returns a mention of a name, within its cap. A lottery ticket that is only compared then has three outcomes.
+func (p *Program) capped(x plan.Number) plan.Number {
+	limits, at := p.Cap(plan.Reads(x)), x.About().Span
+	if limits.Min > x.About().Value.Min {
+		x = binary(plan.Max, x, constant(at, limits.Min))
+	}
+	if limits.Max < x.About().Value.Max {
+		x = binary(plan.Min, x, constant(at, limits.Max))
+	}
+	return x
+}
+
+// MostOptions is as many as fit in memory, each being a pool.
+const MostOptions = 5_000_000
+
+// ErrManyOptions halts work at a choice that has more.
+var ErrManyOptions = errors.New("a choice has too many options")
+
+// An offer is what a choice is made from.
+type offer struct {
+	count int64 // of entries to take, or -1 for any number
+	pool  int64
+	parts bool // the options are pools, not single entries
+	kind  model.Kind
+}
+
+// options returns the legal moves of a Choice, whose inputs are in its key.
+func (m *Machine) options(s *fanMaker, choice *plan.Choose, f run.Frame) *model.Fan {
+	o := offer{s.key[0], s.key[1], choice.Var.Pool || choice.Look, model.Max}
+	if choice.Opponent {
+		o.kind = model.Min
+	}
+	if choice.Count != nil {
+		budget.Must(choice.CheckCount(o.count, int64(len(m.pools.Entries(o.pool)))))
+	}
+	fanOf := func(options []int64) *model.Fan {
+		m.meter.Hold(150 + 8*cap(options))
+		return &model.Fan{Kind: o.kind, Count: len(options), Values: options}
+	}
+	if m.offers[o] == nil {
+		m.offers[o] = fanOf(m.list(o))
+	}
+	if s.legal == nil {
+		return m.offers[o]
+	}
+	m.meter.Spend(m.offers[o].Count, budget.LookupCost)
+	var legal []int64
+	for _, option := range m.offers[o].Values {
+		if f[choice.Option.Index] = option; s.legal(f) != 0 {
+			legal = append(legal, option)
+		}
+	}
+	if legal == nil {
+		budget.Must(choice.NoOption())
+	}
+	return fanOf(legal)
+}
+
+// list returns the different things that can be taken, in the order in which ties are broken: the fewest entries, and then the lowest.
+func (m *Machine) list(o offer) (options []int64) {
+	entries := slices.Sorted(slices.Values(m.pools.Entries(o.pool)))
+	if m.meter.Spend(len(entries), 20); !o.parts {
+		return slices.Compact(entries)
+	}
+	from, least, most, hands := bagOf(entries), o.count, o.count, 0
+	if o.count < 0 {
+		least, most = 0, int64(len(entries))
+	}
+	for count := least; count <= most; count++ {
+		if hands += from.hands(count); hands > MostOptions {
+			budget.Must(ErrManyOptions)
+		}
+	}
+	for count := least; count <= most; count++ {
+		m.eachHand(from, count, nil, func(hand []int64, _ *big.Int) { options = append(options, m.intern(hand)) })
+	}
+	return options
+}
+
+// follower compiles a choice that the plan's strategy makes.
+func (m *Machine) follower(choice *plan.Choose) run.Func {
+	p := m.program.Plan
+	count, from, reads := m.pure.Node(countOf(choice)), m.pure.Node(choice.From), decides(p, choice)
+	var state [][]int64
+	return func(f run.Frame) int64 {
+		n, options := count(f), m.pools.Entries(from(f))
+		if choice.Count != nil {
+			budget.Must(choice.CheckCount(n, int64(len(options))))
+		}
+		m.steps, state = m.steps+budget.OutcomeCost, m.situation(reads, f, state[:0])
+		return m.taken(choice, p.Strategy.Pick(p.Choices[choice.Index], state, options))
+	}
+}
+
+// mix returns the odds of a choice for which the plan's strategy draws lots.
+func (m *Machine) mix(s *fanMaker, choice *plan.Choose, f run.Frame) *model.Fan {
+	p := m.program.Plan
+	mix := p.Strategy.(plan.Mixer).Mix(p.Choices[choice.Index], m.situation(decides(p, choice), f, nil))
+	if m.meter.Spend(budget.OutcomeCost); s.mixes[mix] != nil {
+		return s.mixes[mix]
+	}
+	weights, values := make([]*big.Int, len(mix.Takes)), make([]int64, len(mix.Takes))
+	for i, take := range mix.Takes {
+		weights[i], values[i] = new(big.Int).SetUint64(mix.Weights[i]), m.taken(choice, take)
+	}
+	m.meter.Hold(200 + 80*len(weights))
+	s.mixes[mix] = model.NewOdds(weights, new(big.Int).SetUint64(mix.Total))
+	s.mixes[mix].Values = values
+	return s.mixes[mix]
+}
+
+// situation appends what each Var holds in a frame, as a plan.Strategy takes it.
+func (m *Machine) situation(vars []*plan.Var, f run.Frame, state [][]int64) [][]int64 {
+	for _, v := range vars {
+		if v.Pool {
+			state = append(state, m.pools.Entries(f[v.Index]))
+		} else {
+			state = append(state, f[v.Index:][:1])
+		}
+	}
+	return state
+}
+
+// taken returns what the register of a choice holds when a strategy takes some entries.
+func (m *Machine) taken(choice *plan.Choose, entries []int64) int64 {
+	if choice.Var.Pool {
+		return m.pools.Intern(entries)
+	}
+	return entries[0]
+}
