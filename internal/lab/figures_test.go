@@ -46,6 +46,18 @@ func TestFiguresAllowForWhatWasCutOff(t *testing.T) {
 	}
 }
 
+func TestFiguresOfOneOutcome(t *testing.T) {
+	for src, want := range map[string]float64{
+		"count(2d6, count(5d2!!, 0))":                                     0,
+		"t = roll d3 until count(t, 3) >= 2; 5 + count(t, 0) * t":         5,
+		"x = 5d2!! % 2; repeat { x = 2 * x % 2; if d2 == 1 { stop } }; x": 0,
+	} {
+		if r, err := onlyOdds(t, src); err != nil || r.UnknownMean || r.UnknownSD || r.Mean.Float64() != want || r.SD != 0 {
+			t.Errorf("%s: got %+v, %v", src, r, err)
+		}
+	}
+}
+
 // The figures come from the moments of geometric waits, and for the last from the chance of each number of hit points.
 func TestFiguresOfGamesWithManyValues(t *testing.T) {
 	for src, want := range map[string][2]float64{

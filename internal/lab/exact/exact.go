@@ -168,6 +168,9 @@ func sharpened(m *budget.Meter, answer *Answer, spent int64, work func() *Answer
 			}
 		})
 	})
+	if margins := &answer.Margins; margins.Steady {
+		margins.Mean, margins.SD = min(margins.Mean, dist.SteadyMargin), min(margins.SD, dist.SteadyMargin)
+	}
 	return answer
 }
 

@@ -11,6 +11,7 @@ import (
 const (
 	MeanTolerance = 1e-9
 	SDTolerance   = 1e-5
+	SteadyMargin  = 1e-12
 )
 
 // Margins say how far the mean and the standard deviation of some outcomes may be from the true ones.
@@ -19,6 +20,10 @@ type Margins struct {
 	Mean, SD float64
 
 	MeanExcess, SDExcess float64 // how many times less doubt would make each known
+
+	// Steady says that there is one outcome, and that the doubt moves neither figure by more than SteadyMargin.
+	// No doubt is small beside a spread of 0, so that must do when no more can be resolved.
+	Steady bool
 }
 
 // Known reports whether both figures are.
@@ -84,6 +89,7 @@ func (m Moments) Margins(d Doubt) Margins {
 	const slack = 1.001 // for the rounding of the doubt itself
 	sd, variance := math.Sqrt(m.Variance), slack*(d.Square+float64(d.Mean*d.Mean))
 	margins := Margins{Mean: slack * d.Mean, SD: math.Sqrt(variance)}
+	margins.Steady = sd == 0 && margins.SD <= SteadyMargin
 	if sd > 0 {
 		margins.SD = min(margins.SD, variance/sd)
 	}

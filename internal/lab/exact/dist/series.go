@@ -238,8 +238,13 @@ func AddProduct(z, x, y *big.Int) {
 		z.Add(z, new(big.Int).Mul(x, y))
 		return
 	}
-	if len(ys) == 1 && len(xs) == len(zs) { // the usual case in a game
-		if carry := addTimesWord(zs, xs, uint(ys[0])); carry != 0 {
+	if len(ys) == 1 && len(xs) <= len(zs) { // the usual case in a game
+		carry := addTimesWord(zs, xs, uint(ys[0]))
+		for j, word := len(xs), uint(0); carry != 0 && j < len(zs); j++ {
+			word, carry = bits.Add(uint(zs[j]), carry, 0)
+			zs[j] = big.Word(word)
+		}
+		if carry != 0 {
 			z.SetBits(append(zs, big.Word(carry)))
 		}
 		return

@@ -69,20 +69,21 @@ func (s *System) factorCost() int64 {
 
 // Values returns x = nums/det for which Total[i]*x[i] is b[i] plus the weighted sum of x over row i.
 func (s *System) Values(b []*big.Int) (nums []*big.Int, det *big.Int) {
-	all := make([]int32, len(s.rows))
-	for i := range all {
-		all[i] = int32(i)
-	}
-	return s.solve(b, all, (*modularFactors).solveColumn)
+	return s.solve(b, nil, (*modularFactors).solveColumn)
 }
 
-// Visits returns y = nums/det for the wanted states, where y[i]*Total[i] is how often
+// Visits returns y = nums/det for the wanted states, or for all if that is nil, where y[i]*Total[i] is how often
 // state i is expected to be visited if b is the weight that enters each state from outside.
 func (s *System) Visits(b []*big.Int, wanted []int32) (nums []*big.Int, det *big.Int) {
 	return s.solve(b, wanted, (*modularFactors).solveRow)
 }
 
 func (s *System) solve(b []*big.Int, wanted []int32, substitute func(*modularFactors, []uint64)) (nums []*big.Int, det *big.Int) {
+	if wanted == nil {
+		for i := range b {
+			wanted = append(wanted, int32(i))
+		}
+	}
 	size := new(big.Int)
 	for _, n := range b {
 		size.Add(size, new(big.Int).Abs(n))

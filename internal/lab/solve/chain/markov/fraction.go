@@ -13,7 +13,7 @@ import (
 // over a common denominator by comparing exponents, so no common divisor is ever looked for.
 type fraction struct {
 	num big.Int
-	denominator
+	den denominator
 }
 
 // A denominator is a product of powers of the factors in a basis.
@@ -30,25 +30,25 @@ func (d *denominator) set(to *denominator) {
 	d.exponents, d.print = append(d.exponents[:0], to.exponents...), to.print
 }
 
+// A power is a factor of a basis with an exponent.
+type power struct{ factor, exponent int32 }
+
 // A basis is the factors of all denominators met so far: small primes, and whatever is left when those are divided out.
 type basis struct {
 	meter   *budget.Meter
 	factors []*big.Int
 	prints  []fingerprint // by factor
 	random  rand.PCG
-	ids     map[string]int
+	ids     map[string]int32
 
-	spare []*fraction
-	held  int // bytes
-	owed  int // steps that the meter is yet to be told of
+	ratios []ratio // by their prints; neighbouring states differ in the same few ways again and again
 
-	ratioBits int
-	ratios    []ratio // by their prints; neighbouring states differ in the same few ways again and again
+	spare   []*fraction
+	made    int // fractions, spare or not
+	longest int // numerator so far, in words
+	held    int // bytes
 
-	// Scratch.
-	highest      denominator
-	lowered      []power
-	term, scaled big.Int
+	term, scaled big.Int // scratch
 }
 
 // A ratio is that of two denominators, in lowest terms. The first times up is the second times down.
@@ -58,21 +58,19 @@ type ratio struct {
 	up, down *big.Int
 }
 
-const mostOwed = 1 << 14
-
-// A power is a factor of a basis with an exponent.
-type power struct {
-	factor, exponent int32
-	print            fingerprint
-}
-
-func (b *basis) power(factor int, exponent int32) power {
-	one := b.prints[factor]
-	return power{int32(factor), exponent, fingerprint{one.low * uint64(exponent), one.high * uint64(exponent)}}
+func (b *basis) multiply(d *denominator, by []power) {
+	for _, p := range by {
+		for len(d.exponents) <= int(p.factor) {
+			d.exponents = append(d.exponents, 0)
+		}
+		d.exponents[p.factor] += p.exponent
+		d.print.low += b.prints[p.factor].low * uint64(p.exponent)
+		d.print.high += b.prints[p.factor].high * uint64(p.exponent)
+	}
 }
 
 // split writes n as powers, adding to the basis as needed.
-func (b *basis) split(n *big.Int) (powers []power) {
+func (b *basis) split(n *big.Int) (found []power) {
 	const trialsBelow = 128
 	var quotient, remainder, divisor big.Int
 	rest := new(big.Int).Set(n)
@@ -86,20 +84,20 @@ func (b *basis) split(n *big.Int) (powers []power) {
 			rest.Set(&quotient)
 		}
 		if exponent > 0 {
-			powers = append(powers, b.power(b.factorID(big.NewInt(trial)), exponent))
+			found = append(found, power{b.factorID(big.NewInt(trial)), exponent})
 		}
 	}
 	if !dist.IsOne(rest) {
-		powers = append(powers, b.power(b.factorID(rest), 1))
+		found = append(found, power{b.factorID(rest), 1})
 	}
-	return powers
+	return found
 }
 
-func (b *basis) factorID(value *big.Int) int {
+func (b *basis) factorID(value *big.Int) int32 {
 	key := string(value.Bytes())
 	id, known := b.ids[key]
 	if !known {
-		id = len(b.factors)
+		id = int32(len(b.factors))
 		b.ids[key], b.factors = id, append(b.factors, value)
 		b.prints = append(b.prints, fingerprint{b.random.Uint64() | 1, b.random.Uint64()})
 	}
@@ -108,127 +106,114 @@ func (b *basis) factorID(value *big.Int) int {
 
 // zero returns a fraction of 0, with the memory of a released one if there is any.
 func (b *basis) zero() *fraction {
-	if len(b.spare) == 0 {
-		f := &struct { // one block of memory, and so fewer misses of the processor's cache
-			fraction
-			room [8]int32
-		}{}
-		f.exponents = f.room[:0]
-		return &f.fraction
+	if f := pop(&b.spare); f != nil {
+		f.num.SetInt64(0)
+		f.den.set(&denominator{})
+		return f
 	}
-	f := b.spare[len(b.spare)-1]
-	b.spare = b.spare[:len(b.spare)-1]
-	return f
+	f := &struct { // one block of memory, and so fewer misses of the processor's cache
+		fraction
+		room [8]int32
+	}{}
+	f.den.exponents, b.made = f.room[:0], b.made+1
+	return &f.fraction
 }
 
-func (b *basis) release(f *fraction) {
-	f.num.SetBits(f.num.Bits()[:0])
-	f.exponents, f.print, b.spare = f.exponents[:0], fingerprint{}, append(b.spare, f)
-}
+func (b *basis) release(f *fraction) { b.spare = append(b.spare, f) }
 
-// divide divides f by a number that has been split.
-func (f *fraction) divide(powers []power) { f.multiply(powers) }
-
-// multiply multiplies d by a number that has been split.
-func (d *denominator) multiply(powers []power) {
-	for _, p := range powers {
-		for len(d.exponents) <= int(p.factor) {
-			d.exponents = append(d.exponents, 0)
-		}
-		d.exponents[p.factor] += p.exponent
-		d.print = fingerprint{d.print.low + p.print.low, d.print.high + p.print.high}
-	}
-}
-
-// add adds weight times x to sum.
+// add adds weight times x to sum. The caller pays for that product.
 func (b *basis) add(sum, x *fraction, weight *big.Int) {
 	if len(sum.num.Bits()) == 0 {
-		sum.set(&x.denominator)
-	} else if sum.print != x.print {
-		if down := b.align(sum, &x.denominator); down != dist.One {
-			weight = setProduct(&b.scaled, down, weight)
+		sum.den.set(&x.den)
+		if words := len(x.num.Bits()) + len(weight.Bits()); cap(sum.num.Bits()) <= words {
+			sum.num.SetBits(make([]big.Word, 0, words+words/2+2)) // math/big would grow it again every few words
+		}
+		sum.num.Mul(&x.num, weight)
+		return
+	}
+	if sum.den.print != x.den.print {
+		if down := b.align(sum, &x.den); down != dist.One {
+			weight = b.times(&b.scaled, weight, down)
+			if words := len(down.Bits()); words > 1 {
+				b.meter.Spend(budget.MultiplyCost(len(x.num.Bits()), words))
+			}
 		}
 	}
-	room := cap(sum.num.Bits())
-	b.owed += budget.LookupCost + len(sum.exponents) + budget.MultiplyCost(len(x.num.Bits()), len(weight.Bits()))
 	dist.AddProduct(&sum.num, &x.num, weight)
-	if grown := 8 * (cap(sum.num.Bits()) - room); grown > 0 || b.owed > mostOwed {
-		b.meter.Spend(b.owed)
-		b.held, b.owed = b.held+grown, 0
-		b.meter.Hold(grown)
+}
+
+// pay charges for adding x to so many sums, with weights of so many words in all. Any of the sums may grow as long as x.
+func (b *basis) pay(x *fraction, sums, words int) {
+	length := len(x.num.Bits())
+	b.meter.Spend(sums * (budget.LookupCost + len(x.den.exponents) + budget.MultiplyCost(length, words/sums)))
+	b.longest = max(b.longest, length)
+	if more := 8*b.made*b.longest - b.held; more > 0 {
+		b.held += more
+		b.meter.Hold(more)
 	}
 }
 
-// setProduct is z.Mul for numbers that are not negative, and quicker where they are short.
-func setProduct(z, x, y *big.Int) *big.Int {
-	if xs, ys := x.Bits(), y.Bits(); len(xs) == 1 && len(ys) == 1 {
+// times sets z to x times y. It is z.Mul for numbers that are not negative, and quicker where they are short.
+func (b *basis) times(z, x, y *big.Int) *big.Int {
+	xs, ys := x.Bits(), y.Bits()
+	switch {
+	case len(xs) == 1 && len(ys) == 1:
 		high, low := bits.Mul(uint(xs[0]), uint(ys[0]))
 		return z.SetBits(append(z.Bits()[:0], big.Word(low), big.Word(high)))
+	case len(ys) == 1:
+		return z.Mul(x, y)
 	}
-	dist.AddProduct(z.SetBits(z.Bits()[:0]), x, y)
-	return z
+	b.meter.Spend(budget.MultiplyCost(len(xs), len(ys)))
+	return z.Set(b.term.Mul(x, y))
 }
 
 // align makes the denominator of f a multiple of another, and returns their quotient.
 func (b *basis) align(f *fraction, other *denominator) *big.Int {
-	if b.ratios == nil {
-		b.ratios = make([]ratio, 1<<b.ratioBits)
-	}
-	wanted := fingerprint{f.print.low - other.print.low, f.print.high - other.print.high}
-	r := &b.ratios[wanted.low>>(64-b.ratioBits)]
+	wanted := fingerprint{f.den.print.low - other.print.low, f.den.print.high - other.print.high}
+	r := &b.ratios[wanted.low>>40&uint64(len(b.ratios)-1)]
 	if r.print != wanted || r.up == nil {
-		r.raised, r.up = b.excess(other, &f.denominator, r.raised)
-		b.lowered, r.down = b.excess(&f.denominator, other, b.lowered)
-		r.print = wanted
+		raised := f.den.lacks(other)
+		*r = ratio{wanted, raised, b.product(raised), b.product(other.lacks(&f.den))}
 	}
 	if r.up != dist.One {
-		f.multiply(r.raised)
-		b.meter.Spend(budget.LookupCost + budget.MultiplyCost(budget.Words(&f.num), budget.Words(r.up)))
-		f.num.Set(setProduct(&b.term, &f.num, r.up))
+		b.multiply(&f.den, r.raised)
+		b.times(&f.num, &f.num, r.up)
 	}
 	return r.down
 }
 
-// excess returns the powers that d has beyond another denominator, in place of some old ones, and their product.
-func (b *basis) excess(d, beyond *denominator, old []power) (powers []power, product *big.Int) {
-	powers, product = old[:0], dist.One
-	for i, exponent := range d.exponents {
-		if i < len(beyond.exponents) {
-			exponent -= beyond.exponents[i]
+// lacks returns the powers by which d falls short of being a multiple of another denominator.
+func (d *denominator) lacks(other *denominator) (powers []power) {
+	for i, exponent := range other.exponents {
+		if i < len(d.exponents) {
+			exponent -= d.exponents[i]
 		}
 		if exponent > 0 {
-			powers, product = append(powers, b.power(i, exponent)), b.meter.Times(product, b.meter.Power(b.factors[i], int64(exponent)))
+			powers = append(powers, power{int32(i), exponent})
 		}
 	}
-	return powers, product
+	return powers
 }
 
-// common brings the fractions over one denominator, which it returns. That holds until the next call.
-func (b *basis) common(fractions []*fraction) *denominator {
-	highest := &b.highest
-	highest.set(&denominator{})
-	for _, f := range fractions {
-		for i, exponent := range f.exponents {
-			if i < len(highest.exponents) {
-				exponent -= highest.exponents[i]
-			}
-			if exponent > 0 {
-				highest.multiply([]power{b.power(i, exponent)})
-			}
-		}
+func (b *basis) product(powers []power) *big.Int {
+	product := dist.One
+	for _, p := range powers {
+		product = b.meter.Times(product, b.meter.Power(b.factors[p.factor], int64(p.exponent)))
 	}
-	for _, f := range fractions {
-		if f.num.Sign() == 0 {
-			f.set(highest)
-		} else if f.print != highest.print {
-			b.align(f, highest)
-		}
-	}
-	return highest
+	return product
 }
 
-// product returns the value of a denominator.
-func (b *basis) product(d *denominator) *big.Int {
-	_, product := b.excess(d, &denominator{}, nil)
-	return new(big.Int).Set(product)
+// common brings the fractions over their least common denominator, and returns its powers.
+func (b *basis) common(fractions []*fraction) []power {
+	var least denominator
+	for _, f := range fractions {
+		b.multiply(&least, least.lacks(&f.den))
+	}
+	for _, f := range fractions {
+		b.meter.Spend(budget.LookupCost + len(least.exponents) + budget.Words(&f.num))
+		if f.num.Sign() != 0 {
+			b.align(f, &least)
+		}
+	}
+	return new(denominator).lacks(&least)
 }

@@ -3,7 +3,6 @@ package markov
 import (
 	"container/heap"
 	"math/bits"
-	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
@@ -19,6 +18,7 @@ type tally struct {
 	least float64
 	signs *Signs
 	end   func(Ending, Float)
+	rows  []placedRow // by place
 
 	layers       map[int64]*layer // by total, those that have something waiting
 	recent       []*layer         // some of them, by the lowest bits of the total
@@ -30,6 +30,19 @@ type tally struct {
 
 	rounded float64 // the sizes of all results that were rounded, added up
 	letGo   float64
+}
+
+// A placedRow is a row in the form that is quickest to go through many times.
+type placedRow struct {
+	places []int32 // of the next states
+	runs   []run
+}
+
+// A run is neighbouring moves that have the same reward.
+type run struct {
+	reward  int64
+	chances []float64
+	sum     float64
 }
 
 // A layer is the chances that wait to be moved on from one total, by the place of their state.
@@ -52,9 +65,8 @@ func (c *Chain) Tally(least float64, signs *Signs, end func(Ending, Float)) (let
 		return c.tallyPairs(least, signs, end), 0
 	}
 	t := &tally{Chain: c, least: least, signs: signs, end: end, layers: map[int64]*layer{}, direction: 1}
-	widest := slices.MaxFunc(c.Shapes(), func(a, b *model.Shape) int { return a.Count - b.Count })
-	t.recent = make([]*layer, 8<<bits.Len(uint(widest.Count)))
-	t.addPage(t.layer(0, 0), int(c.place[0]/pageSize))[c.place[0]%pageSize] = 1
+	defer c.meter.Free(t.layOut())
+	t.add(t.layer(0, 0), c.place, []float64{1}, 1)
 	for len(t.ahead) > 0 {
 		t.empty(t.layers[t.direction*heap.Pop(&t.ahead).(Ranked).Rank])
 		if len(t.ahead) == 0 {
@@ -62,6 +74,39 @@ func (c *Chain) Tally(least float64, signs *Signs, end func(Ending, Float)) (let
 		}
 	}
 	return float64(1.001*t.letGo) + underflow, 1.001 * unit * t.rounded
+}
+
+// layOut makes the tables of a tally, and returns the bytes that they hold.
+func (t *tally) layOut() (bytes int) {
+	bytes = 48*len(t.order) + 4*t.Edges()
+	t.meter.Hold(bytes)
+	t.meter.Spend(len(t.order)+t.Edges(), edgeCost)
+	places, runs, most := make([]int32, 0, t.Edges()), map[*model.Shape][]run{}, 0
+	t.rows = make([]placedRow, len(t.order))
+	for place, state := range t.order {
+		row := t.Row(state)
+		if runs[row.Shape] == nil {
+			runs[row.Shape] = runsOf(row.Shape)
+		}
+		for _, next := range row.To {
+			places = append(places, t.place[next])
+		}
+		t.rows[place] = placedRow{places[len(places)-len(row.To):], runs[row.Shape]}
+		most = max(most, len(t.rows[place].runs))
+	}
+	t.recent = make([]*layer, 8<<bits.Len(uint(most)))
+	return bytes
+}
+
+func runsOf(shape *model.Shape) (runs []run) {
+	for i, chance := range shape.Chances {
+		if i == 0 || shape.Reward(i) != shape.Reward(i-1) {
+			runs = append(runs, run{reward: shape.Reward(i), chances: shape.Chances[i:i]})
+		}
+		last := &runs[len(runs)-1]
+		last.chances, last.sum = last.chances[:len(last.chances)+1], last.sum+chance
+	}
+	return runs
 }
 
 // layer returns the layer that a reward leads to from a total.
@@ -120,7 +165,7 @@ func (t *tally) empty(l *layer) {
 			for i := range p {
 				if moving := p[i]; moving > 0 {
 					p[i] = 0
-					steps += t.leave(l, t.order[number*pageSize+i], moving)
+					steps += t.leave(l, number*pageSize+i, moving)
 				}
 			}
 			if steps += pageSize; *p == (page{}) {
@@ -135,12 +180,12 @@ func (t *tally) empty(l *layer) {
 	t.recent[l.total&int64(len(t.recent)-1)], t.spareLayers = nil, append(t.spareLayers, l)
 }
 
-// leave moves on a chance from a state in a layer, and returns the steps that this took.
-func (t *tally) leave(from *layer, state int32, moving float64) (steps int) {
-	const stateCost, moveCost, layerCost = 16, 3, 8
+// leave moves on a chance from a place in a layer, and returns the steps that this took.
+func (t *tally) leave(from *layer, place int, moving float64) (steps int) {
+	const stateCost, runCost, moveCost = 16, 8, 2
 	const slight = 1e-6 // times least; shares are far more numerous than the chances that they add up to
-	row := t.Row(state)
-	if ending, settled := t.signs.settle(Ending{state, from.total}); settled || len(row.To) == 0 {
+	row := &t.rows[place]
+	if ending, settled := t.signs.settle(Ending{t.order[place], from.total}); settled || len(row.runs) == 0 {
 		t.end(ending, Float{Value: moving})
 		return stateCost
 	}
@@ -148,26 +193,34 @@ func (t *tally) leave(from *layer, state int32, moving float64) (steps int) {
 		t.letGo += moving
 		return stateCost
 	}
-	to, earned, rounded := from, int64(0), float64(4*moving) // a share has the three roundings of its chance, and its own
-	for i, next := range row.To {
-		share := float64(moving * row.Chances[i])
-		if share < t.least*slight {
+	t.rounded += float64(4 * moving) // a share has the three roundings of its chance, and its own
+	places := row.places
+	for i := range row.runs {
+		run := &row.runs[i]
+		if share := float64(moving * run.sum); share < t.least*slight {
 			t.letGo += share
-			continue
+		} else {
+			t.add(t.layer(from.total, run.reward), places, run.chances, moving)
+			steps += runCost
 		}
-		if reward := row.Reward(i); reward != earned {
-			to, earned, steps = t.layer(from.total, reward), reward, steps+layerCost
-		}
-		place := uint(t.place[next])
-		p := to.pages[place/pageSize]
+		places = places[len(run.chances):]
+	}
+	return steps + stateCost + moveCost*len(row.places)
+}
+
+// add adds moving times each chance to a place in a layer.
+func (t *tally) add(l *layer, places []int32, chances []float64, moving float64) {
+	rounded := 0.0
+	for i, chance := range chances {
+		place := uint(places[i])
+		p := l.pages[place/pageSize]
 		if p == nil {
-			p = t.addPage(to, int(place/pageSize))
+			p = t.addPage(l, int(place/pageSize))
 		}
-		p[place%pageSize] += share
+		p[place%pageSize] += float64(moving * chance)
 		rounded += p[place%pageSize]
 	}
 	t.rounded += rounded
-	return steps + stateCost + moveCost*len(row.To)
 }
 
 // tallyPairs is Tally for a total that wanders up and down, and so would pass through each layer very many times.
