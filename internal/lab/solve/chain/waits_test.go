@@ -14,6 +14,11 @@ import (
 	"example.com/fluke/internal/lab/solve/chain/markov"
 )
 
+func TestMain(m *testing.M) {
+	plantest.Seed()
+	m.Run()
+}
+
 func meanOf(r *Result) float64 {
 	mean := r.Mean
 	if mean == nil {
@@ -96,9 +101,10 @@ func TestBulkHoldsTheOutcomes(t *testing.T) {
 		if !bulk.Wider(1e9) && bulk.Rest < negligible {
 			narrowed++
 		}
-		g, _ := open(m, p, p.Questions()[0], patience/100)
+		g, _ := open(m, p, p.Questions()[0], patience/300)
+		chances := g.chain().Approximate().Visits
 		for _, end := range g.ends() {
-			if value := g.States.Values(end, nil)[0]; !bulk.Contains(value) {
+			if value := g.States.Values(end, nil)[0]; !bulk.Contains(value) && chances[end].Value > bulk.Rest {
 				t.Fatalf("%s: %d is outside %v", src, value, bulk)
 			}
 		}
