@@ -29,9 +29,10 @@ func newPlay(c *console) *cobra.Command {
 	var (
 		flags playFlags
 		names []string
+		menu  []term.Item
 	)
 	for _, ready := range examples.Games() {
-		names = append(names, ready.Name)
+		names, menu = append(names, ready.Name), append(menu, term.Item{Name: ready.Name, Title: ready.Title})
 	}
 	cmd := &cobra.Command{
 		Use:   "play [GAME]",
@@ -67,9 +68,11 @@ These come ready: ` + english.WordSeries(names, "and") + ".",
 			}
 			text = ready.Program
 		default:
-			if text, err = chooseGame(c.open(cmd)); text == "" {
+			choice, err := choose(c.open(cmd), menu)
+			if err != nil || choice == term.NoItem {
 				return err
 			}
+			text = examples.Games()[choice].Program
 		}
 		if err != nil {
 			return err
@@ -81,19 +84,6 @@ These come ready: ` + english.WordSeries(names, "and") + ".",
 		return err
 	}
 	return cmd
-}
-
-// chooseGame returns the program of a ready game, or "" if the person leaves the menu.
-func chooseGame(terminal *term.Terminal) (string, error) {
-	var items []term.Item
-	for _, ready := range examples.Games() {
-		items = append(items, term.Item{Name: ready.Name, Title: ready.Title})
-	}
-	choice, err := choose(terminal, items)
-	if err != nil || choice == term.NoItem {
-		return "", err
-	}
-	return examples.Games()[choice].Program, nil
 }
 
 func (c *console) playProgram(cmd *cobra.Command, text string, flags *playFlags) (err error) {

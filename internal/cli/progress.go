@@ -17,9 +17,6 @@ import (
 	"example.com/fluke/internal/lab/answer"
 )
 
-// An engine is Odds or Simulate of some program.
-type engine func(context.Context, lab.Options) (*answer.Answers, error)
-
 // A watcher shows the progress of a run that takes over a second, if standard
 // error is a terminal, and wipes it afterwards.
 type watcher struct{ plain bool }
@@ -28,7 +25,7 @@ func (w *watcher) addPlainFlag(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&w.plain, "plain", false, "no progress bar, as for a screen reader")
 }
 
-func (w *watcher) watch(cmd *cobra.Command, run engine, o lab.Options) (*answer.Answers, error) {
+func (w *watcher) watch(cmd *cobra.Command, run func(context.Context, lab.Options) (*answer.Answers, error), o lab.Options) (*answer.Answers, error) {
 	wipe := w.start(cmd, &o)
 	defer wipe()
 	return run(cmd.Context(), o)

@@ -79,26 +79,18 @@ func isClosedPipe(err error) bool {
 	return errors.Is(err, syscall.EPIPE) || runtime.GOOS == "windows" && errors.Is(err, windowsNoData)
 }
 
-// An interruptible writer lets Ctrl-C end a long answer.
-type interruptible struct {
-	ctx context.Context
+// A guardedWriter calls before ahead of each write, and writes nothing if that fails.
+type guardedWriter struct {
+	before func() error
 	io.Writer
 }
 
-func (w interruptible) Write(p []byte) (int, error) {
-	if err := w.ctx.Err(); err != nil {
+func (w guardedWriter) Write(p []byte) (int, error) {
+	if err := w.before(); err != nil {
 		return 0, err
 	}
 	return w.Writer.Write(p)
 }
 
-// An afterWiping writer ends the progress line before it writes, so that the two do not mix.
-type afterWiping struct {
-	wipe func()
-	io.Writer
-}
-
-func (w afterWiping) Write(p []byte) (int, error) {
-	w.wipe()
-	return w.Writer.Write(p)
-}
+// interruptible lets Ctrl-C end a long answer.
+func interruptible(ctx context.Context, w io.Writer) io.Writer { return guardedWriter{ctx.Err, w} }

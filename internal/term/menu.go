@@ -12,6 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"example.com/fluke/internal/game"
+	"example.com/fluke/internal/game/play"
 )
 
 // An Item is one line of a menu.
@@ -24,12 +25,8 @@ const menuHeading = "What would you like to play?"
 
 // ChooseByNumber lists items and returns the index of the one whose number or
 // name is typed.
-func (t *Terminal) ChooseByNumber(items []Item) (int, error) {
-	choice, err := t.chooseByNumber(items)
-	return choice, cmp.Or(t.out.Flush(), err)
-}
-
-func (t *Terminal) chooseByNumber(items []Item) (int, error) {
+func (t *Terminal) ChooseByNumber(items []Item) (choice int, err error) {
+	defer func() { err = cmp.Or(t.out.Flush(), err) }()
 	t.say(strong, menuHeading)
 	for i, item := range items {
 		t.say(normal, fmt.Sprintf("%d. %s", i+1, item.Title))
@@ -131,4 +128,32 @@ func (t *Terminal) readKey() (string, error) {
 			return "\x1b" + string(key), err
 		}
 	}
+}
+
+// Introduce shows a program's title and rules, and asks which of its rows to play. It is not ok if the person leaves.
+func (t *Terminal) Introduce(cover play.Cover) (row int, ok bool, err error) {
+	defer func() { err = cmp.Or(t.out.Flush(), err) }()
+	t.say(strong, cover.Title)
+	if cover.Rules != "" {
+		t.say(normal, cover.Rules)
+	}
+	t.say(faint, "Type "+play.Hint+" for a hint, or q to quit.")
+	t.gap()
+	for i := 0; i < len(cover.Settings); {
+		setting := cover.Settings[i]
+		answer, err := t.ask(fmt.Sprintf("%s? (%s) ==> ", setting.Label, setting.Ways()))
+		next, refusal := setting.Pick(row, answer)
+		switch {
+		case refusal == nil:
+			row, i = next, i+1
+		case errors.Is(err, io.EOF), game.IsQuit(game.Tidy(answer)):
+			t.say(normal, game.Farewell)
+			return 0, false, nil
+		case err != nil:
+			return 0, false, err
+		default:
+			t.say(warning, refusal.Error())
+		}
+	}
+	return row, true, nil
 }
