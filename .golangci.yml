@@ -26,6 +26,7 @@ linters:
       exclude-functions:
         - (*example.com/fluke/internal/lab/syntax.Error).MayMean
         - (*example.com/fluke/internal/lab/syntax.Error).WithEdit
+        - (*example.com/fluke/internal/lab/syntax.Error).WithHint
     # A switch over kinds names each of them, so that a new kind cannot slip into a default.
     exhaustive:
       default-signifies-exhaustive: false

@@ -14,65 +14,40 @@ import (
 
 const newNameHint = "Choose a new name. To compare, write == rather than =."
 
-// A prior is the length that checker.outsideReads had before a statement's right side was checked.
-type prior int
-
-// before vets the name that a statement gives. It is called before the right side is checked.
-func (c *checker) before(name *syntax.Name) prior {
-	if own := c.functions[name.Key]; own != nil && c.scope.call == nil {
-		panic(name.Errorf("%q is the function on line %d, so it cannot be a name", name.Short(), own.Name.Line()).
-			WithHint("Choose another name, such as my_%s.", name.Short()))
-	}
-	return prior(len(c.outsideReads))
-}
-
 func changesOutsideName(name *syntax.Name) *syntax.Error {
 	return name.Errorf("a function cannot change %s, which is a name from outside it", name.Short()).
 		WithHint("End the function with the new value, and give it to the name at the call: %[1]s = f(%[1]s)", name.Short())
 }
 
-// give adds the step that gives name the value v, which stands at at.
-func (c *checker) give(name *syntax.Name, old prior, v value, at syntax.Span) {
-	c.assign(c.target(name, old), name, v, at)
-}
-
-// assign is give once the name has been found.
+// assign adds the step that gives a name the value v, which stands at at.
 func (c *checker) assign(named *slot, name *syntax.Name, v value, at syntax.Span) {
-	_, isConst := v.node.(*plan.Const)
-	_, isList := v.node.(*plan.List)
 	switch {
 	case named.value.node != nil || named.changes:
 		v = c.asPool(at, v)
-	case isConst && c.scope == c.globals:
+	case is[*plan.Const](v.node) && c.scope == c.globals:
 		// The step is kept so that a single roll can show the name.
 		c.add(&plan.Bind{Var: newVar(name, v), Value: v.node}, at)
 		fallthrough
-	case isConst || isList || v.list != nil:
-		if v.list != nil && v.list.fault != nil && !c.guarded {
-			c.refuse(v.list.fault)
-		}
-		if v.list != nil && v.list.varying != nil {
+	case is[*plan.Const](v.node) || is[*plan.List](v.node) || v.list != nil:
+		if v.list != nil {
 			v = c.namedList(name, v)
 		}
-		c.scope.set(named, state{value: v.holdingSame()})
+		v.totalled = false
+		c.scope.set(named, state{value: v})
 		return
 	}
-	if head := c.scope.carrier(named); head != nil && named.value.naturalKind().Scale()%v.scale() != 0 {
-		head.refines = at
+	for s := c.scope; s != named.scope && named.value.naturalKind().Scale()%v.scale() != 0; s = s.parent {
+		if s.loop != nil {
+			s.loop.refines = at
+		}
 	}
 	v = c.fitted(named, name, v)
 	c.add(&plan.Bind{Var: c.store(named, name, v), Value: v.node}, at)
 }
 
-// holdingSame returns v for another name.
-func (v value) holdingSame() value {
-	v.totalled = false
-	return v
-}
-
 // giveBy gives name the value v by a step that sets the Var which it is passed.
-func (c *checker) giveBy(name *syntax.Name, old prior, v value, add func(*plan.Var)) {
-	named := c.target(name, old)
+func (c *checker) giveBy(name *syntax.Name, v value, add func(*plan.Var)) {
+	named := c.target(name)
 	if !c.needsTotal(named, v) && c.scaleFor(named, v).Scale() == v.scale() {
 		add(c.store(named, name, c.fitted(named, name, v)))
 		return
@@ -84,9 +59,12 @@ func (c *checker) giveBy(name *syntax.Name, old prior, v value, add func(*plan.V
 }
 
 // target returns the name that a statement gives, which it declares if it is new.
-func (c *checker) target(name *syntax.Name, old prior) *slot {
-	// The functions that the right side calls stand above it, so only its own mentions come after name.
-	if slices.ContainsFunc(c.outsideReads[old:], func(read *syntax.Name) bool { return read.Key == name.Key && read.Start >= name.Start }) {
+func (c *checker) target(name *syntax.Name) *slot {
+	if own := c.functions[name.Key]; own != nil && c.scope.call == nil {
+		panic(name.Errorf("%q is the function on line %d, so it cannot be a name", name.Short(), own.Name.Line()).
+			WithHint("Choose another name, such as my_%s.", name.Short()))
+	}
+	if slices.Contains(c.outsideReads, name.Key) {
 		panic(changesOutsideName(name))
 	}
 	named := c.scope.own(name.Key)
@@ -136,7 +114,8 @@ func (c *checker) needsTotal(named *slot, v value) bool {
 func (c *checker) fitted(named *slot, name *syntax.Name, v value) value {
 	old := named.value
 	if old.node == nil {
-		return v.holdingSame()
+		v.totalled = false
+		return v
 	}
 	if old.mixes(v) {
 		panic(name.Errorf("%s holds %s, so it cannot be given %s", name.Short(), old.describe(), v.describe()).
@@ -187,20 +166,19 @@ func newVar(name *syntax.Name, v value) *plan.Var {
 	return variable
 }
 
-// hide adds a step that works out v once, unless that needs no work, and returns what to mention instead.
-func (c *checker) hide(at syntax.Span, v value) state {
-	if variable := plan.Reads(v.node); variable != nil {
-		return state{variable, v}
+func (c *checker) binding(s *syntax.Binding) {
+	if s.At != nil {
+		c.givePlaces(s)
+		return
 	}
-	return c.copied(at, v)
-}
-
-// copied is hide where later steps may change the names that v reads.
-func (c *checker) copied(at syntax.Span, v value) state {
-	if _, fixed := v.node.(*plan.Const); fixed {
-		return state{value: v}
+	if call := syntax.BuiltIn(s.X, "deal"); call != nil {
+		c.deal(s.Name, call)
+		return
 	}
-	variable := plan.HiddenVar(at, v.node, v.storedKind())
-	c.add(&plan.Bind{Var: variable, Value: v.node}, at)
-	return state{variable, v}
+	if s.Sign.Plain() != "=" && c.find(s.Name.Key) == nil && c.scope.call == nil {
+		panic(c.unknownName(s.Name).
+			WithHint("%s changes a name that has a value. Give it one above, as in: %s = 0", s.Sign.Plain(), s.Name.Short()))
+	}
+	v := c.expr(s.X)
+	c.assign(c.target(s.Name), s.Name, v, s.X.Where())
 }

@@ -17,7 +17,7 @@ func (c *checker) choose(s *syntax.Choice) {
 	case c.choice == nil:
 		c.choice = &s.Span
 	}
-	old, start := c.before(s.Name), len(c.steps)
+	start := len(c.steps)
 	choice := &plan.Choose{Span: s.Span, Opponent: s.Opponent, Label: s.Label, Filtered: s.Cond != nil, Simultaneous: s.SameTime != nil}
 	c.diceTerms++
 	if s.One {
@@ -32,18 +32,16 @@ func (c *checker) choose(s *syntax.Choice) {
 	taken := plan.NewPoolFacts(s.Span, plan.Range{Min: 0, Max: from.Size.Max}, from.Face)
 	if choice.Count != nil {
 		taken = plan.NewPoolFacts(s.Span, plan.TakenSize(choice.Count, choice.From), from.Face)
-		if err := tooFew(choice.Count, choice.From, choice.CheckCount); err != nil && !c.guarded {
-			c.refuse(err)
-		}
+		c.certain(tooFew(choice.Count, choice.From, choice.CheckCount))
 	}
 	// One card is a pool of one, as it is everywhere.
 	if v = v.holding(&plan.PoolRef{PoolFacts: taken}); s.One && v.kind != plan.Card {
-		v = value{node: &plan.Ref{Facts: plan.Facts{Value: from.Face}}, kind: v.kind, anyKind: v.anyKind}
+		v = value{node: anyIn(from.Face), kind: v.kind, anyKind: v.anyKind}
 	}
 	if s.Cond != nil {
 		c.where(s, choice, v)
 	}
-	c.giveBy(s.Name, old, v, func(variable *plan.Var) {
+	c.giveBy(s.Name, v, func(variable *plan.Var) {
 		choice.Var = variable
 		c.add(choice, s.Span)
 	})
@@ -72,7 +70,7 @@ func (c *checker) where(s *syntax.Choice, choice *plan.Choose, v value) {
 	case v.isPool():
 		choice.Where, choice.Option = cond, option
 	default:
-		entry := plan.NewEntry(s.Span, named.at(s.Name.Span).node.(plan.Number))
+		entry := plan.NewEntry(s.Span, named.at(s.Name.Span).number())
 		legal := &plan.Each{Pool: choice.From, First: option, Body: plan.NewPoolIf(at, cond, entry, plan.NewList(at, nil))}
 		legal.Derive(choice.From.About().Span, choice.From.AboutPool().Size)
 		legal.Kind, choice.From = v.storedKind(), legal
@@ -106,7 +104,7 @@ func (c *checker) pair(s *syntax.Choice, second *plan.Choose, start int) {
 					WithHint("If this side sees that choice first, leave out at the same time."))
 			}
 			if plan.IsChoice(item) && item != any(second) {
-				panic(s.From.Where().Errorf("the options of a choice at the same time cannot hold a choice").WithHint("Name them above both choices."))
+				panic(s.From.Errorf("the options of a choice at the same time cannot hold a choice").WithHint("Name them above both choices."))
 			}
 			return true
 		})
@@ -116,17 +114,12 @@ func (c *checker) pair(s *syntax.Choice, second *plan.Choose, start int) {
 
 // seen returns v as a player sees it: if it rolls dice, they are rolled by a step of their own.
 func (c *checker) seen(v value) plan.Node {
-	facts := v.node.About()
 	// Even a roll of no dice gets its step, so that the engines need no special case for it.
-	rolls := facts.Rolls.Max > 0 || plan.Contains(v.node, func(item any) bool {
-		switch item.(type) {
-		case *plan.Dice, *plan.Draw, *plan.Sample, *plan.Times, plan.Step:
-			return true
-		}
-		return false
-	})
-	if !rolls {
-		return v.node
+	rolls := func(item any) bool {
+		return is[*plan.Dice](item) || is[*plan.Draw](item) || is[*plan.Sample](item) || is[*plan.Times](item) || is[plan.Step](item)
 	}
-	return c.hide(facts.Span, v).at(facts.Span).node
+	if facts := v.node.About(); facts.Rolls.Max > 0 || plan.Contains(v.node, rolls) {
+		return c.hide(facts.Span, v).at(facts.Span).node
+	}
+	return v.node
 }

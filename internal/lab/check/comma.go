@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"strings"
 
 	"example.com/fluke/internal/lab/syntax"
@@ -8,14 +9,15 @@ import (
 
 // Much of the world writes 0,3 for 0.3, and in brackets that also reads as two items.
 
+const digits = "0123456789"
+
 // decimalComma returns the comma between two items, if whole digits touch it on both sides.
-func decimalComma(left, right syntax.Span) (comma syntax.Span, found bool) {
-	const digits = "0123456789"
-	comma = syntax.Span{Source: left.Source, Start: left.End, End: right.Start}
+func decimalComma(left, right syntax.Expr) (comma syntax.Span, found bool) {
+	comma = left.After().To(right.Before())
 	before, after := strings.TrimRight(left.Text(), digits), strings.TrimLeft(right.Text(), digits)
 	endsInWhole := before != left.Text() && (before == "" || strings.HasSuffix(before, "..") || strings.ContainsAny(before[len(before)-1:], " :(+-*/"))
 	startsWithWhole := after != right.Text() && (after == "" || strings.ContainsAny(after[:1], " :%+-*/"))
-	return comma, right.Start == left.End+1 && comma.Text() == "," && endsInWhole && startsWithWhole
+	return comma, comma.End == comma.Start+1 && comma.Text() == "," && endsInWhole && startsWithWhole
 }
 
 // commaFault offers both readings of commas that may be decimal ones.
@@ -23,16 +25,16 @@ func commaFault(commas ...syntax.Span) *syntax.Error {
 	fault := commas[0].Errorf("this comma could be a decimal point, or separate two items").
 		WithHint("A decimal has a point, as in 0.3. Between two items, put a space after the comma.").MayMean("A decimal has a point:")
 	for _, comma := range commas {
-		fault = fault.WithEdit(comma, ".")
+		fault.WithEdit(comma, ".")
 	}
-	fault = fault.MayMean("Two items have a space between them:")
+	fault.MayMean("Two items have a space between them:")
 	for _, comma := range commas {
-		fault = fault.WithEdit(comma, ", ")
+		fault.WithEdit(comma, ", ")
 	}
 	return fault
 }
 
-func refuseDecimalComma(left, right syntax.Span) {
+func refuseDecimalComma(left, right syntax.Expr) {
 	if comma, found := decimalComma(left, right); found {
 		panic(commaFault(comma))
 	}
@@ -40,7 +42,7 @@ func refuseDecimalComma(left, right syntax.Span) {
 
 // refuseDecimalCommas looks for them in a list. One with no spaces at all, such as {1,2,4}, is taken at its
 // word, and so is one that only lacks a space, such as {1,2, 3}. Three digits after a comma are thousands.
-func refuseDecimalCommas(items []syntax.Span) {
+func refuseDecimalCommas(items []syntax.Expr) {
 	refuseThousands(items)
 	var commas []syntax.Span
 	spaced, telling := false, false
@@ -51,8 +53,8 @@ func refuseDecimalCommas(items []syntax.Span) {
 			spaced = spaced || comma.Text() != ","
 			continue
 		}
-		places := len(right) - len(strings.TrimLeft(right, "0123456789"))
-		if places == 3 && !strings.HasSuffix(" "+left, " 0") || len(commas) > 0 && commas[len(commas)-1].End == items[i-1].Start && !strings.Contains(left, ":") {
+		places := len(right) - len(strings.TrimLeft(right, digits))
+		if places == 3 && !strings.HasSuffix(" "+left, " 0") || len(commas) > 0 && commas[len(commas)-1].End == items[i-1].Where().Start && !strings.Contains(left, ":") {
 			return
 		}
 		cents := places == 2 && (right[0] == '0' || right[1] == '0' || right[1] == '5' || right[:2] == "99")
@@ -67,7 +69,7 @@ func refuseDecimalCommas(items []syntax.Span) {
 
 const noSeparators = "Write a number with no separators, as in 1500. Between two items, put a space after the comma."
 
-func refuseThousands(items []syntax.Span) {
+func refuseThousands(items []syntax.Expr) {
 	if comma, found := thousands(items); found {
 		panic(comma.Errorf("this comma could mark thousands, or separate two items").WithHint(noSeparators).
 			MayMean("For one number:").WithEdit(comma, "").MayMean("For two items:").WithEdit(comma, ", "))
@@ -77,8 +79,7 @@ func refuseThousands(items []syntax.Span) {
 // thousands finds a comma that looks like the one in 1,500: it touches a digit on one side and just
 // three on the other. A list with no spaces at all, such as {100,200}, is taken at its word
 // unless the comma follows a range, as in {1..1,500}, or a 0 follows it, as in {1,000}.
-func thousands(items []syntax.Span) (comma syntax.Span, found bool) {
-	const digits = "0123456789"
+func thousands(items []syntax.Expr) (comma syntax.Span, found bool) {
 	telling := false
 	for i := 1; i < len(items); i++ {
 		gap := items[i-1].After().To(items[i].Before())
@@ -94,10 +95,10 @@ func thousands(items []syntax.Span) (comma syntax.Span, found bool) {
 	return comma, found && telling
 }
 
-func places(items []syntax.Expr) []syntax.Span {
-	spans := make([]syntax.Span, len(items))
+func itemPlaces(items []syntax.FaceItem) []syntax.Expr {
+	spans := make([]syntax.Expr, len(items))
 	for i, item := range items {
-		spans[i] = item.Where()
+		spans[i] = item.First.To(cmp.Or(item.Weight, item.Last, item.First).Where())
 	}
 	return spans
 }

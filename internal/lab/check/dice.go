@@ -17,7 +17,7 @@ func (c *checker) dice(x *syntax.Dice) value {
 	for inner > 0 && !x.Suffixes[inner-1].Kind.Rerolls() && !x.Suffixes[inner-1].Kind.Explodes() {
 		inner--
 	}
-	dice := &plan.Dice{Count: c.count(x.Count)}
+	dice := &plan.Dice{Count: c.count(x.Count, c.expr(x.Count))}
 	dice.Span = x.Span
 	var v value
 	sides := c.expr(x.Sides)
@@ -70,9 +70,9 @@ func (c *checker) showWords(dice *plan.Dice, shows []plan.Faces) plan.Pool {
 	return words
 }
 
-// count checks a number of dice or repeats. A constant past the limit is refused even where it is guarded.
-func (c *checker) count(x syntax.Expr) plan.Number {
-	count := c.number(x)
+// count returns v, the value of x, as a number of dice or repeats. A constant past the limit is refused even where it is guarded.
+func (c *checker) count(x syntax.Expr, v value) plan.Number {
+	count := c.asNumber(x.Where(), v)
 	if constant, ok := count.(*plan.Const); ok {
 		c.limitRolls(x.Where(), constant.N)
 	}
@@ -87,8 +87,8 @@ func vetCount(facts *plan.Facts, count plan.Number) error {
 func (c *checker) sides(dice *plan.Dice, x *syntax.Dice, v value) error {
 	if _, listed := x.Sides.(*syntax.Faces); !listed {
 		if v.list != nil {
-			panic(x.Sides.Where().Errorf("round brackets hold a number of sides, but this is a list").
-				WithHint("Roll a list in braces, as in: 2d{boost}").WithEdit(x.Sides.Where(), "{%s}", syntax.Unparen(x.Sides).Where().Text()))
+			panic(x.Sides.Errorf("round brackets hold a number of sides, but this is a list").
+				WithHint("Roll a list in braces, as in: 2d{boost}").WithEdit(x.Sides, "{%s}", syntax.Unparen(x.Sides).Text()))
 		}
 		return c.numberedSides(dice, x.Sides, c.asNumber(x.Sides.Where(), v))
 	}
@@ -140,30 +140,16 @@ func (c *checker) numberedSides(dice *plan.Dice, x syntax.Expr, sides plan.Numbe
 	})
 }
 
+// newSuffix is for any suffix but cs.
 func newSuffix(s syntax.Suffix) plan.Suffix {
-	suffix := plan.Suffix{Match: newMatch(s.Tests)}
-	switch s.Kind {
-	case syntax.RerollOnce:
-		suffix.Kind = plan.RerollOnce
-	case syntax.RerollAlways:
-		suffix.Kind = plan.RerollAlways
-	case syntax.Explode:
-		suffix.Kind = plan.Explode
-	case syntax.Compound:
-		suffix.Kind = plan.Compound
-	case syntax.KeepHighest, syntax.KeepLowest, syntax.DropHighest, syntax.DropLowest:
-		suffix.Cut, suffix.N = cutOf(s.Kind), s.N
-	case syntax.CountMatches:
-		panic("check: cs is not the last suffix")
-	}
+	suffix := [...]plan.Suffix{
+		syntax.KeepHighest: {Cut: plan.KeepHighest}, syntax.KeepLowest: {Cut: plan.KeepLowest},
+		syntax.DropHighest: {Cut: plan.DropHighest}, syntax.DropLowest: {Cut: plan.DropLowest},
+		syntax.RerollOnce: {Kind: plan.RerollOnce}, syntax.RerollAlways: {Kind: plan.RerollAlways},
+		syntax.Explode: {Kind: plan.Explode}, syntax.Compound: {Kind: plan.Compound},
+	}[s.Kind]
+	suffix.N, suffix.Match = s.N, newMatch(s.Tests)
 	return suffix
-}
-
-func cutOf(kind syntax.SuffixKind) plan.Cut {
-	return [...]plan.Cut{
-		syntax.KeepHighest: plan.KeepHighest, syntax.KeepLowest: plan.KeepLowest,
-		syntax.DropHighest: plan.DropHighest, syntax.DropLowest: plan.DropLowest,
-	}[kind]
 }
 
 // outerSuffixes applies keeps, drops and `cs` to the pool v.
@@ -174,15 +160,15 @@ func (c *checker) outerSuffixes(term syntax.Span, v value, suffixes []syntax.Suf
 		}
 		if suffix.Kind == syntax.CountMatches {
 			test := c.scaledSuffix(suffix, v.scale()).Tests[0]
-			return value{node: plan.NewCount(term, v.node.(plan.Pool), operator(test.Op), plan.NewConst(suffix.Span, test.Face))}
+			return value{node: plan.NewCount(term, v.pool(), Operator(test.Op), plan.NewConst(suffix.Span, test.Face))}
 		}
-		v = c.keep(term, v, cutOf(suffix.Kind), plan.NewConst(suffix.Span, suffix.N))
+		v = c.keep(term, v, newSuffix(suffix).Cut, plan.NewConst(suffix.Span, suffix.N))
 	}
 	return v
 }
 
 func (c *checker) keep(at syntax.Span, v value, cut plan.Cut, count plan.Number) value {
-	pool := v.node.(plan.Pool)
+	pool := v.pool()
 	from := pool.AboutPool()
 	keep := &plan.Keep{PoolFacts: plan.NewPoolFacts(at, cut.Left(from.Size, count.About().Value), from.Face), Pool: pool, Cut: cut, Count: count}
 	keep.Include(pool)
@@ -200,7 +186,7 @@ func newMatch(tests []syntax.FaceTest) plan.Match {
 	}
 	ranges := plan.Match{}
 	for _, test := range tests {
-		if passing, ok := operator(test.Op).Passing(test.Face); ok {
+		if passing, ok := Operator(test.Op).Passing(test.Face); ok {
 			ranges = append(ranges, passing)
 		}
 	}
@@ -226,4 +212,83 @@ func (c *checker) checkNotRemainder(x *syntax.Dice) {
 		panic(x.Errorf("d is a name here, so this could be a remainder or a hundred-sided die").
 			WithHint("Write d %% with spaces for the remainder, or d100 for the die."))
 	}
+}
+
+// chance checks `chance(p)`. A constant gives a weighted coin, and anything else a die to roll against.
+func (c *checker) chance(x *syntax.Call) value {
+	c.diceTerms++
+	at, p := x.Args[0].Where(), c.operand(x.Args[0])
+	if p.isYesNo() {
+		panic(x.Errorf("chance takes a number from 0 to 1, but this is a yes/no").
+			WithHint("A yes/no is answered with its chance, so ask it as it is.").WithEdit(x, "%s", at.Text()))
+	}
+	if n := p.number(); p.over == nil && picksConstant(n) {
+		return value{kind: plan.YesNo, node: c.eachConstant(n, func(leaf *plan.Const) plan.Number {
+			return c.coin(x.Span, leaf.Span, p.kind.Fraction(leaf.N))
+		})}
+	}
+	if p.scale() > plan.MaxSides {
+		c.refuse(at.Errorf("a chance that changes can have at most six decimal places").
+			WithHint("Round it, as in round(p, 6).").WithEdit(at, "round(%s, 6)", at.Text()))
+	}
+	fault := at.Errorf("a chance must be from 0 to 1, but this one can be outside that").
+		WithHint("If it is a percentage, divide it by 100. To hold it in range, write max(0, min(1, p)).")
+	if may := p.node.About().Value; p.scale() == 1 && p.over == nil && may.Min >= 1 && may.Max > 1 && may.Max <= 100 && !c.guarded {
+		c.refuse(fault.WithEdit(at, "(%s) / 100", at.Text()))
+	}
+	return c.let(x.Span, func() value {
+		top, sides := state{value: p}, state{value: integer(at, p.scale())}
+		if p.over != nil {
+			var bottom state
+			top, bottom = c.open(at, p)
+			sides = c.hide(at, c.timesWhole(at, sides, bottom))
+		}
+		// Where it can, the working stays on one side of the comparison, so that an engine does it once for all faces.
+		faces := c.let(at, func() value {
+			n := c.hide(at, value{node: top.at(at).node})
+			sound := both(at, c.compare(at, plan.Ge, n.at(at), integer(at, 0)), c.compare(at, plan.Le, n.at(at), sides.at(at)))
+			return value{node: c.orFail(sound, fault, n.at(at).number())}
+		})
+		return c.arithmetic(x.Span, plan.Ge, faces, c.plainDie(x.Span, sides.at(at)))
+	})
+}
+
+// coin returns a fresh yes/no that is yes with the chance p, which is written at written.
+func (c *checker) coin(at, written syntax.Span, p plan.Fraction) plan.Number {
+	switch {
+	case p.Num < 0 || p.Num > p.Den:
+		fault := written.Errorf("a chance must be from 0 to 1, but this is %s", p).WithHint("Write it as 30%%, as 0.3 or as 3 / 10.")
+		switch text := written.Text(); {
+		case p.Num < 0 || p.Num/p.Den > 100 || strings.Contains(text, "%"):
+		case strings.Trim(text, "0123456789.") == "":
+			c.refuse(fault.WithEdit(written.After(), "%%"))
+		case p.Den == 1 && c.scope.call == nil && c.find(strings.ToLower(text)) != nil:
+			c.refuse(fault.WithEdit(written.After(), " / 100"))
+		case !strings.Contains(text, "/"):
+			fault.WithEdit(written, "(%s) / 100", text)
+		}
+		return c.fail(fault)
+	case p.Den == 1:
+		return plan.NewConst(at, p.Num)
+	}
+	return c.oneRoll(at, plan.YesNo, plan.Overlay([]plan.Run{{Range: plan.Only(0), Weight: p.Den - p.Num}, {Range: plan.Only(1), Weight: p.Num}}))
+}
+
+// oneRoll returns a fresh roll of a die with these faces.
+func (c *checker) oneRoll(at syntax.Span, kind plan.Kind, faces plan.Faces) plan.Number {
+	die := &plan.Dice{Count: plan.NewConst(at, 1), Faces: faces}
+	die.Span, die.Kind = at, kind
+	die.Derive()
+	return totalOf(die)
+}
+
+// plainDie returns a fresh roll from 1 to sides.
+func (c *checker) plainDie(at syntax.Span, sides value) value {
+	die := &plan.Dice{Count: plan.NewConst(at, 1)}
+	die.Span = at
+	if err := c.numberedSides(die, at, sides.number()); err != nil {
+		return value{node: c.fail(err)}
+	}
+	die.Derive()
+	return value{node: totalOf(die)}
 }

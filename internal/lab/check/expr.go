@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
@@ -15,8 +16,8 @@ func (c *checker) unsettled(x syntax.Expr) value {
 	x, terms := syntax.Unparen(x), c.diceTerms
 	v := c.term(x).noted()
 	c.fractions = c.fractions || v.scale() > 1 || v.over != nil
-	if c.notes != nil {
-		c.notes.record(x, v, c.diceTerms > terms)
+	if c.info != nil {
+		c.info.record(x, v, c.diceTerms > terms)
 	}
 	return v
 }
@@ -32,7 +33,7 @@ func (v value) noted() value {
 func (c *checker) term(expr syntax.Expr) value {
 	switch x := expr.(type) {
 	case *syntax.Number:
-		return value{node: plan.NewConst(x.Span, x.Value)}
+		return integer(x.Span, x.Value)
 	case *syntax.Decimal:
 		return decimal(x)
 	case *syntax.Index:
@@ -64,7 +65,7 @@ func (c *checker) term(expr syntax.Expr) value {
 	case *syntax.Each:
 		return c.each(x)
 	case *syntax.Tuple:
-		refuseDecimalComma(x.Parts[0].Where(), x.Parts[1].Where())
+		refuseDecimalComma(x.Parts[0], x.Parts[1])
 		panic(x.Errorf("a combination in round brackets can stand only as a whole question").
 			WithHint("To pool things, list them in square brackets: [d6, d8]"))
 	case *syntax.Test:
@@ -85,11 +86,11 @@ func (c *checker) number(x syntax.Expr) plan.Number { return c.asNumber(x.Where(
 func (c *checker) yesNo(x syntax.Expr, user string) plan.Number {
 	v := c.expr(x)
 	if v.isYesNo() {
-		return v.node.(plan.Number)
+		return v.number()
 	}
-	fault := x.Where().Errorf("%q needs a yes/no, but this is %s", user, v.describe())
+	fault := x.Errorf("%q needs a yes/no, but this is %s", user, v.describe())
 	if share, ok := x.(*syntax.Decimal); ok {
-		panic(fault.WithHint("For something that happens with a chance, write chance(30%%).").WithEdit(share.Span, "chance(%s)", share.Text()))
+		panic(fault.WithHint("For something that happens with a chance, write chance(30%%).").WithEdit(share, "chance(%s)", share.Text()))
 	}
 	if literal, ok := x.(*syntax.Number); ok {
 		panic(fault.WithHint("Write each comparison in full, as in: x == %d", literal.Value))
@@ -97,7 +98,7 @@ func (c *checker) yesNo(x syntax.Expr, user string) plan.Number {
 	if v.kind == plan.Word {
 		panic(fault.WithHint("Write each comparison in full, as in: x == %q", c.someWord(v.node)))
 	}
-	panic(fault.WithHint("Compare it with something, as in: %s > 0", x.Where().Short()))
+	panic(fault.WithHint("Compare it with something, as in: %s > 0", x.Short()))
 }
 
 // constant checks x, which must be known before any rolling. What names its place, for the message.
@@ -122,36 +123,17 @@ func (c *checker) constantOf(x syntax.Expr, n plan.Node, terms int, what string)
 		}
 		return true
 	})
-	panic(x.Where().Errorf("%s must be constant, but this depends on %s", what, cause).
+	panic(x.Errorf("%s must be constant, but this depends on %s", what, cause).
 		WithHint("Use numbers, arithmetic and the name of the for."))
 }
 
-func operator(sign string) plan.Op {
-	switch sign {
-	case "+":
-		return plan.Add
-	case "-":
-		return plan.Sub
-	case "*":
-		return plan.Mul
-	case "//":
-		return plan.FloorDiv
-	case "%":
-		return plan.Mod
-	case "==":
-		return plan.Eq
-	case "!=":
-		return plan.Ne
-	case "<":
-		return plan.Lt
-	case "<=":
-		return plan.Le
-	case ">":
-		return plan.Gt
-	case ">=":
-		return plan.Ge
+// Operator returns what a sign of arithmetic or comparison stands for. It is not for "/".
+func Operator(sign string) plan.Op {
+	signs := [...]string{
+		plan.Add: "+", plan.Sub: "-", plan.Mul: "*", plan.FloorDiv: "//", plan.Mod: "%",
+		plan.Eq: "==", plan.Ne: "!=", plan.Lt: "<", plan.Le: "<=", plan.Gt: ">", plan.Ge: ">=",
 	}
-	panic("check: unknown operator " + sign)
+	return plan.Op(slices.Index(signs[:], sign))
 }
 
 func (c *checker) operation(x *syntax.Binary) value {
@@ -163,7 +145,7 @@ func (c *checker) operation(x *syntax.Binary) value {
 	case "and", "or":
 		return value{node: c.logic(x), kind: plan.YesNo}
 	}
-	op, left := operator(x.Op), c.single(x.X.Where(), c.unsettled(x.X))
+	op, left := Operator(x.Op), c.single(x.X.Where(), c.unsettled(x.X))
 	if op != plan.Eq && op != plan.Ne {
 		return c.arithmetic(x.Span, op, c.numeric(x.X.Where(), left), c.operand(x.Y))
 	}
@@ -184,7 +166,7 @@ func (c *checker) logic(x *syntax.Binary) plan.Number {
 	if x.Op == "or" {
 		return plan.NewIf(x.Span, first, plan.NewConst(x.Span, 1), second)
 	}
-	return plan.NewIf(x.Span, first, second, plan.NewConst(x.Span, 0))
+	return both(x.Span, first, second)
 }
 
 // caseOf checks a branch of `if … then … else`, or an arm of lookup.
@@ -203,7 +185,7 @@ func (c *checker) either(at syntax.Span, cond plan.Number, ifYes, ifNo func() va
 		return c.eitherQuotient(at, cond, c.single(at, then), c.single(at, otherwise))
 	}
 	if then, otherwise = c.alike(at, then, otherwise); !then.isPool() && !otherwise.isPool() {
-		return value{node: plan.NewIf(at, cond, then.node.(plan.Number), otherwise.node.(plan.Number)), kind: then.with(otherwise).kind}
+		return value{node: plan.NewIf(at, cond, then.number(), otherwise.number()), kind: then.with(otherwise).kind}
 	}
 	pools := [...]plan.Pool{otherwise.entriesAt(at), then.entriesAt(at)}
 	if constant, decided := cond.(*plan.Const); decided {
@@ -228,13 +210,12 @@ func (c *checker) unary(at syntax.Span, op plan.Op, x plan.Number) plan.Number {
 
 func (c *checker) binary(at syntax.Span, op plan.Op, x, y plan.Number) plan.Number {
 	for _, operand := range [...]plan.Number{x, y} {
-		if fail, ok := operand.(*plan.Fail); ok {
-			return fail
+		if is[*plan.Fail](operand) {
+			return operand
 		}
 	}
 	binary := &plan.Binary{Facts: plan.Facts{Span: at}, Op: op, X: x, Y: y}
-	_, xFixed := x.(*plan.Const)
-	if y, ok := y.(*plan.Const); ok && (xFixed || y.N == 0 && op.Divides()) {
+	if y, ok := y.(*plan.Const); ok && (is[*plan.Const](x) || y.N == 0 && op.Divides()) {
 		n, err := binary.Apply(x.About().Value.Min, y.N)
 		return c.folded(at, n, err)
 	}
@@ -251,4 +232,51 @@ func (c *checker) folded(at syntax.Span, n int64, err error) plan.Number {
 		return c.fail(err)
 	}
 	return plan.NewConst(at, n)
+}
+
+// aside returns the steps that check adds, for an expression to run.
+func (c *checker) aside(check func()) []plan.Step { return c.apart(newScope(c.scope), check) }
+
+// let returns the value that check gives, after the steps that it adds.
+func (c *checker) let(at syntax.Span, check func() value) (v value) {
+	steps := c.aside(func() { v = check() })
+	if v.over != nil {
+		v.over = &divisor{append(steps, v.over.steps...), v.over.node, at}
+		return v
+	}
+	return v.holding(plan.NewLet(at, steps, v.node, ""))
+}
+
+func both(at syntax.Span, a, b plan.Number) plan.Number {
+	return plan.NewIf(at, a, b, plan.NewConst(at, 0))
+}
+
+// orFail returns then if cond holds, and otherwise raises fault.
+func (c *checker) orFail(cond plan.Number, fault *syntax.Error, then plan.Number) plan.Number {
+	holds := cond.About()
+	switch {
+	case holds.Value.Min == 1 && holds.Rolls.Max == 0 && !holds.MayFail:
+		return then
+	case holds.Value.Max == 0:
+		c.certain(fault)
+	}
+	return plan.NewIf(fault.Span, cond, then, newFail(fault))
+}
+
+// hide adds a step that works out v once, unless that needs no work, and returns what to mention instead.
+func (c *checker) hide(at syntax.Span, v value) state {
+	if variable := plan.Reads(v.node); variable != nil {
+		return state{variable, v}
+	}
+	return c.copied(at, v)
+}
+
+// copied is hide where later steps may change the names that v reads.
+func (c *checker) copied(at syntax.Span, v value) state {
+	if is[*plan.Const](v.node) {
+		return state{value: v}
+	}
+	variable := plan.HiddenVar(at, v.node, v.storedKind())
+	c.add(&plan.Bind{Var: variable, Value: v.node}, at)
+	return state{variable, v}
 }

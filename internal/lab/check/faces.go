@@ -3,21 +3,20 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"math/big"
 	"slices"
+	"strings"
 
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// constantRange checks first..last, or first alone if last is nil.
+// constantRange checks first..last.
 func (c *checker) constantRange(first, last syntax.Expr, what string) (plan.Range, error) {
 	low, err := c.constant(first, what)
-	if last == nil {
-		return plan.Only(low), err
-	}
 	high, highErr := c.constant(last, what)
 	if err = cmp.Or(err, highErr); err == nil && low > high {
-		err = backwards(first.Where().To(last.Where()), plan.Numeric, plan.Range{Min: low, Max: high})
+		err = backwards(first.To(last), plan.Numeric, plan.Range{Min: low, Max: high})
 	}
 	return plan.Range{Min: low, Max: high}, err
 }
@@ -37,14 +36,6 @@ type faceList struct {
 	varying []weighted // in place of faces, if any weight is not constant
 }
 
-func itemPlaces(items []syntax.FaceItem) []syntax.Span {
-	spans := make([]syntax.Span, len(items))
-	for i, item := range items {
-		spans[i] = item.First.Where().To(cmp.Or(item.Weight, item.Last, item.First).Where())
-	}
-	return spans
-}
-
 func (c *checker) faces(x *syntax.Faces) value {
 	places := itemPlaces(x.Items)
 	refuseDecimalCommas(places)
@@ -58,7 +49,7 @@ func (c *checker) faces(x *syntax.Faces) value {
 	)
 	all := value{anyKind: true}
 	for i, item := range x.Items {
-		at, part := places[i], c.faceItem(item)
+		at, part := places[i].Where(), c.faceItem(item)
 		switch {
 		case all.mixes(part):
 			panic(mixture(at, all, part))
@@ -115,12 +106,12 @@ func (c *checker) faceItem(item syntax.FaceItem) value {
 	case bracketed && fixed && (v.kind == plan.Word || v.anyKind):
 		return value{list: &faceList{faces: plan.Uniform(plan.Range{}), shows: []plan.Faces{words}}, kind: plan.Word}
 	case bracketed:
-		panic(item.First.Where().Errorf("a face in square brackets can show only words, and they must be constant").
+		panic(item.First.Errorf("a face in square brackets can show only words, and they must be constant").
 			WithHint(`Write it as: 2d{[], ["hit"], ["hit", "surge"]}. To pool dice, leave out the braces.`))
 	case fixed && v.kind == plan.Card:
 		return value{list: &faceList{faces: words}, kind: plan.Card}
 	case v.isPool() && (fixed || !v.isNumeric()):
-		panic(item.First.Where().Errorf("faces must be constant, but this is %s", v.describe()).
+		panic(item.First.Errorf("faces must be constant, but this is %s", v.describe()).
 			WithHint(`A list to roll is written in braces, and never changes: coin = {"heads", "tails"}. To take from a pool, write draw(1, p).`))
 	}
 	v = c.single(item.First.Where(), v)
@@ -174,4 +165,196 @@ func mixture(at syntax.Span, earlier, later value) *syntax.Error {
 
 func tooManyFaces(at syntax.Span) error {
 	return at.Errorf("this passes the limit of 1,000,000 sides or bag entries")
+}
+
+// A weighted is one item of a list in braces.
+type weighted struct {
+	at     syntax.Span
+	list   *faceList
+	weight state // of each face
+}
+
+// weigh returns the list of items whose weights are all constant.
+func (c *checker) weigh(x *syntax.Faces, items []weighted, scale int64) *faceList {
+	var parts []*faceList
+	var sum int64
+	for _, item := range items {
+		weight, _ := item.weight.value.fixed()
+		if weight.Num < 0 {
+			return &faceList{fault: item.weight.value.node.About().Span.Errorf("a weight cannot be negative, but this one is %s", weight).
+				WithHint("A face that never comes up has a weight of 0.")}
+		}
+		copies, counted := plan.Mul.Apply(weight.Num, scale/weight.Den)
+		part := &faceList{shows: item.list.shows}
+		for _, run := range item.list.faces {
+			if c.expand(item.at); run.Wider(plan.MaxSides) {
+				c.refuse(tooManyFaces(x.Span))
+			}
+			each, fits := plan.Mul.Apply(run.Weight, copies)
+			runWeight, multiplied := plan.Mul.Apply(run.Max-run.Min+1, each)
+			more, added := plan.Add.Apply(sum, runWeight)
+			if !counted || !fits || !multiplied || !added {
+				c.refuse(plan.Overflow(x.Span))
+			}
+			if sum = more; each > 0 {
+				part.faces = append(part.faces, plan.Run{Range: run.Range, Weight: each})
+			}
+		}
+		parts = append(parts, part)
+	}
+	switch {
+	case inPercent(items) && sum != scale:
+		return &faceList{fault: unbalanced(x, plan.NewFraction(sum, scale))}
+	case sum == 0:
+		return &faceList{fault: x.Errorf("all of these weights are 0, so no face can come up").WithHint("Give at least one a positive weight.")}
+	}
+	list := joinLists(parts)
+	list.scale = scale
+	return list
+}
+
+// refuseWeightFirst refuses {70%: "red", 30%: "blue"}.
+func refuseWeightFirst(x *syntax.Faces) {
+	fault := x.Errorf("a face comes first, and its weight after the colon").WithHint(`Write it as: d{"red": 70%%, "blue": 30%%}`)
+	for _, item := range x.Items {
+		if word, ok := item.Weight.(*syntax.Word); ok {
+			fault.WithEdit(item.First.To(word), "%s: %s", word.Text(), item.First.Text())
+		}
+	}
+	if fault.Guesses != nil {
+		panic(fault)
+	}
+}
+
+func inPercent(items []weighted) bool {
+	return slices.ContainsFunc(items, func(item weighted) bool { return item.weight.value.percent })
+}
+
+// unbalanced is the fault of percentages that add up to sum.
+func unbalanced(x *syntax.Faces, sum plan.Fraction) *syntax.Error {
+	percent := func(share *big.Rat) string {
+		share.Mul(share, big.NewRat(100, 1))
+		if places, exact := share.FloatPrec(); exact {
+			return share.FloatString(places) + "%"
+		}
+		return share.RatString() + "%"
+	}
+	fault := x.Errorf("these percentages add up to %s, and not to 100%%", percent(sum.Rat())).
+		WithHint("Make them add up, or leave out the %% signs to have them count only in proportion.")
+	for _, item := range x.Items {
+		if share, ok := item.Weight.(*syntax.Decimal); ok && share.Percent && item.Last != nil && sum.Num > sum.Den {
+			first, _ := item.First.(*syntax.Number)
+			if last, ok := item.Last.(*syntax.Number); ok && first != nil {
+				return fault.MayMean("A weight is for each face of its range. To share it among them:").
+					WithEdit(share.After(), " / %d", last.Value-first.Value+1)
+			}
+		}
+	}
+	if last := x.Items[len(x.Items)-1]; sum.Num < sum.Den && last.Weight != nil {
+		rest, other := percent(plan.Fraction{Num: sum.Den - sum.Num, Den: sum.Den}.Rat()), "0"
+		if _, word := last.First.(*syntax.Word); word {
+			other = `"other"`
+		}
+		fault.MayMean("If the other %s is something else:", rest).WithEdit(last.Weight.After(), ", %s: %s", other, rest)
+	}
+	fault.MayMean("If they count only in proportion:")
+	for _, item := range x.Items {
+		if share, ok := item.Weight.(*syntax.Decimal); ok && share.Percent {
+			fault.WithEdit(share, "%s", strings.TrimRight(share.Text(), "%％"))
+		}
+	}
+	return fault
+}
+
+// rollVarying returns count dice whose weights are not constant. Each picks an item by a roll
+// from 1 to the total weight, and then one of that item's faces.
+func (c *checker) rollVarying(x *syntax.Dice, count plan.Number, v value) plan.Node {
+	at, items := x.Span, v.list.varying
+	one := count.About().Value == plan.Only(1) && count.About().Rolls.Max == 0
+	dice := c.let(at, func() value {
+		count := c.hide(x.Count.Where(), value{node: count})
+		sum, least := state{value: integer(at, 0)}, value{}
+		var upTo []state // the weight of each item and those before it
+		for i, item := range items {
+			weight := c.rescaled(at, item.weight.at(item.at), plan.Scaled(v.list.scale))
+			weight.kind = plan.Numeric
+			each := c.hide(weight.node.About().Span, weight)
+			if all := c.timesWhole(at, each, state{value: integer(at, item.list.faces.Total())}); i == 0 {
+				sum, least = c.hide(at, all), each.at(at)
+			} else {
+				sum, least = c.hide(at, c.arithmetic(at, plan.Add, sum.at(at), all)), c.arithmetic(at, plan.Min, least, each.at(at))
+			}
+			upTo = append(upTo, sum)
+		}
+		enough := c.compare(at, plan.Gt, sum.at(at), integer(at, 0))
+		fault := x.Sides.Errorf("these weights can be negative, or all 0").WithHint("Roll only where one is positive, and none is negative.")
+		if inPercent(items) {
+			enough = c.compare(at, plan.Eq, sum.at(at), integer(at, v.list.scale))
+			fault = x.Sides.Errorf("these percentages can be negative, or not add up to 100%%").WithHint("Write the last as 100%% minus the others.")
+		}
+		sound := both(at, c.compare(at, plan.Ge, least, integer(at, 0)), enough)
+		sides := c.hide(at, value{node: c.orFail(sound, fault, sum.at(at).number())})
+
+		face := c.let(at, func() value {
+			roll := state{value: c.plainDie(at, sides.at(at))}
+			if len(items) != 2 {
+				roll = c.hide(at, roll.value)
+			}
+			var pick func(first, end int) plan.Number
+			pick = func(first, end int) plan.Number {
+				if middle := (first + end) / 2; middle > first {
+					return plan.NewIf(at, c.compare(at, plan.Le, roll.at(at), upTo[middle-1].at(at)), pick(first, middle), pick(middle, end))
+				}
+				if faces := items[first].list.faces; faces.Range().Wider(1) {
+					return c.oneRoll(items[first].at, v.kind, faces)
+				}
+				return plan.NewConst(at, items[first].list.faces[0].Min)
+			}
+			return v.holding(pick(0, len(items)))
+		})
+		if one {
+			return face
+		}
+		return v.holding(c.timesPool(at, count.at(x.Count.Where()).number(), face.number()))
+	})
+	return dice.entriesAt(at)
+}
+
+// varyingBag returns the pool in which each face of the items stands as often as its weight says.
+func (c *checker) varyingBag(at syntax.Span, items []weighted) plan.Pool {
+	bag := &plan.Merge{}
+	for _, item := range items {
+		where := item.weight.value.node.About().Span
+		copies := c.let(where, func() value {
+			n := c.hide(where, item.weight.at(where))
+			fault := where.Errorf("a weight cannot be negative, but this one can be").WithHint("To treat a negative n as none, write max(0, n).")
+			return value{node: c.orFail(c.compare(where, plan.Ge, n.at(where), integer(where, 0)), fault, n.at(where).number())}
+		})
+		turns := c.interval(item.at, plan.NewConst(at, 1), copies.number()).pool()
+		bag.Parts = append(bag.Parts, mapEntries(item.at, turns, func(func() plan.Number) plan.Pool { return plan.NewList(item.at, item.list.faces) }))
+	}
+	bag.Span = at
+	bag.Derive()
+	return bag
+}
+
+// namedList returns the list v with its weights worked out, so that a name can stand for it.
+func (c *checker) namedList(name *syntax.Name, v value) value {
+	c.certain(v.list.fault)
+	list := *v.list
+	list.varying = nil
+	for _, item := range v.list.varying {
+		weight := item.weight.at(item.weight.value.node.About().Span)
+		plan.Inspect(weight.node, func(part any) bool {
+			if read := plan.Reads(part); read != nil && read.Changes && !read.Hidden && c.scope.call == nil {
+				panic(item.at.Errorf("%s changes, so this list could keep its weights or follow them", read.Name).
+					WithHint("To follow them, make it a function, %[1]s() = {…}, and roll d{%[1]s()}. To keep them, use a name that does not change.", name.Short()))
+			}
+			return true
+		})
+		item.weight = c.copied(item.at, weight)
+		list.varying = append(list.varying, item)
+	}
+	v.list = &list
+	return v
 }

@@ -76,41 +76,8 @@ func (c *checker) refuseScale(at syntax.Span) {
 		MayMean("Nothing is rounded unless you say so. To keep two decimal places:").WithEdit(at, "%s", rounded))
 }
 
-// numeric returns v where any number is wanted.
-func (c *checker) numeric(at syntax.Span, v value) value {
-	if v = c.single(at, v); v.kind == plan.Word {
-		panic(at.Errorf("a number is needed here, but this is a word").
-			WithHint("Only == and != work on words. To give each a number, write: lookup(x, %q: 1, else: 0)", c.someWord(v.node)))
-	}
-	return v
-}
-
 // operand checks x, which may be any number, even one with a rolled divisor.
 func (c *checker) operand(x syntax.Expr) value { return c.numeric(x.Where(), c.unsettled(x)) }
-
-// asNumber returns v where a whole number is wanted.
-func (c *checker) asNumber(at syntax.Span, v value) plan.Number {
-	if v = c.numeric(at, v); v.scale() == 1 {
-		return v.node.(plan.Number)
-	}
-	f, fixed := v.fixed()
-	fault := at.Errorf("a whole number is needed here, but this can be a fraction")
-	if fixed {
-		fault = at.Errorf("a whole number is needed here, but this is %s", f)
-	}
-	inside := at
-	if text := at.Text(); text[0] == '(' && at.End < len(at.Source.Text) && at.Source.Text[at.End] == 'd' ||
-		text[0] == '(' && at.Start > 0 && at.Source.Text[at.Start-1] == 'd' {
-		inside.Start, inside.End = at.Start+1, at.End-1 // dice keep their brackets
-	}
-	fault = fault.WithHint("Round it with floor(…), ceil(…) or round(…).").
-		MayMean("To round down:").WithEdit(inside, "floor(%s)", inside.Text()).
-		MayMean("To round up:").WithEdit(inside, "ceil(%s)", inside.Text())
-	if !fixed {
-		panic(fault)
-	}
-	return c.fail(fault)
-}
 
 // rescaled returns v, a number or a pool, as that kind holds it. The caller knows that nothing is lost.
 func (c *checker) rescaled(at syntax.Span, v value, kind plan.Kind) value {
@@ -129,18 +96,18 @@ func (c *checker) rescaled(at syntax.Span, v value, kind plan.Kind) value {
 	}
 	from := v.kind
 	v.kind, v.anyKind = kind, false
-	pool, isPool := v.pool()
+	pool := v.pool()
 	pick, isPick := pool.(*plan.PoolIf)
 	switch faces, fixed := plan.FixedEntries(v.node); {
-	case !isPool:
-		v.node = convert(v.node.(plan.Number))
+	case pool == nil:
+		v.node = convert(v.number())
 	case fixed && factor.Den == 1:
 		v.node = plan.NewList(pool.About().Span, c.spread(at, faces, factor.Num))
 	case pool.AboutPool().Size == plan.Only(1) && !isPick:
 		v.node = plan.NewEntry(pool.About().Span, convert(totalOf(pool)))
 	case isPick:
 		side := func(side plan.Pool) plan.Pool {
-			return c.rescaled(at, value{node: side, kind: from}, kind).node.(plan.Pool)
+			return c.rescaled(at, value{node: side, kind: from}, kind).pool()
 		}
 		c.guardedIf(true, func() { v.node = plan.NewPoolIf(pick.Span, pick.Cond, side(pick.Then), side(pick.Else)) })
 	default:
@@ -194,9 +161,7 @@ func picksConstant(n plan.Number) bool {
 	if let, ok := n.(*plan.Let); ok {
 		return let.Func == "" && picksConstant(let.Value)
 	}
-	_, isConst := n.(*plan.Const)
-	_, fails := n.(*plan.Fail)
-	return isConst || fails
+	return is[*plan.Const](n) || is[*plan.Fail](n)
 }
 
 // eachConstant returns n, which picks a constant, with something else in the place of each.
@@ -224,7 +189,7 @@ func (c *checker) alike(at syntax.Span, v, w value) (value, value) {
 
 // compare returns the yes/no `v op w`, of two single values that do not mix.
 func (c *checker) compare(at syntax.Span, op plan.Op, v, w value) plan.Number {
-	return c.arithmetic(at, op, v, w).node.(plan.Number)
+	return c.arithmetic(at, op, v, w).number()
 }
 
 // arithmetic returns `v op w`, for single values. A division rounds as op says.
@@ -236,7 +201,7 @@ func (c *checker) arithmetic(at syntax.Span, op plan.Op, v, w value) value {
 		return c.product(at, v, w)
 	}
 	v, w = c.alike(at, v, w)
-	n := c.binary(at, op, v.node.(plan.Number), w.node.(plan.Number))
+	n := c.binary(at, op, v.number(), w.number())
 	switch {
 	case op.Compares():
 		return value{node: n, kind: plan.YesNo}
@@ -268,7 +233,7 @@ func (c *checker) product(at syntax.Span, v, w value) value {
 	if !fits {
 		c.refuseScale(at)
 	}
-	return scaled(c.binary(at, plan.Mul, v.node.(plan.Number), w.node.(plan.Number)), scale)
+	return scaled(c.binary(at, plan.Mul, v.number(), w.number()), scale)
 }
 
 // factored returns n as something times a constant, which is 1 if n is no such product.
@@ -286,13 +251,12 @@ func factored(n plan.Node) (rest plan.Number, factor int64) {
 
 // signed returns the negative or the size of v.
 func (c *checker) signed(at syntax.Span, op plan.Op, v value) value {
-	return value{node: c.unary(at, op, v.node.(plan.Number)), kind: plan.Scaled(v.scale()), over: v.over}
+	return value{node: c.unary(at, op, v.number()), kind: plan.Scaled(v.scale()), over: v.over}
 }
 
 // rounding checks floor, ceil or round, with or without a number of decimal places.
 func (c *checker) rounding(f *function, x *syntax.Call) value {
-	division, _ := syntax.Unparen(x.Args[0]).(*syntax.Binary)
-	if len(x.Args) == 1 && division != nil && division.Op == "/" {
+	if division := syntax.Operation(syntax.Unparen(x.Args[0]), "/"); division != nil && len(x.Args) == 1 {
 		return c.arithmetic(x.Span, f.op, c.operand(division.X), c.operand(division.Y))
 	}
 	rounded := func(v value) value {
@@ -306,26 +270,26 @@ func (c *checker) rounding(f *function, x *syntax.Call) value {
 		return rounded(v)
 	}
 	const mostPlaces = 18
-	refuseDecimalComma(x.Args[0].Where(), x.Args[1].Where())
+	refuseDecimalComma(x.Args[0], x.Args[1])
 	places, err := c.constant(x.Args[1], "the decimal places")
 	if err == nil && (places < -mostPlaces || places > mostPlaces) {
-		err = x.Args[1].Where().Errorf("%s can keep at most %d decimal places", f.name, mostPlaces)
+		err = x.Args[1].Errorf("%s can keep at most %d decimal places", f.name, mostPlaces)
 	}
 	if err != nil {
 		return value{node: c.fail(err)}
 	}
 	unit := plan.Fraction{Num: int64(math.Pow10(int(max(0, -places)))), Den: int64(math.Pow10(int(max(0, places))))}
 	// The scale is that of the places even where a coarser would do, so that a loop which rounds settles at once.
-	units := rounded(c.divided(x.Span, v, fraction(x.Span, unit))).node.(plan.Number)
+	units := rounded(c.divided(x.Span, v, fraction(x.Span, unit))).number()
 	return scaled(c.multiple(units, unit.Num), unit.Den)
 }
 
 // tested returns the pool v and a bound at one scale, for testing each entry by `entry op bound`.
 // A finer bound is rounded to the pool's scale, so that the pool keeps its dice and its order.
 func (c *checker) tested(at syntax.Span, v value, op plan.Op, bound value) (plan.Pool, plan.Number) {
-	pool := v.node.(plan.Pool)
+	pool := v.pool()
 	if v.scale()%bound.scale() == 0 {
-		return pool, c.rescaled(at, bound, v.kind).node.(plan.Number)
+		return pool, c.rescaled(at, bound, v.kind).number()
 	}
 	return pool, c.let(at, func() value {
 		units := c.hide(at, c.product(at, bound, integer(at, v.scale())))
@@ -337,6 +301,6 @@ func (c *checker) tested(at syntax.Span, v value, op plan.Op, bound value) (plan
 			return rounded(plan.FloorDiv)
 		}
 		noEntry := plan.NewConst(at, max(math.MinInt64+1, pool.AboutPool().Face.Min)-1)
-		return value{node: plan.NewIf(at, c.compare(at, plan.Eq, rounded(plan.FloorDiv), units.at(at)), rounded(plan.FloorDiv).node.(plan.Number), noEntry)}
-	}).node.(plan.Number)
+		return value{node: plan.NewIf(at, c.compare(at, plan.Eq, rounded(plan.FloorDiv), units.at(at)), rounded(plan.FloorDiv).number(), noEntry)}
+	}).number()
 }

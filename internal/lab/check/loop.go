@@ -42,15 +42,14 @@ func (s *scope) carry(named *slot, v value) {
 	}
 	old := head.assumed[named]
 	wide := old.with(v)
-	pool, isPool := v.pool()
-	switch before, wasPool := old.pool(); {
-	case wasPool && isPool:
-		facts := widenPool(before.AboutPool(), pool.AboutPool(), wide.kind)
+	switch {
+	case old.isPool() && v.isPool():
+		facts := widenPool(old.pool().AboutPool(), v.pool().AboutPool(), wide.kind)
 		if old.scale() != wide.scale() || v.scale() != wide.scale() {
 			facts = plan.NewPoolFacts(facts.Span, facts.Size, plan.Everything)
 		}
 		wide.node = &plan.PoolRef{PoolFacts: facts}
-	case wasPool:
+	case old.isPool():
 		wide = value{node: v.node, kind: value{kind: old.storedKind(), anyKind: old.anyKind}.with(v).kind, totalled: v.totalled}
 	}
 	head.assumed[named] = wide
@@ -61,7 +60,7 @@ func sameAssumption(a, b value) bool {
 	if a.isPool() != b.isPool() || a.kind != b.kind || a.anyKind != b.anyKind || a.totalled != b.totalled {
 		return false
 	}
-	return !a.isPool() || *a.node.(plan.Pool).AboutPool() == *b.node.(plan.Pool).AboutPool()
+	return !a.isPool() || *a.pool().AboutPool() == *b.pool().AboutPool()
 }
 
 // widenPool returns old if it allows the pool given, and otherwise takes each bound that is passed as far as it can go.
@@ -86,7 +85,7 @@ func widenPool(old, given *plan.PoolFacts, kind plan.Kind) plan.PoolFacts {
 
 // atHead returns the widest value that is like v.
 func (c *checker) atHead(at syntax.Span, v value) value {
-	if pool, ok := v.pool(); ok {
+	if pool := v.pool(); pool != nil {
 		facts := plan.NewPoolFacts(at, pool.AboutPool().Size, pool.AboutPool().Face)
 		facts.Ordered = pool.AboutPool().Ordered
 		v.node = &plan.PoolRef{PoolFacts: facts}
@@ -106,22 +105,20 @@ func (c *checker) repeat(s *syntax.Repeat) {
 	switch {
 	case s.Count != nil:
 		loop.Count = c.passes(s.Count)
-		loop.Pass = &plan.Var{Name: "pass", Span: s.Span, Hidden: true}
-		loop.Passes = &plan.Var{Name: "passes", Span: s.Span, Hidden: true}
 	case s.Until == nil && !s.Stops:
 		panic(s.Errorf("this loop has no stop, so it can never end").
 			WithHint("Say how often, as in repeat 3 { … }, or when to end: repeat until x >= 10 { … }, or if x >= 10 { stop }."))
 	}
 
 	c.loop(loop, s.Until, s.Body, func() {})
-	if s.Until != nil && !s.Stops && !c.guarded && loop.Until.About().Value.Max == 0 && !loop.Until.About().MayFail {
-		c.refuse(loop.NeverEnds(""))
+	if s.Until != nil && !s.Stops && neverHolds(loop.Until) {
+		c.certain(loop.NeverEnds(""))
 	}
 }
 
 // loop checks the test and the body of a loop, and adds it. Each pass begins with what start adds.
 func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block, start func()) {
-	head, before := &loopHead{assumed: map[*slot]value{}}, map[*slot]state{}
+	head, before := &loopHead{assumed: map[*slot]value{}, refines: loop.Span}, map[*slot]state{}
 	for key := range c.lastGiven[block] {
 		for _, named := range c.scope.own(key).parts() {
 			if named.variable != nil {
@@ -147,6 +144,7 @@ func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block
 	most, compounds := int64(math.MaxInt64), false
 	if loop.Count != nil {
 		most = loop.Count.About().Value.Max
+		loop.Pass, loop.Passes = &plan.Var{Name: "pass", Span: loop.Span, Hidden: true}, &plan.Var{Name: "passes", Span: loop.Span, Hidden: true}
 	}
 	for round := int64(1); round == 1 || head.widened; round++ {
 		c.steps, head.widened = c.steps[:steps], false
@@ -174,8 +172,7 @@ func (c *checker) loop(loop *plan.Repeat, until syntax.Expr, block *syntax.Block
 	}
 
 	stops := slices.ContainsFunc(loop.Body, plan.MayStop)
-	_, fixed := loop.Count.(*plan.Const)
-	if compounds && fixed && !stops && !plan.Contains(loop, plan.IsChoice) {
+	if compounds && is[*plan.Const](loop.Count) && !stops && !plan.Contains(loop, plan.IsChoice) {
 		c.steps = c.steps[:steps]
 		c.unroll(most, before, pass)
 		return
@@ -238,15 +235,12 @@ func (c *checker) unroll(passes int64, before map[*slot]state, pass func() ([]pl
 func (c *checker) passes(x syntax.Expr) plan.Number {
 	v := c.expr(x)
 	if v.isYesNo() {
-		panic(x.Where().Errorf("repeat needs a number of passes, but this is a yes/no").
+		panic(x.Errorf("repeat needs a number of passes, but this is a yes/no").
 			WithHint("To go on until something holds, write: repeat until x >= 10 { … }"))
 	}
-	count := c.asNumber(x.Where(), v)
-	if constant, ok := count.(*plan.Const); ok {
-		c.limitRolls(x.Where(), constant.N)
-		if err := plan.CheckCount(count, constant.N); err != nil {
-			return c.fail(err)
-		}
+	count := c.count(x, v)
+	if err := vetCount(&plan.Facts{}, count); err != nil {
+		return c.fail(err)
 	}
 	return count
 }
@@ -269,51 +263,4 @@ func (c *checker) enter(at syntax.Span, named *slot, before state, head *loopHea
 	head.assumed[named] = assumed
 	c.scope.set(named, state{variable, assumed})
 	c.scope.carry(named, assumed)
-}
-
-func (c *checker) until(s *syntax.Until) {
-	old := c.before(s.Name)
-	body := c.repeated(s.Span, s.Body)
-	until := &plan.Until{Span: s.Span, Body: body.node.(plan.Number)}
-	facts := plan.NewPoolFacts(s.Span, plan.Range{Min: 1, Max: plan.MaxRolls}, until.Body.About().Value)
-	facts.Ordered = true
-	rolls := value{node: &plan.PoolRef{PoolFacts: facts}, kind: body.kind}
-
-	// The rolls get a Var of their own if the name is in use, since the body may read its old value.
-	until.Var = newVar(s.Name, rolls)
-	test := newScope(c.scope)
-	test.declare(s.Name).state = state{until.Var, rolls}
-	terms := c.diceTerms
-	c.apart(test, func() { c.inRepeater(s.Span, func() { until.Cond = c.yesNo(s.Cond, "until") }) })
-	if c.diceTerms > terms {
-		panic(s.Cond.Where().Errorf("the condition of until cannot roll dice").
-			WithHint("Test the rolls so far, as in last(%[1]s) == 6 or %[1]s >= 20, or name the other dice on a line above.",
-				s.Name.Short()))
-	}
-	if stops := until.Cond.About(); stops.Value.Max == 0 && !stops.MayFail && !c.guarded {
-		c.refuse(s.Cond.Where().
-			Errorf("this loop would never stop: its condition cannot hold within the limit of 1,000,000 rolls").
-			WithHint("Test for something that the rolls can reach."))
-	}
-	c.diceTerms++
-	c.add(until, s.Span)
-	if c.scope.own(s.Name.Key) != nil {
-		c.give(s.Name, old, state{until.Var, rolls}.at(s.Name.Span), s.Span)
-	} else {
-		c.target(s.Name, old).state = state{until.Var, rolls}
-	}
-}
-
-// repeated checks the body of a `times` or an `until`.
-func (c *checker) repeated(at syntax.Span, x syntax.Expr) (body value) {
-	c.inRepeater(at, func() { body = c.singleOf(x) })
-	return body
-}
-
-// inRepeater runs check on code that a `times`, an `until` or a `[… for …]` works out again and again.
-func (c *checker) inRepeater(at syntax.Span, check func()) {
-	repeater, inLoop := c.repeater, c.inLoop
-	c.repeater, c.inLoop = &at, true
-	check()
-	c.repeater, c.inLoop = repeater, inLoop
 }

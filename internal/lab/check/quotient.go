@@ -17,19 +17,6 @@ type divisor struct {
 	at    syntax.Span // of the whole division
 }
 
-// aside returns the steps that check adds, for an expression to run.
-func (c *checker) aside(check func()) []plan.Step { return c.apart(newScope(c.scope), check) }
-
-// let returns the value that check gives, after the steps that it adds.
-func (c *checker) let(at syntax.Span, check func() value) (v value) {
-	steps := c.aside(func() { v = check() })
-	if v.over != nil {
-		v.over = &divisor{append(steps, v.over.steps...), v.over.node, at}
-		return v
-	}
-	return v.holding(plan.NewLet(at, steps, v.node, ""))
-}
-
 // open adds the steps that work out v's numerator and divisor, so that each can be mentioned again and again.
 func (c *checker) open(at syntax.Span, v value) (top, bottom state) {
 	over := v.over
@@ -51,9 +38,8 @@ func (c *checker) timesWhole(at syntax.Span, a, b state) value {
 // divided returns v / w, exactly.
 func (c *checker) divided(at syntax.Span, v, w value) value {
 	f, fixed := w.fixed()
-	_, fails := w.node.(*plan.Fail)
 	switch size, fits := plan.Abs.Apply(f.Num, 0); {
-	case fails || fixed && f.Num == 0:
+	case is[*plan.Fail](w.node) || fixed && f.Num == 0:
 		return c.arithmetic(at, plan.FloorDiv, v, w) // for its fault
 	case fixed && fits:
 		return c.arithmetic(at, plan.Mul, v, fraction(at, plan.Fraction{Num: f.Den * (f.Num / size), Den: size}))
@@ -73,7 +59,7 @@ func (c *checker) divided(at syntax.Span, v, w value) value {
 			top = c.product(at, top, value{node: plan.NewIf(at, negative, plan.NewConst(at, -1), plan.NewConst(at, 1))})
 		}
 		if b.variable != nil {
-			size = c.binary(where, plan.Mul, size, b.at(at).node.(plan.Number))
+			size = c.binary(where, plan.Mul, size, b.at(at).number())
 		}
 		top.over = &divisor{node: size}
 		return top
@@ -83,12 +69,11 @@ func (c *checker) divided(at syntax.Span, v, w value) value {
 // positive returns the size of the whole number n, which raises fault if it is 0.
 func (c *checker) positive(n state, fault *syntax.Error) plan.Number {
 	at := fault.Span
-	size := c.orFail(c.compare(at, plan.Ne, n.at(at), integer(at, 0)), fault, func() plan.Number {
-		if n.value.node.About().Value.Min < 0 {
-			return c.unary(at, plan.Abs, n.at(at).node.(plan.Number))
-		}
-		return n.at(at).node.(plan.Number)
-	})
+	size := n.at(at).number()
+	if size.About().Value.Min < 0 {
+		size = c.unary(at, plan.Abs, size)
+	}
+	size = c.orFail(c.compare(at, plan.Ne, n.at(at), integer(at, 0)), fault, size)
 	size.About().Value = size.About().Value.Clamp(1, plan.Everything.Max)
 	return size
 }
@@ -105,7 +90,7 @@ func (c *checker) ofQuotients(at syntax.Span, op plan.Op, v, w value) value {
 			result = c.arithmetic(at, op, c.timesWhole(at, a, q), c.timesWhole(at, p, b))
 		}
 		if !op.Compares() && (!op.Divides() || op == plan.Mod) {
-			result.over = &divisor{node: c.timesWhole(at, b, q).node.(plan.Number)}
+			result.over = &divisor{node: c.timesWhole(at, b, q).number()}
 		}
 		return result
 	})
@@ -155,8 +140,8 @@ func (c *checker) settled(v value) value {
 	}
 	return c.let(at, func() value {
 		top, bottom := c.open(at, v)
-		units := c.binary(at, plan.FloorDiv, plan.NewConst(at, scale/v.scale()), bottom.at(at).node.(plan.Number))
-		return scaled(c.binary(at, plan.Mul, top.at(at).node.(plan.Number), units), scale)
+		units := c.binary(at, plan.FloorDiv, plan.NewConst(at, scale/v.scale()), bottom.at(at).number())
+		return scaled(c.binary(at, plan.Mul, top.at(at).number(), units), scale)
 	})
 }
 
@@ -178,13 +163,12 @@ func (c *checker) asked(x syntax.Expr) value {
 			WithHint("Round it, as in round(a / b, 6).")
 		apply := func(op plan.Op, v, w value) value { return c.arithmetic(at, op, v, w) }
 		unit := func() value { return integer(at, plan.QuotientScale) }
-		held := c.orFail(c.compare(at, plan.Le, below.at(at), integer(at, plan.MaxDivisor)), fault, func() plan.Number {
-			// The whole part goes apart, so that only the quotient need be small and not the numerator.
-			wholes, rest := apply(plan.FloorDiv, top.at(at), below.at(at)), apply(plan.Mod, top.at(at), below.at(at))
-			parts := apply(plan.FloorDiv, apply(plan.Mul, rest, unit()), below.at(at))
-			parts.node.About().Value = plan.Range{Max: plan.QuotientScale - 1}
-			return apply(plan.Add, apply(plan.Mul, wholes, unit()), parts).node.(plan.Number)
-		})
+		// The whole part goes apart, so that only the quotient need be small and not the numerator.
+		wholes, rest := apply(plan.FloorDiv, top.at(at), below.at(at)), apply(plan.Mod, top.at(at), below.at(at))
+		parts := apply(plan.FloorDiv, apply(plan.Mul, rest, unit()), below.at(at))
+		parts.node.About().Value = plan.Range{Max: plan.QuotientScale - 1}
+		held := apply(plan.Add, apply(plan.Mul, wholes, unit()), parts).number()
+		held = c.orFail(c.compare(at, plan.Le, below.at(at), integer(at, plan.MaxDivisor)), fault, held)
 		return value{node: held, kind: plan.Quotient}
 	})
 }
@@ -192,12 +176,12 @@ func (c *checker) asked(x syntax.Expr) value {
 // average checks `average(pool)`.
 func (c *checker) average(f *function, x *syntax.Call) value {
 	v := c.poolFor(f, x.Args[0], false, false)
-	if size := v.node.(plan.Pool).AboutPool().Size; size.Min == size.Max && size.Min > 0 {
+	if size := v.pool().AboutPool().Size; size.Min == size.Max && size.Min > 0 {
 		return c.divided(x.Span, c.single(x.Span, v), integer(x.Span, size.Min))
 	}
 	return c.let(x.Span, func() value {
 		pool := c.hide(x.Args[0].Where(), v)
-		size := c.hide(x.Span, value{node: plan.NewStat(x.Span, plan.Size, pool.at(x.Span).node.(plan.Pool), nil)})
+		size := c.hide(x.Span, value{node: plan.NewStat(x.Span, plan.Size, pool.at(x.Span).pool(), nil)})
 		sum := c.single(x.Span, pool.at(x.Span))
 		sum.over = &divisor{node: c.positive(size, x.Errorf("this pool is empty, so it has no average").
 			WithHint("Guard it, as in: if size(p) == 0 then 0 else average(p)"))}

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -15,19 +16,23 @@ import (
 // Rollers disagree about notation, so each suffixed term is said in words.
 // A reading depends on the text alone, and so holds for every row.
 
-// notes gathers what is learnt of all rows, without repeats.
-type notes struct {
-	Info
-	readings []string
-	read     map[string]bool // the terms of readings, in small letters
-	allRead  bool            // a whole row has been checked
+// readings gathers those of a program, without repeats.
+type readings struct {
+	all  []string
+	seen map[string]bool // their terms, in small letters
+}
+
+func (r *readings) add(term, reading string) {
+	if key := strings.ToLower(term); !r.seen[key] {
+		r.seen[key], r.all = true, append(r.all, term+": "+reading)
+	}
 }
 
 func (c *checker) readDice(x *syntax.Dice) {
-	if !c.firstMention(x.Span, x.Suffixes) {
+	if c.readings == nil || len(x.Suffixes) == 0 {
 		return
 	}
-	count, die := x.Count.Where().Plain(), "d"+x.Sides.Where().Plain()
+	count, die := x.Count.Plain(), "d"+x.Sides.Plain()
 	if literal, ok := x.Count.(*syntax.Number); ok {
 		count = inWords(literal.Value)
 	}
@@ -41,43 +46,20 @@ func (c *checker) readDice(x *syntax.Dice) {
 }
 
 func (c *checker) readList(x *syntax.List) {
-	if !c.firstMention(x.Span, x.Suffixes) {
+	if c.readings == nil || len(x.Suffixes) == 0 {
 		return
 	}
 	var items []string
 	for _, item := range x.Items {
-		items = append(items, item.Where().Plain())
+		items = append(items, item.Plain())
 	}
 	c.read(x.Span, "pool "+english.WordSeries(items, "and"), x.Suffixes, plan.Everything)
 }
 
-// firstMention reports whether a term needs a reading that it does not have yet.
-func (c *checker) firstMention(term syntax.Span, suffixes []syntax.Suffix) bool {
-	if c.notes == nil || c.notes.allRead || len(suffixes) == 0 {
-		return false
-	}
-	key := strings.ToLower(term.Plain())
-	if c.notes.read[key] {
-		return false
-	}
-	c.notes.read[key] = true
-	return true
-}
-
-// note adds a reading of a term that has no suffix.
-func (c *checker) note(term, reading string) {
-	if key := strings.ToLower(term); c.notes != nil && !c.notes.read[key] {
-		c.notes.read[key], c.notes.readings = true, append(c.notes.readings, term+": "+reading)
-	}
-}
-
 // readDraw says that the draws of a loop are independent, where a reader might take them to empty one bag.
-func (c *checker) readDraw(x *syntax.Call) {
-	switch syntax.Unparen(x.Args[1]).(type) {
-	case *syntax.Name, *syntax.Faces:
-		if c.inLoop {
-			c.note("draw from "+x.Args[1].Where().Short(), "each draw puts back what it took; to leave it out of later ones, use deal")
-		}
+func (c *checker) readDraw(bag syntax.Expr) {
+	if x := syntax.Unparen(bag); c.readings != nil && c.inLoop && (is[*syntax.Name](x) || is[*syntax.Faces](x)) {
+		c.readings.add("draw from "+bag.Short(), "each draw puts back what it took; to leave it out of later ones, use deal")
 	}
 }
 
@@ -89,44 +71,37 @@ func (c *checker) read(term syntax.Span, first string, suffixes []syntax.Suffix,
 			faces = plan.Everything
 		}
 	}
-	c.notes.readings = append(c.notes.readings, term.Plain()+": "+strings.Join(steps, ", "))
+	c.readings.add(term.Plain(), strings.Join(steps, ", "))
 }
 
 func suffixInWords(suffix syntax.Suffix, faces plan.Range) string {
 	matching, many := "its highest face", ""
-	if suffix.Tests != nil {
-		matching = matchInWords(newMatch(suffix.Tests), faces, suffix.Kind.Rerolls())
-	} else if faces.Max < math.MaxInt64 {
+	switch {
+	case suffix.Kind.Rerolls():
+		matching = matchInWords(newMatch(suffix.Tests), faces, "and")
+	case suffix.Tests != nil:
+		matching = matchInWords(newMatch(suffix.Tests), faces, "or")
+	case faces.Max < math.MaxInt64:
 		matching = strconv.FormatInt(faces.Max, 10)
 	}
 	if suffix.N != 1 {
 		many = " " + inWords(suffix.N)
 	}
-	switch suffix.Kind {
-	case syntax.KeepHighest:
-		return "keep the highest" + many
-	case syntax.KeepLowest:
-		return "keep the lowest" + many
-	case syntax.DropHighest:
-		return "drop the highest" + many
-	case syntax.DropLowest:
-		return "drop the lowest" + many
-	case syntax.RerollOnce:
-		return "reroll " + matching + " once"
-	case syntax.RerollAlways:
-		return "reroll " + matching + " until none is left"
-	case syntax.Explode:
-		return "add another die whenever one shows " + matching
-	case syntax.Compound:
-		return "roll again and add to the same die whenever it shows " + matching
-	case syntax.CountMatches:
-		return "count the dice that show " + matching
-	}
-	panic(fmt.Sprintf("check: unknown suffix %d", suffix.Kind))
+	return [...]string{
+		syntax.KeepHighest:  "keep the highest" + many,
+		syntax.KeepLowest:   "keep the lowest" + many,
+		syntax.DropHighest:  "drop the highest" + many,
+		syntax.DropLowest:   "drop the lowest" + many,
+		syntax.RerollOnce:   "reroll " + matching + " once",
+		syntax.RerollAlways: "reroll " + matching + " until none is left",
+		syntax.Explode:      "add another die whenever one shows " + matching,
+		syntax.Compound:     "roll again and add to the same die whenever it shows " + matching,
+		syntax.CountMatches: "count the dice that show " + matching,
+	}[suffix.Kind]
 }
 
-// matchInWords names the faces that match: as "1 and 2" if all of them are meant, else as "1 or 2".
-func matchInWords(match plan.Match, faces plan.Range, all bool) string {
+// matchInWords names the faces that match, as "1 and 2" or "1 or 2".
+func matchInWords(match plan.Match, faces plan.Range, conjunction string) string {
 	const mostListed = 3
 	var parts []string
 	for _, r := range match {
@@ -148,14 +123,7 @@ func matchInWords(match plan.Match, faces plan.Range, all bool) string {
 			parts = append(parts, fmt.Sprintf("%d to %d", r.Min, r.Max))
 		}
 	}
-	switch {
-	case len(parts) == 0:
-		return "no face"
-	case all:
-		return english.WordSeries(parts, "and")
-	default:
-		return english.WordSeries(parts, "or")
-	}
+	return cmp.Or(english.WordSeries(parts, conjunction), "no face")
 }
 
 func inWords(n int64) string {

@@ -37,10 +37,10 @@ func (c *checker) rowNamed(name *syntax.Name, at syntax.Expr, gives bool) *row {
 }
 
 func noPlaces(name *syntax.Name, at syntax.Expr, named *slot, gives bool) *syntax.Error {
-	whole, place := name.To(at.Where()), at.Where().Text()
+	whole, place := name.To(at), at.Text()
 	whole.End += strings.IndexByte(whole.Source.Text[whole.End:], ']') + 1
-	pool, isPool := named.value.pool()
-	if !isPool {
+	pool := named.value.pool()
+	if pool == nil {
 		return whole.Errorf("%s is %s, and only a row has places", name.Short(), named.value.describe()).
 			WithHint("Make a row by giving all its places, as in: at[1..6] = 0")
 	}
@@ -51,7 +51,7 @@ func noPlaces(name *syntax.Name, at syntax.Expr, named *slot, gives bool) *synta
 		first, place = 0, "1"
 	}
 	if size := pool.AboutPool().Size; size.Min == size.Max && size.Min > 1 && strings.Count(pool.About().Span.Text(), ",") == int(size.Min)-1 {
-		fault = fault.MayMean("A row has places, in the order written:").WithEdit(named.name.After(), "[%d..%d]", first, first+size.Min-1)
+		fault.MayMean("A row has places, in the order written:").WithEdit(named.name.After(), "[%d..%d]", first, first+size.Min-1)
 	}
 	if gives {
 		return fault
@@ -86,9 +86,9 @@ func (c *checker) rowPool(at syntax.Span, r *row, places plan.Range) value {
 	for place := range plan.Uniform(places).All() {
 		c.expand(at)
 		v := c.current(r.slot(place), at)
-		parts = append(parts, v.holding(plan.NewEntry(at, v.node.(plan.Number))))
+		parts = append(parts, v.holding(plan.NewEntry(at, v.number())))
 	}
-	merge, v := c.merged(at, parts, slices.Repeat([]syntax.Span{at}, len(parts)))
+	merge, v := c.merged(at, parts, slices.Repeat([]syntax.Expr{at}, len(parts)))
 	return v.holding(merge)
 }
 
@@ -171,7 +171,6 @@ func (c *checker) place(name *syntax.Name, r *row, x syntax.Expr) state {
 
 // givePlaces checks `row[place] = x` or `row[first..last] = x`, or the same with += or -=.
 func (c *checker) givePlaces(s *syntax.Binding) {
-	c.before(s.Name)
 	x, change := s.X, s.Sign.Plain() != "="
 	stretch, several := s.At.(*syntax.Range)
 	if c.scope.own(s.Name.Key) == nil && several && !change {
@@ -190,7 +189,7 @@ func (c *checker) givePlaces(s *syntax.Binding) {
 		named := r.slot(place)
 		if change {
 			sum := s.X.(*syntax.Binary)
-			v = c.arithmetic(sum.Span, operator(sum.Op), c.numeric(s.Name.Span, c.current(named, s.Name.Span)), c.numeric(x.Where(), v))
+			v = c.arithmetic(sum.Span, Operator(sum.Op), c.numeric(s.Name.Span, c.current(named, s.Name.Span)), c.numeric(x.Where(), v))
 		}
 		c.assign(named, &syntax.Name{Span: s.Name.Span, Key: named.name.Key}, v, x.Where())
 	}
@@ -224,7 +223,8 @@ func (c *checker) newRow(s *syntax.Binding, stretch *syntax.Range) {
 		c.refuse(stretch.Errorf("this passes the limit of 1,000 places in a row"))
 	}
 	values := c.placeValues(s, s.X, r.places)
-	whole := c.target(s.Name, prior(len(c.outsideReads)))
+	c.outsideReads = nil // a row is always new
+	whole := c.target(s.Name)
 	whole.row = r
 	for i, v := range values {
 		named := c.scope.declare(&syntax.Name{Span: s.Name.Span, Key: fmt.Sprintf("%s[%d]", s.Name.Key, r.places.Min+int64(i))})
@@ -246,13 +246,13 @@ func (c *checker) placeValues(s *syntax.Binding, x syntax.Expr, places plan.Rang
 	}
 	terms, at := c.diceTerms, x.Where()
 	v := c.expr(x)
-	if pool, ok := v.pool(); v.list != nil || ok && pool.AboutPool().Size != plan.Only(1) && c.diceTerms == terms {
+	if pool := v.pool(); v.list != nil || pool != nil && pool.AboutPool().Size != plan.Only(1) && c.diceTerms == terms {
 		panic(at.Errorf("these %d places need one value for all, or one each in square brackets", n).
 			WithHint("Write it as at[1..3] = 0, or as at[1..3] = [5, 3, 2]."))
 	}
 	if c.diceTerms > terms && n > 1 {
 		head := syntax.Span{Source: at.Source, Start: s.Name.Start, End: at.End}
-		name, sign, stretch := s.Name.Text(), s.Sign.Plain(), s.At.Where().Text()
+		name, sign, stretch := s.Name.Text(), s.Sign.Plain(), s.At.Text()
 		each := fmt.Sprintf("for place in %s { %s[place] %s %s }", stretch, name, sign, at.Text())
 		if c.scope.own(s.Name.Key) == nil {
 			each = fmt.Sprintf("%s[%s] = 0; %s", name, stretch, each)

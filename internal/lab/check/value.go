@@ -1,9 +1,11 @@
 package check
 
 import (
+	"cmp"
+	"strings"
+
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
-	"strings"
 )
 
 // A value is a checked expression.
@@ -24,15 +26,21 @@ type value struct {
 	exploded *syntax.Span // a `!` that may have added dice to the pool
 }
 
-func (v value) pool() (plan.Pool, bool) {
-	pool, ok := v.node.(plan.Pool)
-	return pool, ok
-}
-
-func (v value) isPool() bool {
-	_, ok := v.node.(plan.Pool)
+func is[T any](item any) bool {
+	_, ok := item.(T)
 	return ok
 }
+
+// number returns the node of a single value.
+func (v value) number() plan.Number { return v.node.(plan.Number) }
+
+// pool returns the node of a pool, or nil if v is none.
+func (v value) pool() plan.Pool {
+	pool, _ := v.node.(plan.Pool)
+	return pool
+}
+
+func (v value) isPool() bool { return is[plan.Pool](v.node) }
 
 func (v value) isYesNo() bool { return v.kind == plan.YesNo && v.list == nil && !v.isPool() }
 
@@ -87,10 +95,7 @@ func (v value) with(w value) value {
 	case !w.anyKind && v.kind != w.kind:
 		v.kind = commonKind(v.kind, w.kind)
 	}
-	v.totalled = v.totalled || w.totalled
-	if v.exploded == nil {
-		v.exploded = w.exploded
-	}
+	v.totalled, v.exploded = v.totalled || w.totalled, cmp.Or(v.exploded, w.exploded)
 	return v
 }
 
@@ -100,15 +105,23 @@ func (v value) holding(node plan.Node) value {
 	return v.noted()
 }
 
+// anyIn returns a node that stands only for its range, until [state.at] makes it a mention of a Var.
+func anyIn(values plan.Range) plan.Number { return &plan.Ref{Facts: plan.Facts{Value: values}} }
+
+// anyEntry stands for an entry of the pool v.
+func (v value) anyEntry() value {
+	return value{node: anyIn(v.pool().AboutPool().Face), kind: v.storedKind(), anyKind: v.anyKind}
+}
+
 // single returns v where one number, yes/no or word is wanted. A pool of numbers is
 // its total, and a pool that always holds one word is that word.
 func (c *checker) single(at syntax.Span, v value) value {
 	if v.list != nil {
 		panic(notAValue(at))
 	}
-	pool, ok := v.pool()
+	pool := v.pool()
 	switch {
-	case !ok:
+	case pool == nil:
 		return v
 	case v.kind == plan.Card:
 		panic(at.Errorf("cards have no single value").
@@ -121,8 +134,8 @@ func (c *checker) single(at syntax.Span, v value) value {
 	if list, ok := pool.(*plan.List); ok && v.kind == plan.Word {
 		return value{node: plan.NewConst(list.Span, list.Face.Min), kind: plan.Word}
 	}
-	if c.notes != nil {
-		c.notes.Totalled[at] = true
+	if c.info != nil {
+		c.info.Totalled[at] = true
 	}
 	return value{node: totalOf(pool), kind: v.storedKind(), anyKind: v.anyKind}.noted()
 }
@@ -147,35 +160,30 @@ func picks(pool plan.Pool) bool {
 	if let, ok := pool.(*plan.PoolLet); ok {
 		return picks(let.Value)
 	}
-	_, ok := pool.(*plan.PoolIf)
-	return ok
+	return is[*plan.PoolIf](pool)
 }
 
 // entriesAt returns v as a pool, which for a single value has one entry.
 func (v value) entriesAt(at syntax.Span) plan.Pool {
-	if pool, ok := v.pool(); ok {
+	if pool := v.pool(); pool != nil {
 		return pool
 	}
-	entry := plan.NewEntry(at, v.node.(plan.Number))
+	entry := plan.NewEntry(at, v.number())
 	entry.Kind = v.kind
 	return entry
 }
 
 // inBraces returns the text of a list as it stands after a d.
-func inBraces(list syntax.Span) string {
-	if text := list.Short(); text[0] != '{' {
-		return "{" + text + "}"
+func inBraces(list string) string {
+	if strings.HasPrefix(list, "{") || strings.HasPrefix(list, "｛") {
+		return list
 	}
-	return list.Short()
+	return "{" + list + "}"
 }
 
 func notAValue(at syntax.Span) *syntax.Error {
-	die := "d" + at.Text()
-	if !strings.HasPrefix(at.Plain(), "{") {
-		die = "d{" + at.Text() + "}"
-	}
-	return at.Errorf("a list of faces is not a value by itself").MayMean("To roll it here:").WithEdit(at, "%s", die).
-		WithHint("Roll it, as in d%s, or draw from it, as in draw(2, %s). To pool dice, use square brackets: [d6, d8]", inBraces(at), at.Short())
+	return at.Errorf("a list of faces is not a value by itself").MayMean("To roll it here:").WithEdit(at, "d%s", inBraces(at.Text())).
+		WithHint("Roll it, as in d%s, or draw from it, as in draw(2, %s). To pool dice, use square brackets: [d6, d8]", inBraces(at.Short()), at.Short())
 }
 
 // asPool returns v, with a list turned into the pool of its entries.
@@ -186,10 +194,10 @@ func (c *checker) asPool(at syntax.Span, v value) value {
 	case list.fault != nil:
 		return v.holding(c.failPool(at, list.fault))
 	case list.shows != nil:
-		panic(at.Errorf("a list whose faces are in square brackets can only be rolled").WithHint("Roll it, as in: 2d%s", inBraces(at)))
+		panic(at.Errorf("a list whose faces are in square brackets can only be rolled").WithHint("Roll it, as in: 2d%s", inBraces(at.Short())))
 	case list.scale > 1:
 		panic(at.Errorf("these weights are not whole numbers of copies, so this list can only be rolled").
-			WithHint("Roll it, as in: d%s", inBraces(at)))
+			WithHint("Roll it, as in: d%s", inBraces(at.Short())))
 	case list.varying != nil:
 		return v.holding(c.varyingBag(at, list.varying))
 	case list.faces.Total() > plan.MaxSides:
@@ -213,5 +221,38 @@ func (c *checker) asEntries(x syntax.Expr, v value) value {
 	if word, ok := v.node.(*plan.Const); ok && v.kind == plan.Word {
 		return v.holding(plan.NewList(at, plan.Uniform(word.Value)))
 	}
-	return v.holding(plan.NewEntry(at, v.node.(plan.Number)))
+	return v.holding(plan.NewEntry(at, v.number()))
+}
+
+// numeric returns v where any number is wanted.
+func (c *checker) numeric(at syntax.Span, v value) value {
+	if v = c.single(at, v); v.kind == plan.Word {
+		panic(at.Errorf("a number is needed here, but this is a word").
+			WithHint("Only == and != work on words. To give each a number, write: lookup(x, %q: 1, else: 0)", c.someWord(v.node)))
+	}
+	return v
+}
+
+// asNumber returns v where a whole number is wanted.
+func (c *checker) asNumber(at syntax.Span, v value) plan.Number {
+	if v = c.numeric(at, v); v.scale() == 1 {
+		return v.number()
+	}
+	f, fixed := v.fixed()
+	fault := at.Errorf("a whole number is needed here, but this can be a fraction")
+	if fixed {
+		fault = at.Errorf("a whole number is needed here, but this is %s", f)
+	}
+	inside := at
+	if text := at.Text(); text[0] == '(' && at.End < len(at.Source.Text) && at.Source.Text[at.End] == 'd' ||
+		text[0] == '(' && at.Start > 0 && at.Source.Text[at.Start-1] == 'd' {
+		inside.Start, inside.End = at.Start+1, at.End-1 // dice keep their brackets
+	}
+	fault.WithHint("Round it with floor(…), ceil(…) or round(…).").
+		MayMean("To round down:").WithEdit(inside, "floor(%s)", inside.Text()).
+		MayMean("To round up:").WithEdit(inside, "ceil(%s)", inside.Text())
+	if !fixed {
+		panic(fault)
+	}
+	return c.fail(fault)
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -47,18 +46,20 @@ func pythonRules() []rule {
 
 const lineOrTestEnd = `( *(?:[;#){}]|then\b|and\b|or\b|$))`
 
-var (
-	plainTest = regexp.MustCompile(`^(\w+) *([<>]=?|[=!]=) *(\w+)$`)
-	opposites = map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
-)
+// plainTest matches a comparison of two names or numbers.
+const plainTest = `^(\w+) *([<>]=?|[=!]=) *(\w+)$`
+
+func opposite(sign string) string {
+	return map[string]string{"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}[sign]
+}
 
 // whileLoop returns the head of a loop that runs while cond holds.
 func whileLoop(cond string) string {
 	if matches(`^\(?(true|1)\)?$`, cond) {
 		return "repeat"
 	}
-	if g := plainTest.FindStringSubmatch(cond); g != nil {
-		return fmt.Sprintf("repeat until %s %s %s", g[1], opposites[g[2]], g[3])
+	if g := groups(plainTest, cond); g != nil {
+		return fmt.Sprintf("repeat until %s %s %s", g[1], opposite(g[2]), g[3])
 	}
 	return "repeat until not (" + cond + ")"
 }
@@ -90,10 +91,10 @@ func pythonCall(line string, at int) (string, bool) {
 
 // builtIn returns what stands for a call of one of Python's functions, or "".
 func builtIn(name string, args []string) string {
-	if g := plainTest.FindStringSubmatch(strings.Join(args, ",")); g != nil && name == "any" {
+	if g := groups(plainTest, strings.Join(args, ",")); g != nil && name == "any" {
 		return fmt.Sprintf("(count(%s, %s %s) > 0)", g[1], g[2], g[3])
 	} else if g != nil && name == "all" {
-		return fmt.Sprintf("(count(%s, %s %s) == 0)", g[1], opposites[g[2]], g[3])
+		return fmt.Sprintf("(count(%s, %s %s) == 0)", g[1], opposite(g[2]), g[3])
 	}
 	switch fmt.Sprint(name, "/", len(args)) {
 	case "binomial/2":
@@ -146,7 +147,7 @@ func lessOne(x string) string {
 	if n, err := strconv.Atoi(x); err == nil {
 		return strconv.Itoa(n - 1)
 	}
-	if g := regexp.MustCompile(`^(\w+) *\+ *1$`).FindStringSubmatch(x); g != nil {
+	if g := groups(`^(\w+) *\+ *1$`, x); g != nil {
 		return g[1]
 	}
 	return "(" + x + " - 1)"
@@ -191,7 +192,7 @@ func arguments(line string, open int) (args []string, end int) {
 
 // pythonIndex reads a fault such as p[0], where p is plain dice, as one die by its place in the order rolled.
 func pythonIndex(fault syntax.Span) (guess syntax.Guess, ok bool) {
-	g := regexp.MustCompile(`^(\w+)\[-?\d+\]$`).FindStringSubmatch(fault.Text())
+	g := groups(`^(\w+)\[-?\d+\]$`, fault.Text())
 	if g == nil {
 		return guess, false
 	}
@@ -235,13 +236,11 @@ func pythonIndex(fault syntax.Span) (guess syntax.Guess, ok bool) {
 	return guess, len(dice) <= count
 }
 
-var blockHead = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\s*)(if|elif|else|for|while|def)\b *([^#]*?) *:(\s*(?:#.*)?)$`)
-})
+const blockHead = `^(\s*)(if|elif|else|for|while|def)\b *([^#]*?) *:(\s*(?:#.*)?)$`
 
 // pythonBlocks puts braces round all the indented blocks of a program, if the fault is at the head of one.
 func pythonBlocks(fault syntax.Span) (syntax.Edit, bool) {
-	if !blockHead().MatchString(fault.WholeLine().Text()) {
+	if groups(blockHead, fault.WholeLine().Text()) == nil {
 		return syntax.Edit{}, false
 	}
 	lines, ok := braced(strings.Split(strings.ReplaceAll(fault.Source.Text, "\r\n", "\n"), "\n"))
@@ -250,7 +249,7 @@ func pythonBlocks(fault syntax.Span) (syntax.Edit, bool) {
 
 func braced(lines []string) (out []string, ok bool) {
 	for len(lines) > 0 {
-		head := blockHead().FindStringSubmatch(lines[0])
+		head := groups(blockHead, lines[0])
 		if head == nil {
 			out, lines = append(out, lines[0]), lines[1:]
 			continue
@@ -287,7 +286,7 @@ func pythonHead(keyword, rest, body string) string {
 	case "while":
 		return whileLoop(rest)
 	case "for":
-		g := regexp.MustCompile(`^(\w+) +in +range\(([^,]*)\)$`).FindStringSubmatch(rest)
+		g := groups(`^(\w+) +in +range\(([^,]*)\)$`, rest)
 		if g != nil && !matches(`\b`+g[1]+`\b`, body) {
 			return "repeat " + operand(g[2])
 		}

@@ -8,9 +8,8 @@ import (
 )
 
 // drawnTwice refuses a question that depends on a draw from a named bag and a later draw or deal, outside any loop.
-func (p *program) drawnTwice(node syntax.Node) {
-	question, ok := node.(*syntax.Question)
-	if !ok || len(p.calls["draw"]) < 1 || len(p.calls["draw"])+len(p.calls["deal"]) < 2 {
+func (p *program) drawnTwice(question *syntax.Question) {
+	if len(p.calls["draw"]) < 1 || len(p.calls["draw"])+len(p.calls["deal"]) < 2 {
 		return
 	}
 	roots := []syntax.Node{question}
@@ -100,18 +99,18 @@ func (p *program) secondDraw(second *syntax.Call, draws []*syntax.Call) *syntax.
 		p.above(fault, start, deck+" = "+bag.Text())
 	}
 	for i, draw := range draws {
-		deal := "deal(" + draw.Args[0].Where().Text() + ", " + deck + ")"
+		deal := "deal(" + draw.Args[0].Text() + ", " + deck + ")"
 		if !is[*syntax.Binding](p.parents[draw]) {
 			name := p.nthName(i)
 			p.above(fault, draw, name+" = "+deal)
 			deal = name
 		}
-		fault.WithEdit(draw.Span, "%s", deal)
+		fault.WithEdit(draw, "%s", deal)
 	}
 	fault.MayMean("To put it back, draw from a copy:")
 	for i, draw := range draws {
 		if !isDeal(draw) && (i > 0 || dealt) {
-			fault.WithEdit(draw.Args[1].Where(), "[%s]", draw.Args[1].Where().Text())
+			fault.WithEdit(draw.Args[1], "[%s]", draw.Args[1].Text())
 		}
 	}
 	return fault
@@ -145,8 +144,8 @@ func (p *program) aceInStraight(x *syntax.Call) {
 	high := "[rank for rank in " + arg.Text() + "]"
 	switch {
 	case syntax.Unparen(x.Args[0]) == ranks:
-		fault.WithEdit(arg, "%s", ranks.Args[0].Where().Text())
-		high = "[rank for rank, suit in " + ranks.Args[0].Where().Text() + "]"
+		fault.WithEdit(arg, "%s", ranks.Args[0].Text())
+		high = "[rank for rank, suit in " + ranks.Args[0].Text() + "]"
 	case isName && p.resolve(x.Args[0]) == ranks && len(p.symbols[hand].givers) == 1:
 		fault.WithEdit(arg, "%s", hand.Text())
 	default:
@@ -184,9 +183,9 @@ func (p *program) aceAsOne(one *syntax.Number) {
 	}
 	fault := one.Errorf("no card has the rank 1: an ace is 14")
 	if low == nil {
-		panic(fault.WithEdit(one.Span, "14"))
+		panic(fault.WithEdit(one, "14"))
 	}
-	panic(fault.MayMean("With the ace:").WithEdit(low.Span, "{14, 2..%s}", low.Last.Where().Text()).MayMean("Without it:").WithEdit(one.Span, "2"))
+	panic(fault.MayMean("With the ace:").WithEdit(low, "{14, 2..%s}", low.Last.Text()).MayMean("Without it:").WithEdit(one, "2"))
 }
 
 // isRank reports whether x is the rank of a card, or a pool of them.
@@ -209,20 +208,20 @@ func (p *program) sameDraw(x *syntax.Binary) {
 	if operation(x, "==", "!=") == nil || p.term(x.X).Size.Min < 2 {
 		return
 	}
-	left, right, size := x.X.Where().Text(), x.Y.Where().Text(), p.term(x.X).Size
-	fault := x.Errorf("this would compare the total of %s", x.X.Where().Short())
+	left, right, size := x.X.Text(), x.Y.Text(), p.term(x.X).Size
+	fault := x.Errorf("this would compare the total of %s", x.X.Short())
 	switch rank, constant := p.constant(x.Y); {
 	case builtIn(p.resolve(x.X), "draw") != nil && builtIn(p.resolve(x.Y), "draw") != nil && size == p.term(x.Y).Size:
 		fault.MayMean("For the same entries, in any order:")
 		if size.Min == size.Max {
-			fault.WithEdit(x.Span, "size(common(%s, %s)) %s %d", left, right, x.Op, size.Min)
+			fault.WithEdit(x, "size(common(%s, %s)) %s %d", left, right, x.Op, size.Min)
 		} else {
-			fault.WithEdit(x.Span, "size(without(%s, %s)) %s 0", left, right, x.Op)
+			fault.WithEdit(x, "size(without(%s, %s)) %s 0", left, right, x.Op)
 		}
 	case p.ranksIn(x.X) != nil && constant && rank <= 14:
-		fault.MayMean("For a card of that rank:").WithEdit(x.Span, "%s %s %s", right, membership[x.Op], left)
+		fault.MayMean("For a card of that rank:").WithEdit(x, "%s %s %s", right, membership[x.Op], left)
 	default:
 		return
 	}
-	panic(fault.MayMean("For the total:").WithEdit(x.X.Where(), "sum(%s)", left))
+	panic(fault.MayMean("For the total:").WithEdit(x.X, "sum(%s)", left))
 }

@@ -23,11 +23,11 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 		if is[*syntax.Range](item) || p.term(item).Size.Min > 1 && !is[*syntax.Dice](p.resolve(item)) {
 			return
 		}
-		if text := item.Where().Text(); !slices.Contains(words, `"`+text+`"`) {
+		if text := item.Text(); !slices.Contains(words, `"`+text+`"`) {
 			words, arms = append(words, `"`+text+`"`), append(arms, fmt.Sprintf(`"%s": %[1]s`, text))
 		}
 		if p.term(item).Size.Min > 1 {
-			handfuls = append(handfuls, syntax.Edit{Span: item.Where(), Text: "sum(" + item.Where().Text() + ")"})
+			handfuls = append(handfuls, syntax.Edit{Span: item.Where(), Text: "sum(" + item.Text() + ")"})
 		}
 	}
 	unrolled := p.term(list).Rolls && len(words) > 1
@@ -37,7 +37,7 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 	fault := list.Errorf("this offers each single die, after all are rolled")
 	if unrolled && s.Cond == nil && s.Seen == nil && s.SameTime == nil {
 		pick := p.newName("pick")
-		fault.MayMean("To choose first, and then roll:").WithEdit(s.Name.Span, "%s", pick).WithEdit(list.Span,
+		fault.MayMean("To choose first, and then roll:").WithEdit(s.Name, "%s", pick).WithEdit(list,
 			"{%s}%s%s = lookup(%s, %s)", strings.Join(words, ", "), separator(p.place(s)), s.Name.Text(), pick, strings.Join(arms, ", "))
 	}
 	if len(handfuls) > 0 {
@@ -45,9 +45,9 @@ func (p *program) choiceOfDice(s *syntax.Choice) {
 		if unrolled {
 			totals = "[" + totals + "]"
 		}
-		fault.MayMean("To choose among the totals that were rolled:").WithEdit(list.Span, "%s", totals)
+		fault.MayMean("To choose among the totals that were rolled:").WithEdit(list, "%s", totals)
 	}
-	panic(fault.MayMean("To choose among the dice that were rolled:").WithEdit(list.Span, "[%s]", list.Text()))
+	panic(fault.MayMean("To choose among the dice that were rolled:").WithEdit(list, "[%s]", list.Text()))
 }
 
 // settledBet refuses a bet on a roll that is made above it, as in flip = d2; stake = choose …; if flip == 1 ….
@@ -81,10 +81,10 @@ func (p *program) settledBet(s *syntax.Binding) {
 		}
 	}
 	fault := s.Name.Errorf("%s is rolled before a choice and tested on line %d, so say whom it is seen by", s.Name.Short(), mentions[0].Line())
-	fault.MayMean("It is in plain view.").WithEdit(s.X.Where().After(), " seen by %s", map[bool]string{false: "player", true: "both"}[p.opposed])
+	fault.MayMean("It is in plain view.").WithEdit(s.X.After(), " seen by %s", map[bool]string{false: "player", true: "both"}[p.opposed])
 	fault.MayMean("Nobody sees it, as in a bet.")
 	for _, step := range steps {
-		fault.WithEdit(step.X.Where().After(), " seen by nobody")
+		fault.WithEdit(step.X.After(), " seen by nobody")
 	}
 	panic(fault)
 }

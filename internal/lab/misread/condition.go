@@ -1,8 +1,10 @@
 package misread
 
 import (
+	"cmp"
 	"slices"
 
+	"example.com/fluke/internal/lab/check"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -21,7 +23,6 @@ type test struct {
 var (
 	mirrored = map[string]string{"==": "==", "!=": "!=", "<": ">", "<=": ">=", ">": "<", ">=": "<=", "in": "==", "not in": "!="}
 	negated  = map[string]string{"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
-	ops      = map[string]plan.Op{"==": plan.Eq, "<": plan.Lt, "<=": plan.Le, ">": plan.Gt, ">=": plan.Ge}
 )
 
 func (t test) not() test {
@@ -59,7 +60,7 @@ func (p *program) newTest(subject syntax.Expr, op string, against syntax.Expr) t
 			break
 		}
 		n, constant := p.constant(bonus)
-		t.subject, t.modifier = syntax.Unparen(rest), x.Op+spelling(bonus.Where())+t.modifier
+		t.subject, t.modifier = syntax.Unparen(rest), x.Op+spelling(bonus)+t.modifier
 		t.known = t.known && constant && x.Op != "%"
 		shift += map[string]int64{"+": -n, "-": n}[x.Op]
 	}
@@ -71,7 +72,7 @@ func (p *program) newTest(subject syntax.Expr, op string, against syntax.Expr) t
 		t.known = t.known && firstKnown && lastKnown && (term.Kind == plan.Numeric || term.Kind == plan.Word)
 		values, some := plan.Range{Min: first + shift, Max: last + shift}, true
 		if op != "==" && op != "!=" {
-			values, some = ops[op].Passing(first + shift)
+			values, some = check.Operator(op).Passing(first + shift)
 		}
 		if values = values.Intersect(term.Value); some && values.Min <= values.Max {
 			runs = append(runs, plan.Run{Range: values, Weight: 1})
@@ -96,10 +97,7 @@ func (p *program) bounds(x syntax.Expr) (stretches [][2]syntax.Expr) {
 		return stretches
 	case *syntax.Faces:
 		for _, item := range x.Items {
-			if item.Last == nil {
-				item.Last = item.First
-			}
-			stretches = append(stretches, [2]syntax.Expr{item.First, item.Last})
+			stretches = append(stretches, [2]syntax.Expr{item.First, cmp.Or(item.Last, item.First)})
 		}
 		return stretches
 	}
@@ -121,13 +119,13 @@ func (t test) excludes(u test) bool {
 		return len(t.passing) > 0 && len(u.passing) > 0 && !overlap(t.passing, u.passing)
 	}
 	pair := t.op[:1] + u.op[:1]
-	return pair == "<>" || pair == "><" || pair == "==" && spelling(t.against.Where()) != spelling(u.against.Where())
+	return pair == "<>" || pair == "><" || pair == "==" && spelling(t.against) != spelling(u.against)
 }
 
 // everyPair reports whether holds is true of each test and each one before it.
-func everyPair(tests []test, holds func(earlier, later test) bool) bool {
+func everyPair[T any](tests []T, holds func(earlier, later T) bool) bool {
 	for i, later := range tests[:min(len(tests), mostAlike)] {
-		if slices.ContainsFunc(tests[:i], func(earlier test) bool { return !holds(earlier, later) }) {
+		if slices.ContainsFunc(tests[:i], func(earlier T) bool { return !holds(earlier, later) }) {
 			return false
 		}
 	}
@@ -139,7 +137,7 @@ func (p *program) bySubject(conds []syntax.Expr) (groups [][]test) {
 	index := map[string]int{}
 	for _, cond := range conds {
 		if t, ok := p.test(cond); ok && p.term(t.subject).Rolls {
-			key := spelling(t.subject.Where())
+			key := spelling(t.subject)
 			if _, seen := index[key]; !seen {
 				index[key], groups = len(groups), append(groups, nil)
 			}
@@ -178,15 +176,20 @@ func (p *program) arms(node syntax.Node) (arms []arm) {
 		var a arm
 		switch n := node.(type) {
 		case *syntax.If:
-			a.Span, a.cond = n.Cond.Where().To(n.Then.Where()), n.Cond
+			a.Span, a.cond = n.Cond.To(n.Then), n.Cond
 		case *syntax.Branch:
-			a.Span, a.cond = n.Cond.Where().To(p.place(n.Then)), n.Cond
+			a.Span, a.cond = n.Cond.To(p.place(n.Then)), n.Cond
 		default:
 			return arms
 		}
 		a.test, a.isTest = p.test(a.cond)
 		arms = append(arms, a)
 	}
+}
+
+// isIf reports whether node is an if, with or without blocks.
+func isIf(node syntax.Node) bool {
+	return is[*syntax.If](node) || is[*syntax.Branch](node)
 }
 
 // elseOf returns all that follows the else of an if, where that is one thing.
@@ -202,7 +205,7 @@ func elseOf(node syntax.Node) syntax.Node {
 
 // chain applies the rules for a chain of cases.
 func (p *program) chain(node syntax.Node) {
-	if !is[*syntax.If](node) && !is[*syntax.Branch](node) && builtIn(node, "lookup") == nil {
+	if !isIf(node) && builtIn(node, "lookup") == nil {
 		return
 	}
 	if arms := p.arms(node); len(arms) > 1 {

@@ -35,7 +35,7 @@ func (p *program) idleGiven(given *syntax.Given) {
 		fault.Message += "; to test one roll, give it a name and use that in both"
 	}
 	if fault.MayMean("For separate rolls, leave the given out:"); inline {
-		panic(fault.WithEdit(own.X.Where().After().To(given.Span), ""))
+		panic(fault.WithEdit(own.X.After().To(given), ""))
 	}
 	p.remove(fault, given)
 	panic(fault)
@@ -117,15 +117,6 @@ func (p *program) bearsOn(given *syntax.Given, tested []syntax.Expr, questions [
 	return named && (p.chooses || slices.ContainsFunc(tested, func(x syntax.Expr) bool { return sources[x] }))
 }
 
-func (p *program) inFunction(node syntax.Node) bool {
-	for _, whole := range p.upFrom(node) {
-		if is[*syntax.Function](whole) {
-			return true
-		}
-	}
-	return false
-}
-
 // shareRoll adds the guess that the given and its questions write the same roll, and reports whether they may.
 func (p *program) shareRoll(fault *syntax.Error, given *syntax.Given, tested []syntax.Expr, questions []*syntax.Question) bool {
 	for _, first := range slices.Concat(p.freshRolls(given), tested) {
@@ -136,7 +127,7 @@ func (p *program) shareRoll(fault *syntax.Error, given *syntax.Given, tested []s
 		} else if !within(first.Where(), given.Span) {
 			continue
 		}
-		same := func(x syntax.Expr) bool { return spelling(x.Where()) == spelling(first.Where()) }
+		same := func(x syntax.Expr) bool { return spelling(x) == spelling(first) }
 		for _, question := range questions {
 			if fresh := p.freshRolls(question.X); slices.ContainsFunc(fresh, same) {
 				again = append(again, fresh[slices.IndexFunc(fresh, same)])
@@ -154,7 +145,7 @@ func (p *program) shareRoll(fault *syntax.Error, given *syntax.Given, tested []s
 			fault.MayMean(oneRoll)
 		}
 		for _, x := range again {
-			fault.WithEdit(x.Where(), "%s", name)
+			fault.WithEdit(x, "%s", name)
 		}
 		return true
 	}
@@ -166,13 +157,13 @@ func (p *program) shareRoll(fault *syntax.Error, given *syntax.Given, tested []s
 func (p *program) nameOfRoll(fault *syntax.Error, given *syntax.Given, dice syntax.Expr, questions []*syntax.Question, written bool) string {
 	if written {
 		name := p.newName("roll")
-		p.above(fault.MayMean(oneRoll), given, name+" = "+dice.Where().Text())
+		p.above(fault.MayMean(oneRoll), given, name+" = "+dice.Text())
 		return name
 	}
 	for _, question := range questions {
 		for _, x := range p.rollsIn(question.X) {
 			binding, ok := p.parent(x).(*syntax.Binding)
-			if !ok || p.parents[binding] != p.file.Body || spelling(x.Where()) != spelling(dice.Where()) {
+			if !ok || p.parents[binding] != p.file.Body || spelling(x) != spelling(dice) {
 				continue
 			}
 			if fault.MayMean(oneRoll); x.Where().Start > given.Start {
@@ -200,10 +191,10 @@ func (p *program) rollsSameDie(tested []syntax.Expr, questions []*syntax.Questio
 	sides := map[string]bool{}
 	for _, x := range tested {
 		if dice, ok := x.(*syntax.Dice); ok {
-			sides[spelling(dice.Sides.Where())] = true
+			sides[spelling(dice.Sides)] = true
 		}
 	}
 	return slices.ContainsFunc(questions, func(question *syntax.Question) bool {
-		return slices.ContainsFunc(all[*syntax.Dice](question.X), func(dice *syntax.Dice) bool { return sides[spelling(dice.Sides.Where())] })
+		return slices.ContainsFunc(all[*syntax.Dice](question.X), func(dice *syntax.Dice) bool { return sides[spelling(dice.Sides)] })
 	})
 }

@@ -3,14 +3,11 @@ package misread
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/fluke/internal/lab/syntax"
 )
 
 // These rules are for a written list that stands where a number is wanted, and so would be added up.
-
-var membership = map[string]string{"==": "in", "!=": "not in"}
 
 // writtenList returns the plain list of several values that x is, itself or by a name, or nil.
 func (p *program) writtenList(x syntax.Expr) *syntax.List {
@@ -31,8 +28,7 @@ func (p *program) isListed(x syntax.Expr) bool {
 }
 
 // totalledList refuses 3d6 == [1, 2, 3], d(faces) and the like.
-func (p *program) totalledList(node syntax.Node) {
-	x, _ := node.(syntax.Expr)
+func (p *program) totalledList(x syntax.Expr) {
 	if _, checked := p.Terms[x]; !checked {
 		return
 	}
@@ -55,62 +51,62 @@ func (p *program) totalledList(node syntax.Node) {
 	if !matched && !p.isListed(x) {
 		return
 	}
-	text := x.Where().Text()
-	fault := x.Where().Errorf("a list stands here where one number is wanted")
+	text := x.Text()
+	fault := x.Errorf("a list stands here where one number is wanted")
 	bare, _ := p.parent(x).(*syntax.Test)
 	switch dice, _ := p.parent(x).(*syntax.Dice); {
 	case bare != nil && membership[bare.Op] != "" && builtIn(p.parents[bare], "count") != nil:
 		count := p.parents[bare].(*syntax.Call)
 		if fault.MayMean("For any one of these values:"); bare.Op == "==" {
-			fault.WithEdit(bare.Span, "%s", text)
+			fault.WithEdit(bare, "%s", text)
 		} else {
-			fault.WithEdit(count.Span, "size([%[1]s for %[1]s in %[2]s if %[1]s not in %[3]s])", p.newName("die"), count.Args[0].Where().Text(), text)
+			fault.WithEdit(count, "size([%[1]s for %[1]s in %[2]s if %[1]s not in %[3]s])", p.newName("die"), count.Args[0].Text(), text)
 		}
 	case test != nil && !p.term(other).Fixed:
 		p.compareLists(fault, test, x, other)
 	case dice != nil && dice.Sides == whole:
 		if list := p.writtenList(x); list == x {
-			fault.MayMean("For a die with these faces:").WithEdit(whole.Where(), "{%s}", itemsOf(list).Text())
+			fault.MayMean("For a die with these faces:").WithEdit(whole, "{%s}", itemsOf(list).Text())
 		} else if list != nil {
-			fault.MayMean("For a die with these faces:").WithEdit(whole.Where(), "{%s}", text).WithEdit(list.Span, "{%s}", itemsOf(list).Text())
+			fault.MayMean("For a die with these faces:").WithEdit(whole, "{%s}", text).WithEdit(list, "{%s}", itemsOf(list).Text())
 		}
 	default:
 		if list := p.writtenList(x); list != nil && p.term(list).Fixed {
-			fault.MayMean("For one of them at random:").WithEdit(x.Where(), "d{%s}", itemsOf(list).Text())
+			fault.MayMean("For one of them at random:").WithEdit(x, "d{%s}", itemsOf(list).Text())
 		} else {
-			fault.MayMean("For one of them at random:").WithEdit(x.Where(), "draw(1, %s)", text)
+			fault.MayMean("For one of them at random:").WithEdit(x, "draw(1, %s)", text)
 		}
 	}
-	panic(fault.MayMean("For their total:").WithEdit(x.Where(), "sum(%s)", text))
+	panic(fault.MayMean("For their total:").WithEdit(x, "sum(%s)", text))
 }
 
 // compareLists adds the readings of a test of other against a list.
 func (p *program) compareLists(fault *syntax.Error, test *syntax.Binary, list, other syntax.Expr) {
 	values, pool := p.term(list), p.term(other)
-	size, listText, otherText := values.Size.Max, list.Where().Text(), other.Where().Text()
+	size, listText, otherText := values.Size.Max, list.Text(), other.Text()
 	asDice := pool.Pool && pool.Size.Contains(size) && pool.Face.Min <= values.Face.Max && values.Face.Min <= pool.Face.Max
 	shared := fmt.Sprintf("size(common(%s, %s))", otherText, listText)
 	switch test.Op {
 	case "in", "not in":
-		fault.MayMean("For all of these:").WithEdit(test.Span, "%s %s %d", shared, map[string]string{"in": "==", "not in": "<"}[test.Op], size)
+		fault.MayMean("For all of these:").WithEdit(test, "%s %s %d", shared, map[string]string{"in": "==", "not in": "<"}[test.Op], size)
 	case "==", "!=":
 		switch {
 		case asDice && pool.Size.Min == pool.Size.Max:
-			fault.MayMean("For just these dice, in any order:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
+			fault.MayMean("For just these dice, in any order:").WithEdit(test, "%s %s %d", shared, test.Op, size)
 		case asDice && !pool.Rolls:
 			fault.MayMean("For just these dice, in any order:").
-				WithEdit(test.Span, "size([without(%[1]s, %[2]s), without(%[2]s, %[1]s)]) %[3]s 0", otherText, listText, test.Op)
+				WithEdit(test, "size([without(%[1]s, %[2]s), without(%[2]s, %[1]s)]) %[3]s 0", otherText, listText, test.Op)
 		case pool.Pool && pool.Size.Min > size && values.Face.Max <= pool.Face.Max:
-			fault.MayMean("For dice that include these:").WithEdit(test.Span, "%s %s %d", shared, test.Op, size)
+			fault.MayMean("For dice that include these:").WithEdit(test, "%s %s %d", shared, test.Op, size)
 		}
 		if pool.Value.Min <= values.Face.Max && values.Face.Min <= pool.Value.Max && (!asDice || values.Face.Min >= pool.Value.Min) {
 			fault.MayMean("For any one of these values:").
-				WithEdit(test.Span, "%s %s %s", otherText, membership[test.Op], listText)
+				WithEdit(test, "%s %s %s", otherText, membership[test.Op], listText)
 		}
 	default:
 		if pool.Pool && pool.Size.Min >= size {
-			fault.MayMean("For die against die, highest with highest:").WithEdit(test.Span,
-				"count([a %s b for a, b in pairs(%s, %s)], yes) == %d", test.Op, test.X.Where().Text(), test.Y.Where().Text(), size)
+			fault.MayMean("For die against die, highest with highest:").WithEdit(test,
+				"count([a %s b for a, b in pairs(%s, %s)], yes) == %d", test.Op, test.X.Text(), test.Y.Text(), size)
 		}
 	}
 }
@@ -125,13 +121,13 @@ func (p *program) repeatedList(x *syntax.Binary) {
 		if !ok || len(list.Items) == 0 || len(list.Suffixes) > 0 || is[*syntax.Each](list.Items[0]) {
 			continue
 		}
-		fault, count := x.Errorf("this could repeat the list, or multiply its total").MayMean("For that many, each rolled afresh:"), sides[1].Where().Text()
+		fault, count := x.Errorf("this could repeat the list, or multiply its total").MayMean("For that many, each rolled afresh:"), sides[1].Text()
 		if p.term(list).Size.Max == 1 {
-			fault.WithEdit(x.Span, "times(%s, %s)", count, itemsOf(list).Text())
+			fault.WithEdit(x, "times(%s, %s)", count, itemsOf(list).Text())
 		} else {
-			fault.WithEdit(x.Span, "[%s for %s in 1..%s]", list.Text(), p.newName("i"), count)
+			fault.WithEdit(x, "[%s for %s in 1..%s]", list.Text(), p.newName("i"), count)
 		}
-		panic(fault.MayMean("To multiply the total:").WithEdit(list.Span, "sum(%s)", list.Text()))
+		panic(fault.MayMean("To multiply the total:").WithEdit(list, "sum(%s)", list.Text()))
 	}
 }
 
@@ -153,7 +149,7 @@ func (p *program) equalsBraces(x *syntax.Binary) {
 	if operation(x, "==", "!=") == nil || !is[*syntax.Faces](x.Y) && !is[*syntax.Tuple](x.Y) || is[*syntax.Tuple](x.X) {
 		return
 	}
-	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y.Where(), "[%s]", inside(x.Y.Where()).Text()))
+	panic(x.Errorf("%s compares with one value, but here are several", x.Op).WithEdit(x.Y, "[%s]", inside(x.Y.Where()).Text()))
 }
 
 // equalsWords mends draw(2, bag) == ["red", "red"], and coin == "heads" where coin only lists the words.
@@ -167,18 +163,21 @@ func (p *program) equalsWords(x *syntax.Binary) {
 	if operation(x, "==", "!=") == nil {
 		return
 	}
-	left, right := x.X.Where().Text(), x.Y.Where().Text()
+	left, right := x.X.Text(), x.Y.Text()
 	if list := words(x.X); list != nil && is[*syntax.Word](x.Y) {
-		panic(x.X.Where().Errorf("a list stands here where one word is wanted").
-			MayMean("For one of them at random:").WithEdit(list.Span, "d{%s}", itemsOf(list).Text()).
-			MayMean("To ask whether it is among them:").WithEdit(x.Span, "%s %s %s", right, membership[x.Op], left))
+		panic(x.X.Errorf("a list stands here where one word is wanted").
+			MayMean("For one of them at random:").WithEdit(list, "d{%s}", itemsOf(list).Text()).
+			MayMean("To ask whether it is among them:").WithEdit(x, "%s %s %s", right, membership[x.Op], left))
+	}
+	if last := builtIn(x.X, "last"); last != nil && len(last.Args) == 2 {
+		return // a run of rolls, which has guesses of its own
 	}
 	if list := words(x.Y); list != nil {
-		fault := x.Y.Where().Errorf("a list stands here where one word is wanted")
+		fault := x.Y.Errorf("a list stands here where one word is wanted")
 		if parts := syntax.Parts(p.resolve(x.X)); len(parts) == 2 && p.place(parts[0]).Text() == fmt.Sprint(len(list.Items)) {
-			fault.MayMean("For just these, in any order:").WithEdit(x.Span, "size(common(%s, %s)) %s %d", left, right, x.Op, len(list.Items))
+			fault.MayMean("For just these, in any order:").WithEdit(x, "size(common(%s, %s)) %s %d", left, right, x.Op, len(list.Items))
 		}
-		panic(fault.MayMean("For any one of these:").WithEdit(x.Span, "%s %s %s", left, membership[x.Op], right))
+		panic(fault.MayMean("For any one of these:").WithEdit(x, "%s %s %s", left, membership[x.Op], right))
 	}
 }
 
@@ -187,36 +186,28 @@ func (p *program) bareCounts(x *syntax.Call) {
 	if builtIn(x, "sum") != nil && len(x.Args) == 1 {
 		if test := operation(x.Args[0], comparisons[:6]...); test != nil && is[*syntax.Dice](p.resolve(test.X)) {
 			panic(test.Errorf("this tests a total, which gives one yes or no to add up").
-				MayMean("To count the dice that pass:").WithEdit(x.Span, "count(%s, %s %s)", test.X.Where().Text(), test.Op, test.Y.Where().Text()))
+				MayMean("To count the dice that pass:").WithEdit(x, "count(%s, %s %s)", test.X.Text(), test.Op, test.Y.Text()))
 		}
 	}
 	if builtIn(x, "count") == nil || len(x.Args) < 2 {
 		return
 	}
 	values := x.Args[1:]
-	if either := operation(values[0], "or"); either != nil && len(values) == 1 {
-		values = operands(either)
+	if len(values) == 1 && operation(values[0], "or") != nil {
+		values = operands(values[0], "or")
 	}
-	var texts []string
-	for _, value := range values {
-		if !isLiteral(value) || len(value.Where().Text()) == 3 && is[*syntax.Number](value) {
-			return
-		}
-		texts = append(texts, value.Where().Text())
-	}
-	if at := values[0].Where().To(values[len(values)-1].Where()); len(values) > 1 {
-		panic(at.Errorf("count takes several values in braces").WithEdit(at, "{%s}", strings.Join(texts, ", ")))
+	other := func(x syntax.Expr) bool { return !isLiteral(x) || len(x.Text()) == 3 && is[*syntax.Number](x) } // as in 1,000
+	if at := values[0].To(values[len(values)-1]); len(values) > 1 && !slices.ContainsFunc(values, other) {
+		panic(at.Errorf("count takes several values in braces").WithEdit(at, "{%s}", commas(values)))
 	}
 }
-
-func isLiteral(x syntax.Expr) bool { return is[*syntax.Number](x) || is[*syntax.Word](x) }
 
 // bareAlternatives mends 2d6 == 7 or 11, as it is said.
 func (p *program) bareAlternatives(x *syntax.Binary) {
 	if x.Op != "or" && x.Op != "and" || operation(p.parents[x], x.Op) != nil {
 		return
 	}
-	parts := operands(x)
+	parts := operands(x, x.Op)
 	p.bareSubjects(x, parts)
 	for i, part := range parts {
 		test, end := operation(part, "==", "!="), len(parts)
@@ -226,12 +217,8 @@ func (p *program) bareAlternatives(x *syntax.Binary) {
 		if test == nil || end == i+1 || test.Op == "==" && x.Op == "and" {
 			continue
 		}
-		values := []string{test.Y.Where().Text()}
-		for _, value := range parts[i+1 : end] {
-			values = append(values, value.Where().Text())
-		}
-		panic(parts[i+1].Where().Errorf("%q joins whole tests, but this is only a value", x.Op).WithEdit(test.To(parts[end-1].Where()),
-			"%s %s {%s}", test.X.Where().Text(), membership[test.Op], strings.Join(values, ", ")))
+		panic(parts[i+1].Errorf("%q joins whole tests, but this is only a value", x.Op).WithEdit(test.To(parts[end-1]),
+			"%s %s {%s, %s}", test.X.Text(), membership[test.Op], test.Y.Text(), commas(parts[i+1:end])))
 	}
 }
 
@@ -242,24 +229,9 @@ func (p *program) bareSubjects(x *syntax.Binary, parts []syntax.Expr) {
 	if test == nil || slices.ContainsFunc(subjects, isTest) || is[*syntax.Binding](p.parents[x]) && p.isRegiven(p.parents[x].(*syntax.Binding)) {
 		return
 	}
-	fault := subjects[0].Where().Errorf("%q joins whole tests, but this is only a value", x.Op)
+	fault := subjects[0].Errorf("%q joins whole tests, but this is only a value", x.Op)
 	for _, subject := range subjects {
-		fault.WithEdit(subject.Where().After(), "%s", test.X.Where().After().To(test.Span).Text())
+		fault.WithEdit(subject.After(), "%s", test.X.After().To(test).Text())
 	}
 	panic(fault)
-}
-
-// operands returns what a chain of x's operator joins, without round brackets around shorter chains.
-func operands(x *syntax.Binary) (parts []syntax.Expr) {
-	var gather func(syntax.Expr)
-	gather = func(part syntax.Expr) {
-		if inner := operation(syntax.Unparen(part), x.Op); inner != nil {
-			gather(inner.X)
-			gather(inner.Y)
-		} else {
-			parts = append(parts, part)
-		}
-	}
-	gather(x)
-	return parts
 }

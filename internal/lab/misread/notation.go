@@ -1,9 +1,11 @@
 package misread
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
+	"example.com/fluke/internal/lab/check"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/syntax"
 )
@@ -22,36 +24,34 @@ func (p *program) faceTests(x *syntax.Dice) {
 			continue
 		}
 		test := suffix.Tests[0]
-		passing, _ := ops[test.Op].Passing(test.Face)
+		passing, _ := check.Operator(test.Op).Passing(test.Face)
 		passing = passing.Intersect(plan.Range{Min: 1, Max: sides.Value})
 		name := strings.TrimRight(suffix.Plain(), "<>=-0123456789")
 		strict, none := len(test.Op) == 1, passing.Min > passing.Max
 		switch {
 		case suffix.Kind.Explodes() && test.Face > sides.Value && suffix.End == x.End && test.Op[0] == '>':
 			panic(suffix.Errorf("no face of the die is that high, so this would never explode").
-				MayMean("To count the dice that reach %d:", test.Face).WithEdit(suffix.Span, "%scs>=%d", name, test.Face).
-				MayMean("To compare the total:").WithEdit(suffix.Span, "%s %s %d", name, test.Op, test.Face))
+				MayMean("To count the dice that reach %d:", test.Face).WithEdit(suffix, "%scs>=%d", name, test.Face).
+				MayMean("To compare the total:").WithEdit(suffix, "%s %s %d", name, test.Op, test.Face))
 		case strict && test.Face >= 1 && test.Face <= sides.Value && (suffix.Kind.Explodes() || passing.Min >= passing.Max):
 			fault := suffix.Errorf("%s includes the %d in Roll20, but not here", test.Op, test.Face).
-				MayMean("To include it:").WithEdit(suffix.Span, "%s%s=%d", name, test.Op, test.Face)
+				MayMean("To include it:").WithEdit(suffix, "%s%s=%d", name, test.Op, test.Face)
 			if !none {
-				fault.MayMean("To leave it out:").WithEdit(suffix.Span, "%s%s=%d", name, test.Op, map[string]int64{"<": passing.Max, ">": passing.Min}[test.Op])
+				fault.MayMean("To leave it out:").WithEdit(suffix, "%s%s=%d", name, test.Op, map[string]int64{"<": passing.Max, ">": passing.Min}[test.Op])
 			}
 			panic(fault)
 		}
 	}
 }
 
-var repeatedRoll = regexp.MustCompile(`(?i)^\s*#\s*(\(?\d*d[\d%f][^;#]*?)\s*$`)
-
 // repeatSign refuses 6#4d6, which is six rolls to some bots.
 func (p *program) repeatSign(question *syntax.Question) {
 	count, ok := question.X.(*syntax.Number)
-	if !ok {
+	if !ok || !strings.Contains(count.WholeLine().Text(), "#") {
 		return
 	}
 	rest := count.After().To(count.WholeLine())
-	if match := repeatedRoll.FindStringSubmatch(rest.Text()); match != nil {
+	if match := regexp.MustCompile(`(?i)^\s*#\s*(\(?\d*d[\d%f][^;#]*?)\s*$`).FindStringSubmatch(rest.Text()); match != nil {
 		whole := count.To(rest)
 		panic(whole.Errorf("# starts a comment, so this asks only about the number %d", count.Value).
 			MayMean("For one such roll:").WithEdit(whole, "%s", match[1]).
@@ -69,8 +69,8 @@ func (p *program) diceAsCount(x *syntax.Dice) {
 	if sides, ok := x.Sides.(*syntax.Number); ok && sides.Value == 1 {
 		if counted, ok := syntax.Unparen(x.Count).(*syntax.Dice); ok {
 			panic(x.Errorf("this rolls that many one-sided dice, and drops nothing").
-				MayMean("To drop the lowest:").WithEdit(x.To(sides.Span), "%sdl1", counted.Text()).
-				MayMean("For one-sided dice:").WithEdit(sides.Span, "{1}"))
+				MayMean("To drop the lowest:").WithEdit(x.To(sides), "%sdl1", counted.Text()).
+				MayMean("For one-sided dice:").WithEdit(sides, "{1}"))
 		}
 	}
 	for _, suffix := range x.Suffixes {
@@ -78,8 +78,8 @@ func (p *program) diceAsCount(x *syntax.Dice) {
 			before := x.To(suffix.Before())
 			panic(suffix.Errorf("after dice, d drops the lowest, and this drops as many dice as were rolled, or more").
 				MayMean("To roll that many dice:").WithEdit(before, "(%s)", before.Text()).
-				MayMean("To add a die:").WithEdit(x.Span, "[%s, %s]", before.Text(), suffix.To(x.Span).Text()).
-				MayMean("To drop them:").WithEdit(suffix.Span, "dl%d", suffix.N))
+				MayMean("To add a die:").WithEdit(x, "[%s, %s]", before.Text(), suffix.To(x).Text()).
+				MayMean("To drop them:").WithEdit(suffix, "dl%d", suffix.N))
 		}
 	}
 }
@@ -92,12 +92,12 @@ func (p *program) digitDice(x *syntax.Dice) {
 	}
 	const tens = "11..16, 21..26, 31..36, 41..46, 51..56, 61..66"
 	fault := x.Errorf("d%d could be a d6 for each digit, or one die with %[1]d sides", sides.Value).MayMean("For a d6 for each digit:")
-	if digits := map[int64]string{66: "(10 * d6 + d6)", 666: "(100 * d6 + 10 * d6 + d6)"}; spelling(x.Span) == "d"+sides.Plain() {
-		fault.WithEdit(x.Span, "%s", digits[sides.Value])
+	if digits := map[int64]string{66: "(10 * d6 + d6)", 666: "(100 * d6 + 10 * d6 + d6)"}; spelling(x) == "d"+sides.Plain() {
+		fault.WithEdit(x, "%s", digits[sides.Value])
 	} else if sides.Value == 66 {
-		fault.WithEdit(sides.Span, "{%s}", tens)
+		fault.WithEdit(sides, "{%s}", tens)
 	}
-	panic(fault.MayMean("For one die:").WithEdit(sides.Span, "(%d)", sides.Value))
+	panic(fault.MayMean("For one die:").WithEdit(sides, "(%d)", sides.Value))
 }
 
 // listAsCount refuses [[1d4]]d6, where Roll20 rolls that many dice.
@@ -112,8 +112,8 @@ func (p *program) listAsCount(x *syntax.List) {
 	}
 	if doubled || drop.N >= max(1, p.term(count).Size.Max) {
 		panic(drop.Errorf("after square brackets, d drops the lowest entries, and rolls no dice").
-			MayMean("To roll that many dice:").WithEdit(x.To(drop.Before()), "(%s)", count.Where().Text()).
-			MayMean("To drop them:").WithEdit(drop.Span, "dl%d", drop.N))
+			MayMean("To roll that many dice:").WithEdit(x.To(drop.Before()), "(%s)", count.Text()).
+			MayMean("To drop them:").WithEdit(drop, "dl%d", drop.N))
 	}
 }
 
@@ -166,34 +166,27 @@ func (p *program) rankedExplosion(x syntax.Expr) {
 	case *syntax.List:
 		suffixes = x.Suffixes
 		for _, item := range x.Items {
-			if bang == nil {
-				bang = p.term(item).Exploded
-			}
+			bang = cmp.Or(bang, p.term(item).Exploded)
 		}
 	}
 	for _, suffix := range suffixes {
 		if suffix.Kind == syntax.Explode {
 			bang = &suffix.Span
 		} else if suffix.Kind.Cuts() {
-			refuse(bang, x.Where().To(suffix.Before()))
+			refuse(bang, x.To(suffix.Before()))
 		}
 	}
 }
 
 // criticalMark refuses 1d20cs>19+5, where Roll20's cs only marks a critical hit.
 func (p *program) criticalMark(x *syntax.Binary) {
-	counts := func(x syntax.Expr) (*syntax.Dice, bool) {
-		dice, _ := x.(*syntax.Dice)
-		return dice, lastSuffix(dice) != nil && lastSuffix(dice).Kind == syntax.CountMatches
-	}
-	dice, marked := counts(x.X)
-	if _, alsoCounts := counts(x.Y); x.Op != "+" && x.Op != "-" || !marked || alsoCounts || p.term(dice).Value.Max != 1 {
+	dice, cs := x.X.Where(), countSuffix(x.X)
+	if x.Op != "+" && x.Op != "-" || cs == nil || countSuffix(x.Y) != nil || p.term(x.X).Value.Max != 1 {
 		return
 	}
-	cs := lastSuffix(dice)
 	panic(cs.Errorf("cs counts dice, so this die adds 1 or 0 and not its face; it does not mark a critical hit").
-		MayMean("To add the face:").WithEdit(cs.Span, "").
-		MayMean("To add 1 or 0:").WithEdit(dice.Span, "count(%s, %s %d)", dice.To(cs.Before()).Text(), cs.Tests[0].Op, cs.Tests[0].Face))
+		MayMean("To add the face:").WithEdit(cs, "").
+		MayMean("To add 1 or 0:").WithEdit(dice, "count(%s, %s %d)", dice.To(cs.Before()).Text(), cs.Tests[0].Op, cs.Tests[0].Face))
 }
 
 // successes refuses 10d10>7, where Roll20 counts the dice that pass. The sign of it is a total
@@ -201,8 +194,7 @@ func (p *program) criticalMark(x *syntax.Binary) {
 func (p *program) successes(x *syntax.Binary) {
 	dice, _ := x.X.(*syntax.Dice)
 	target, _ := x.Y.(*syntax.Number)
-	op, compares := ops[x.Op]
-	if dice == nil || target == nil || !compares || !p.term(dice).Pool {
+	if dice == nil || target == nil || operation(x, "==", "<", "<=", ">", ">=") == nil || !p.term(dice).Pool {
 		return
 	}
 	pool := p.term(dice)
@@ -210,7 +202,7 @@ func (p *program) successes(x *syntax.Binary) {
 	if !numbered || target.Value < 2 || target.Value > sides.Value {
 		return
 	}
-	outcomes, _ := op.Bounds(pool.Value, plan.Only(target.Value))
+	outcomes, _ := check.Operator(x.Op).Bounds(pool.Value, plan.Only(target.Value))
 	count, unspaced := min(pool.Size.Max, p.term(dice.Count).Value.Max), target.Start-dice.End == len(x.Op)
 	pasted := unspaced && (x.Op[0] == '>' || x.Op == "<" && count >= 4)
 	if count < 3 || outcomes.Min != outcomes.Max && !pasted {

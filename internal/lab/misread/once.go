@@ -50,7 +50,7 @@ func (p *program) rolledOnce(loop syntax.Node) {
 	}
 	for _, name := range stale {
 		if name.Key == die.Key && within(name.Span, p.place(loop)) == within(die.Span, p.place(loop)) {
-			fault.WithEdit(name.Span, "%s", same)
+			fault.WithEdit(name, "%s", same)
 		}
 	}
 	panic(fault)
@@ -73,31 +73,6 @@ func (p *program) walks(loop syntax.Node) bool {
 	return slices.ContainsFunc(syntax.Gives(loop), isRead) || !is[*syntax.Range](source) && !is[*syntax.List](source)
 }
 
-// rolls reports whether anything in root is rolled, dealt or chosen.
-func (p *program) rolls(root syntax.Node) (rolls bool) {
-	syntax.Inspect(root, func(node syntax.Node) bool {
-		x, _ := node.(syntax.Expr)
-		term, checked := p.Terms[x]
-		rolls = rolls || term.Rolls || is[*syntax.Choice](node) || builtIn(node, "deal") != nil
-		return !rolls && !checked
-	})
-	return rolls
-}
-
-// mentions returns the names that root reads, itself or in the functions that it calls directly.
-func (p *program) mentions(root syntax.Node) []*syntax.Name {
-	names, called := all[*syntax.Name](root), map[string]bool{}
-	for _, call := range all[*syntax.Call](root) {
-		if f := p.functions[call.Func.Key]; call.Own && !called[call.Func.Key] {
-			called[call.Func.Key] = true
-			names = append(names, slices.DeleteFunc(all[*syntax.Name](f), func(name *syntax.Name) bool {
-				return p.definition(name) == nil || p.inFunction(p.definition(name))
-			})...)
-		}
-	}
-	return names
-}
-
 // staleIn reports whether name holds a roll from outside loop.
 func (p *program) staleIn(loop syntax.Node, name *syntax.Name) bool {
 	if steps := p.rolledBy(name, 0); len(steps) > 0 {
@@ -110,7 +85,7 @@ func (p *program) staleIn(loop syntax.Node, name *syntax.Name) bool {
 
 // rolledBy returns the statements that roll a name's only value and work it out, in order, or nil.
 // A plain copy of another name has none, which is how a program says that it wants the same roll.
-func (p *program) rolledBy(name *syntax.Name, depth int) (steps []*syntax.Binding) {
+func (p *program) rolledBy(name *syntax.Name, depth int) []*syntax.Binding {
 	const deepest = 3
 	binding := p.definition(name)
 	if binding == nil || depth == deepest || is[*syntax.Name](binding.X) || binding.Seen != nil || builtIn(binding.X, "deal") != nil {
@@ -119,26 +94,29 @@ func (p *program) rolledBy(name *syntax.Name, depth int) (steps []*syntax.Bindin
 	if p.term(binding.X).Rolls {
 		return []*syntax.Binding{binding}
 	}
-	for _, read := range all[*syntax.Name](binding.X) {
-		for _, step := range p.rolledBy(read, depth+1) {
+	if steps := p.rolledByAny(all[*syntax.Name](binding.X), depth+1); steps != nil {
+		return append(steps, binding)
+	}
+	return nil
+}
+
+// rolledByAny is rolledBy for several names, without repeats.
+func (p *program) rolledByAny(names []*syntax.Name, depth int) (steps []*syntax.Binding) {
+	for _, name := range names {
+		for _, step := range p.rolledBy(name, depth) {
 			if !slices.Contains(steps, step) {
 				steps = append(steps, step)
 			}
 		}
 	}
-	if len(steps) == 0 {
-		return nil
-	}
-	return append(steps, binding)
+	return steps
 }
 
 // isTarget reports whether a mention is of something that the loop works toward or searches through:
 // it is compared with what the loop changes, or it also says how many passes there are.
 func (p *program) isTarget(loop syntax.Node, name *syntax.Name) bool {
-	if repeat, ok := loop.(*syntax.Repeat); ok && repeat.Count != nil {
-		if slices.ContainsFunc(all[*syntax.Name](repeat.Count), func(read *syntax.Name) bool { return read.Key == name.Key }) {
-			return true
-		}
+	if repeat, ok := loop.(*syntax.Repeat); ok && repeat.Count != nil && reads(repeat.Count, name) {
+		return true
 	}
 	changes := func(read *syntax.Name) bool {
 		return slices.ContainsFunc(p.symbols[read].givers, func(giver syntax.Node) bool { return within(p.place(giver), p.place(loop)) })
@@ -157,20 +135,16 @@ func (p *program) isTarget(loop syntax.Node, name *syntax.Name) bool {
 
 // rollEachPass adds the guess that the stale names are rolled afresh in each pass of body.
 func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stale []*syntax.Name) {
-	var steps []*syntax.Binding
 	var statements []string
-	for _, name := range stale {
-		for _, step := range p.rolledBy(name, 0) {
-			if !slices.Contains(steps, step) {
-				steps, statements = append(steps, step), append(statements, p.place(step).Text())
-			}
-		}
+	steps := p.rolledByAny(stale, 0)
+	for _, step := range steps {
+		statements = append(statements, p.place(step).Text())
 	}
 	block, isBlock := body.(*syntax.Block)
 	switch roll := p.passedRoll(stale[0]); {
 	case len(steps) == 0:
 		if len(stale) == 1 && roll != nil {
-			fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(roll))
+			fault.MayMean(afresh).WithEdit(stale[0], "%s", operand(roll))
 		}
 		return
 	case isBlock && len(block.Statements) == 0:
@@ -186,19 +160,17 @@ func (p *program) rollEachPass(fault *syntax.Error, loop, body syntax.Node, stal
 	case isBlock:
 		p.above(fault.MayMean(afresh), block.Statements[0], statements...)
 	case len(stale) == 1 && len(steps) == 1 && p.bracketed(stale[0]) == body:
-		fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", steps[0].X.Where().Text())
+		fault.MayMean(afresh).WithEdit(stale[0], "%s", steps[0].X.Text())
 	case len(stale) == 1 && len(steps) == 1:
-		fault.MayMean(afresh).WithEdit(stale[0].Span, "%s", operand(steps[0].X))
+		fault.MayMean(afresh).WithEdit(stale[0], "%s", operand(steps[0].X))
 	case !within(stale[0].Span, p.place(loop)):
 		return
 	default:
 		p.withNames(fault.MayMean(afresh), body, statements, nil)
 	}
 	outside := func(read *syntax.Name) bool { return !within(read.Span, p.place(body)) }
-	for _, step := range steps {
-		if len(steps) == 1 && !slices.ContainsFunc(p.symbols[step.Name].mentions, outside) {
-			p.remove(fault, step)
-		}
+	if len(steps) == 1 && !slices.ContainsFunc(p.symbols[steps[0].Name].mentions, outside) {
+		p.remove(fault, steps[0])
 	}
 }
 
@@ -209,7 +181,7 @@ func (p *program) namedTwice(x syntax.Expr) {
 	switch {
 	case logic || operation(x, "+") != nil:
 		if chain := x.(*syntax.Binary); operation(p.parent(x), chain.Op) == nil {
-			for _, part := range operands(chain) {
+			for _, part := range operands(chain, chain.Op) {
 				parts = append(parts, part)
 			}
 		}
@@ -235,39 +207,36 @@ func (p *program) namedTwice(x syntax.Expr) {
 				again = append(again, all[*syntax.Name](later)[die])
 			}
 		}
-		panic(p.readAgain(again))
+		roll := p.passedRoll(again[0])
+		if roll == nil {
+			roll = p.definition(again[0]).X
+		}
+		fault := readAgain(again, operand(roll))
+		for _, name := range again {
+			same := p.newName("same_" + again[0].Text())
+			p.above(fault, again[0], same+" = "+again[0].Text())
+			fault.WithEdit(name, "%s", same)
+		}
+		panic(fault)
 	}
 }
 
 // passedRoll returns the roll that every call passes for a parameter, or nil.
 func (p *program) passedRoll(name *syntax.Name) syntax.Expr {
 	args := p.arguments(name)
-	if len(args) == 0 || !p.term(args[0]).Rolls || slices.ContainsFunc(args, func(arg syntax.Expr) bool { return spelling(arg.Where()) != spelling(args[0].Where()) }) {
+	if len(args) == 0 || !p.term(args[0]).Rolls || slices.ContainsFunc(args, func(arg syntax.Expr) bool { return spelling(arg) != spelling(args[0]) }) {
 		return nil
 	}
 	return args[0]
 }
 
-func (p *program) isYesNo(x syntax.Expr) bool { return p.term(x).Kind == plan.YesNo }
-
-// readAgain is the fault of further mentions of a roll.
-func (p *program) readAgain(again []*syntax.Name) *syntax.Error {
-	die := again[0]
-	fault := die.Errorf("%s is rolled once, above, so this is the same roll again", die.Short()).MayMean(afresh)
-	roll := p.passedRoll(die)
-	if roll == nil {
-		roll = p.definition(die).X
-	}
+// readAgain is the fault of further mentions of a roll. Its guess that the same roll is meant still needs its edits.
+func readAgain(again []*syntax.Name, roll string) *syntax.Error {
+	fault := again[0].Errorf("%s is rolled once, above, so this is the same roll again", again[0].Short()).MayMean(afresh)
 	for _, name := range again {
-		fault.WithEdit(name.Span, "%s", operand(roll))
+		fault.WithEdit(name, "%s", roll)
 	}
-	fault.MayMean(sameRoll)
-	for _, name := range again {
-		same := p.newName("same_" + die.Text())
-		p.above(fault, die, same+" = "+die.Text())
-		fault.WithEdit(name.Span, "%s", same)
-	}
-	return fault
+	return fault.MayMean(sameRoll)
 }
 
 // multipliedRoll refuses 2 * d6 == 7, which asks for a value that only two dice can make.
@@ -296,9 +265,9 @@ func (p *program) multipliedRoll(test *syntax.Binary) {
 	if missed < 0 {
 		return
 	}
-	panic(product.Errorf("this multiplies one roll by %d, so it is never %s", n, targets[missed][0].Where().Short()).
-		MayMean("For that many, each rolled afresh:").WithEdit(product.Span, "times(%s, %s)", count.Where().Text(), each.Where().Text()).
-		MayMean("To multiply one roll:").WithEdit(product.Span, "(%s)", product.Text()))
+	panic(product.Errorf("this multiplies one roll by %d, so it is never %s", n, targets[missed][0].Short()).
+		MayMean("For that many, each rolled afresh:").WithEdit(product, "times(%s, %s)", count.Text(), each.Text()).
+		MayMean("To multiply one roll:").WithEdit(product, "(%s)", product.Text()))
 }
 
 // copiedTwice refuses first = die; second = die, where nothing else reads die.
@@ -312,13 +281,9 @@ func (p *program) copiedTwice(s *syntax.Binding) {
 		return ok && p.parents[copied] == p.parents[s] && len(p.symbols[copied.Name].givers) == 1
 	}
 	if mentions := p.symbols[die].mentions; mentions[1] == die && !slices.ContainsFunc(mentions, func(name *syntax.Name) bool { return !isCopy(name) }) {
-		fault := die.Errorf("%s is rolled once, above, so this is the same roll again", die.Short()).MayMean(afresh)
+		fault := readAgain(mentions[1:], p.definition(die).X.Text())
 		for _, name := range mentions[1:] {
-			fault.WithEdit(name.Span, "%s", p.definition(die).X.Where().Text())
-		}
-		fault.MayMean(sameRoll)
-		for _, name := range mentions[1:] {
-			fault.WithEdit(name.Span, "%s", p.parents[mentions[0]].(*syntax.Binding).Name.Text())
+			fault.WithEdit(name, "%s", p.parents[mentions[0]].(*syntax.Binding).Name.Text())
 		}
 		panic(fault)
 	}

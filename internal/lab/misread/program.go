@@ -1,10 +1,12 @@
 package misread
 
 import (
+	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"example.com/fluke/internal/lab/check"
 	"example.com/fluke/internal/lab/plan"
@@ -16,6 +18,7 @@ type program struct {
 	check.Info // empty before checking
 
 	file         *syntax.File
+	nodes        []syntax.Node // in the order of the text
 	parents      map[syntax.Node]syntax.Node
 	symbols      map[*syntax.Name]*symbol
 	functions    map[string]*syntax.Function
@@ -46,6 +49,7 @@ func newProgram(file *syntax.File) *program {
 
 // index records node and its parts. The last of scopes is the innermost.
 func (p *program) index(node syntax.Node, scopes []map[string]*symbol) {
+	p.nodes = append(p.nodes, node)
 	switch n := node.(type) {
 	case *syntax.Function:
 		p.functions[n.Name.Key], p.spelt[n.Name.Key] = n, true
@@ -81,10 +85,8 @@ func (p *program) index(node syntax.Node, scopes []map[string]*symbol) {
 		p.parents[part] = node
 		p.index(part, scopes)
 	}
-	if deal := builtIn(node, "deal"); deal != nil && len(deal.Args) == 2 {
-		if deck, ok := syntax.Unparen(deal.Args[1]).(*syntax.Name); ok {
-			p.symbols[deck].givers = append(p.symbols[deck].givers, p.parents[deal])
-		}
+	if deck := syntax.DealtFrom(node); deck != nil {
+		p.symbols[deck].givers = append(p.symbols[deck].givers, p.parents[node])
 	}
 }
 
@@ -116,41 +118,20 @@ func (p *program) place(node syntax.Node) syntax.Span {
 	return node.(syntax.Expr).Where()
 }
 
+// reads reports whether root mentions a name that is spelt like this one.
+func reads(root syntax.Node, name *syntax.Name) bool {
+	return slices.ContainsFunc(all[*syntax.Name](root), func(read *syntax.Name) bool { return read.Key == name.Key })
+}
+
 func within(inner, outer syntax.Span) bool {
 	return outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-func is[T any](node syntax.Node) bool {
-	_, ok := node.(T)
-	return ok
-}
+// Nearly every line of a rule asks one of these.
+func is[T any](node syntax.Node) bool { return syntax.Is[T](node) }
+func all[T any](root syntax.Node) []T { return syntax.All[T](root) }
 
-// all returns the nodes of one type in root.
-func all[T any](root syntax.Node) (found []T) {
-	syntax.Inspect(root, func(node syntax.Node) bool {
-		if match, ok := node.(T); ok {
-			found = append(found, match)
-		}
-		return true
-	})
-	return found
-}
-
-// builtIn returns node as a call of one of these built-in functions, or nil.
-func builtIn(node syntax.Node, names ...string) *syntax.Call {
-	if call, ok := node.(*syntax.Call); ok && !call.Own && slices.Contains(names, call.Func.Key) {
-		return call
-	}
-	return nil
-}
-
-// operation returns node as a use of one of these operators, or nil.
-func operation(node syntax.Node, ops ...string) *syntax.Binary {
-	if x, ok := node.(*syntax.Binary); ok && slices.Contains(ops, x.Op) {
-		return x
-	}
-	return nil
-}
+var builtIn, operation = syntax.BuiltIn, syntax.Operation
 
 var comparisons = []string{"==", "!=", "<", "<=", ">", ">=", "in", "not in"}
 
@@ -260,16 +241,220 @@ func (p *program) fork(a, b syntax.Node) (fork syntax.Node, exclusive bool) {
 	}
 	for toB, whole := range p.upFrom(b) {
 		if toA[whole] != nil {
-			picks := is[*syntax.If](whole) || is[*syntax.Branch](whole) || builtIn(whole, "lookup") != nil
+			picks := isIf(whole) || builtIn(whole, "lookup") != nil
 			return whole, picks && !slices.Contains([]syntax.Node{toA[whole], toB}, syntax.Parts(whole)[0])
 		}
 	}
 	return nil, false
 }
 
-var oneDie = regexp.MustCompile(`\b1d`)
-
 // spelling is the same for texts that differ only in spaces, capitals, or the 1 of 1d6.
-func spelling(at syntax.Span) string {
-	return strings.ReplaceAll(oneDie.ReplaceAllString(strings.ToLower(at.Plain()), "d"), " ", "")
+func spelling(at syntax.Expr) string {
+	var spelt strings.Builder
+	text, inWord := strings.ToLower(at.Plain()), false
+	for i, r := range text {
+		if r != ' ' && (inWord || !strings.HasPrefix(text[i:], "1d")) {
+			spelt.WriteRune(r)
+		}
+		inWord = r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	}
+	return spelt.String()
+}
+
+func (p *program) inFunction(node syntax.Node) bool {
+	for _, whole := range p.upFrom(node) {
+		if is[*syntax.Function](whole) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *program) isGlobal(key string) bool {
+	return slices.ContainsFunc(p.file.Body.Statements, func(s syntax.Statement) bool {
+		return !is[*syntax.Function](s) && slices.ContainsFunc(syntax.Gives(s), func(name *syntax.Name) bool { return name.Key == key })
+	})
+}
+
+func (p *program) isYesNo(x syntax.Expr) bool { return p.term(x).Kind == plan.YesNo }
+
+// rolls reports whether anything in root is rolled, dealt or chosen.
+func (p *program) rolls(root syntax.Node) (rolls bool) {
+	syntax.Inspect(root, func(node syntax.Node) bool {
+		x, _ := node.(syntax.Expr)
+		term, checked := p.Terms[x]
+		rolls = rolls || term.Rolls || is[*syntax.Choice](node) || builtIn(node, "deal") != nil
+		return !rolls && !checked
+	})
+	return rolls
+}
+
+// mentions returns the names that root reads, itself or in the functions that it calls directly.
+func (p *program) mentions(root syntax.Node) []*syntax.Name {
+	names, called := all[*syntax.Name](root), map[string]bool{}
+	for _, call := range all[*syntax.Call](root) {
+		if f := p.functions[call.Func.Key]; call.Own && !called[call.Func.Key] {
+			called[call.Func.Key] = true
+			names = append(names, slices.DeleteFunc(all[*syntax.Name](f), func(name *syntax.Name) bool {
+				return p.definition(name) == nil || p.inFunction(p.definition(name))
+			})...)
+		}
+	}
+	return names
+}
+
+// operands returns what a chain of op joins, without round brackets around shorter chains. Anything else is a chain of one.
+func operands(x syntax.Expr, op string) []syntax.Expr {
+	if chain := operation(syntax.Unparen(x), op); chain != nil {
+		return append(operands(chain.X, op), operands(chain.Y, op)...)
+	}
+	return []syntax.Expr{x}
+}
+
+func isLiteral(x syntax.Expr) bool { return is[*syntax.Number](x) || is[*syntax.Word](x) }
+
+func leftmost(x syntax.Expr) syntax.Expr {
+	for is[*syntax.Binary](x) {
+		x = x.(*syntax.Binary).X
+	}
+	return x
+}
+
+// next returns the statement below s in its block, or nil.
+func (p *program) next(s syntax.Statement) syntax.Node {
+	statements := p.parents[s].(*syntax.Block).Statements
+	if i := slices.Index(statements, s); i+1 < len(statements) {
+		return statements[i+1]
+	}
+	return nil
+}
+
+var membership = map[string]string{"==": "in", "!=": "not in"}
+
+// newName returns a name like wanted that the program does not use yet.
+func (p *program) newName(wanted string) string {
+	name := wanted
+	for i := 2; p.spelt[strings.ToLower(name)]; i++ {
+		name = fmt.Sprint(wanted, i)
+	}
+	p.spelt[strings.ToLower(name)] = true
+	return name
+}
+
+// nthName returns a new name for the i-th of several things, counting from 0.
+func (p *program) nthName(i int) string {
+	if ordinals := [...]string{"first", "second", "third", "fourth", "fifth", "sixth"}; i < len(ordinals) {
+		return p.newName(ordinals[i])
+	}
+	return p.newName(fmt.Sprint("roll", i+1))
+}
+
+func stretch(from, to syntax.Span) syntax.Span { return from.After().To(to.Before()) }
+
+// separator returns what goes between the statement at at and a new one beside it: a line
+// break and its indent if it starts a line of a longer program, or else a semicolon.
+func separator(at syntax.Span) string {
+	indent := at.WholeLine().To(at.Before()).Text()
+	if strings.TrimSpace(indent) != "" || !strings.ContainsAny(strings.TrimSpace(at.Source.Text), "\r\n") {
+		return "; "
+	}
+	return "\n" + indent
+}
+
+// above adds to fault's latest guess the edits that put statements just above the one that holds node.
+func (p *program) above(fault *syntax.Error, node syntax.Node, statements ...string) {
+	for part, whole := range p.upFrom(node) {
+		at, isStatement := p.file.Places[part]
+		if f, ok := whole.(*syntax.Function); ok && f.Equals != nil {
+			fault.WithEdit(f.Equals.To(f.Value.Before()), "{ %s; ", strings.Join(statements, "; ")).WithEdit(f.Value.After(), " }")
+			return
+		} else if ok {
+			at, isStatement = f.Value.Where(), true
+		}
+		if isStatement {
+			fault.WithEdit(at.Before(), "%s", strings.Join(append(statements, ""), separator(at)))
+			return
+		}
+	}
+}
+
+// remove adds the edit that takes a statement out. One that has a line to itself becomes a comment, so that nothing is lost.
+func (p *program) remove(fault *syntax.Error, statement syntax.Node) {
+	at := p.place(statement)
+	before, after := at.Source.Text[:at.Start], at.Source.Text[at.End:]
+	rest := strings.TrimLeft(after, " \t")
+	if separator(at) != "; " && within(at, at.WholeLine()) && !strings.ContainsAny(at.After().To(at.WholeLine()).Text(), ";}") {
+		fault.WithEdit(at.Before(), "# ")
+		return
+	}
+	if strings.HasPrefix(rest, ";") {
+		at.End += len(after) - len(strings.TrimLeft(rest, "; \t"))
+	} else if kept := strings.TrimRight(before, " \t"); strings.HasSuffix(kept, ";") {
+		at.Start = len(kept) - 1
+	}
+	fault.WithEdit(at, "")
+}
+
+// withNames adds the edits that run statements each time before x is worked out, and change x by edits.
+// Where there is no room for statements, as inside times, x becomes a function of its own.
+func (p *program) withNames(fault *syntax.Error, x syntax.Node, statements []string, edits []syntax.Edit) {
+	repeated, top := false, x
+	inStatement := true
+	for part, whole := range p.upFrom(x) {
+		inStatement = inStatement && !is[syntax.Statement](part)
+		repeated = repeated || inStatement && repeats(part, whole)
+		if whole == p.file.Body {
+			top = part
+		}
+	}
+	if !repeated {
+		p.above(fault, x, statements...)
+		for _, edit := range edits {
+			fault.WithEdit(edit.Span, "%s", edit.Text)
+		}
+		return
+	}
+	at := p.place(x)
+	var params []string
+	for _, name := range all[*syntax.Name](x) {
+		local := func(giver syntax.Node) bool {
+			return within(p.place(giver), p.place(top)) && !within(p.place(giver), at)
+		}
+		if slices.ContainsFunc(p.symbols[name].givers, local) && !slices.Contains(params, name.Text()) {
+			params = append(params, name.Text())
+		}
+	}
+	call := p.newName("turn") + "(" + strings.Join(params, ", ") + ")"
+	p.above(fault, top, fmt.Sprintf("%s { %s; %s }", call, strings.Join(statements, "; "), at.Edited(edits)))
+	fault.WithEdit(at, "%s", call)
+}
+
+// operand returns the text of x, in brackets if it would not hold together beside an operator.
+func operand(x syntax.Expr) string {
+	if is[*syntax.Binary](x) || is[*syntax.If](x) || is[*syntax.Unary](x) {
+		return "(" + x.Text() + ")"
+	}
+	return x.Text()
+}
+
+// commas returns the text of some expressions, with commas between.
+func commas(exprs []syntax.Expr) string {
+	texts := make([]string, len(exprs))
+	for i, x := range exprs {
+		texts[i] = x.Text()
+	}
+	return strings.Join(texts, ", ")
+}
+
+// inside returns what stands between the brackets at the ends of at.
+func inside(at syntax.Span) syntax.Span {
+	_, opener := utf8.DecodeRuneInString(at.Text())
+	_, closer := utf8.DecodeLastRuneInString(at.Text())
+	at.Start, at.End = at.Start+opener, at.End-closer
+	return at
+}
+
+// itemsOf returns the text between the brackets of a list that is not empty.
+func itemsOf(list *syntax.List) syntax.Span {
+	return list.Items[0].To(list.Items[len(list.Items)-1])
 }

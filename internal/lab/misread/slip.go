@@ -1,6 +1,7 @@
 package misread
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -19,22 +20,22 @@ func (p *program) unreachedArm(arms []arm, ofLookup bool) {
 		if !a.isTest || !a.test.known || !ofLookup && p.term(a.test.subject).Rolls {
 			continue
 		}
-		key := spelling(a.test.subject.Where())
+		key := spelling(a.test.subject)
 		if len(a.test.passing) == 0 || len(minus(a.test.passing, taken[key])) > 0 {
 			taken[key] = plan.Overlay(slices.Concat(taken[key], a.test.passing))
 			continue
 		}
-		fault := a.cond.Where().Errorf("this case is never reached, because those above it take all its values")
+		fault := a.cond.Errorf("this case is never reached, because those above it take all its values")
 		first := slices.IndexFunc(arms, func(b arm) bool {
-			return b.isTest && b.test.known && spelling(b.test.subject.Where()) == key && overlap(a.test.passing, b.test.passing)
+			return b.isTest && b.test.known && spelling(b.test.subject) == key && overlap(a.test.passing, b.test.passing)
 		})
 		if len(minus(arms[first].test.passing, a.test.passing)) > 0 {
-			fault.MayMean("To test it first:").WithEdit(arms[first].Span, "%s", a.Text())
+			fault.MayMean("To test it first:").WithEdit(arms[first], "%s", a.Text())
 			for j := first; j < i; j++ {
-				fault.WithEdit(arms[j+1].Span, "%s", arms[j].Text())
+				fault.WithEdit(arms[j+1], "%s", arms[j].Text())
 			}
 		}
-		panic(fault.MayMean("To leave it out:").WithEdit(arms[i-1].After().To(a.Span), ""))
+		panic(fault.MayMean("To leave it out:").WithEdit(arms[i-1].After().To(a), ""))
 	}
 }
 
@@ -50,16 +51,15 @@ func (p *program) unreadAxis(table *syntax.For) {
 }
 
 // unreadName refuses a new name that nothing reads, if it ends with its block or is one slip from the name it was made of.
-func (p *program) unreadName(node syntax.Node) {
-	binding, ok := node.(*syntax.Binding)
-	if !ok || binding.Seen != nil || builtIn(binding.X, "deal") != nil {
+func (p *program) unreadName(binding *syntax.Binding) {
+	if binding.Seen != nil || builtIn(binding.X, "deal") != nil {
 		return
 	}
 	name := binding.Name
 	if p.Unread[name] {
 		fault := name.Errorf("%s is a new name that ends with its block, and nothing reads it", name.Short())
 		if meant := p.nearName(name, p.file); meant != nil {
-			fault.MayMean("To change %s:", meant.Short()).WithEdit(name.Span, "%s", meant.Text())
+			fault.MayMean("To change %s:", meant.Short()).WithEdit(name, "%s", meant.Text())
 		}
 		if p.inFunction(binding) && p.isGlobal(name.Key) {
 			fault.Message = "a function cannot change " + name.Short() + ", which is a name from outside it: end the function with the new value instead"
@@ -74,16 +74,10 @@ func (p *program) unreadName(node syntax.Node) {
 	below := func(read *syntax.Name) bool { return read.Start > p.place(binding).End }
 	if meant != nil && slices.ContainsFunc(p.symbols[meant].mentions, below) {
 		fault := name.Errorf("nothing reads %s, which is spelt nearly like %s", name.Short(), meant.Short()).
-			MayMean("To change %s:", meant.Short()).WithEdit(name.Span, "%s", meant.Text())
+			MayMean("To change %s:", meant.Short()).WithEdit(name, "%s", meant.Text())
 		p.remove(fault.MayMean("To leave it out:"), binding)
 		panic(fault)
 	}
-}
-
-func (p *program) isGlobal(key string) bool {
-	return slices.ContainsFunc(p.file.Body.Statements, func(s syntax.Statement) bool {
-		return !is[*syntax.Function](s) && slices.ContainsFunc(syntax.Gives(s), func(name *syntax.Name) bool { return name.Key == key })
-	})
 }
 
 // nearName returns the name read in root for which name is most likely a slip, or nil.
@@ -143,8 +137,8 @@ func (p *program) reversedSign(s *syntax.Binding) {
 	if !ok {
 		return
 	}
-	sign := s.Sign.To(minus.X.Where().Before())
-	if !slices.ContainsFunc(all[*syntax.Name](s.X), func(read *syntax.Name) bool { return read.Key == s.Name.Key }) {
+	sign := s.Sign.To(minus.X.Before())
+	if !reads(s.X, s.Name) {
 		panic(sign.Errorf("=- gives %s a negative value, and does not subtract", s.Name.Short()).
 			MayMean("To subtract:").WithEdit(sign, "-= ").MayMean("For the negative value:").WithEdit(sign, "= -"))
 	}
@@ -170,43 +164,37 @@ func (p *program) overwritten(loop *syntax.Repeat) {
 // Others, such as d6 == 7, may be asked just to see that.
 func (p *program) impossibleTest(x *syntax.Binary) {
 	if operation(x, comparisons...) == nil {
-		p.twoFacesAsTotals(x)
-		p.neitherWithOr(x)
 		return
 	}
 	dice, _ := p.resolve(x.X).(*syntax.Dice)
 	inner := operation(syntax.Unparen(x.X), comparisons...)
 	number, _ := x.Y.(*syntax.Number)
-	switch share, _ := x.Y.(*syntax.Decimal); {
-	case share != nil && share.Percent && dice != nil && p.term(dice).Kind == plan.Numeric && p.term(dice).Value.Max == 100:
-		panic(share.Errorf("%s is a share of 1, and not a number on the die", share.Short()).
-			MayMean("For the number:").WithEdit(share.Span, "%s", strings.TrimSuffix(share.Plain(), "%")).
-			MayMean("For the share:").WithEdit(share.Span, "%s / 100", strings.TrimSuffix(share.Plain(), "%")))
-	case number != nil && number.Value == 0 && x.Op == "==" && dice != nil && slices.Contains([]string{"d10", "d100"}, spelling(dice.Span)):
+	switch {
+	case number != nil && number.Value == 0 && x.Op == "==" && dice != nil && slices.Contains([]string{"d10", "d100"}, spelling(dice)):
 		top := p.term(dice).Value.Max
 		panic(number.Errorf("a d%d shows 1 to %[1]d here, and never 0", top).
-			MayMean("For a die that starts at 0:").WithEdit(dice.Span, "d{0..%d}", top-1).
-			MayMean("For one that starts at 1:").WithEdit(dice.Span, "d{1..%d}", top))
+			MayMean("For a die that starts at 0:").WithEdit(dice, "d{0..%d}", top-1).
+			MayMean("For one that starts at 1:").WithEdit(dice, "d{1..%d}", top))
 	case number != nil && number.Value > 1 && inner != nil && p.term(inner.X).Size.Max > 1:
-		panic(x.X.Where().Errorf("this tests the total of %s, which gives one yes or no, and counts no dice", inner.X.Where().Short()).
-			MayMean("To count the dice that pass:").WithEdit(x.X.Where(), "count(%s, %s %s)", inner.X.Where().Text(), inner.Op, inner.Y.Where().Text()).
-			MayMean("To test the total:").WithEdit(inner.X.Where(), "sum(%s)", inner.X.Where().Text()))
+		panic(x.X.Errorf("this tests the total of %s, which gives one yes or no, and counts no dice", inner.X.Short()).
+			MayMean("To count the dice that pass:").WithEdit(x.X, "count(%s, %s %s)", inner.X.Text(), inner.Op, inner.Y.Text()).
+			MayMean("To test the total:").WithEdit(inner.X, "sum(%s)", inner.X.Text()))
 	}
 }
 
 // twoFacesAsTotals refuses p == 6 and p == 1, where p is several dice that can show both.
 func (p *program) twoFacesAsTotals(x *syntax.Binary) {
 	a, b := operation(x.X, "=="), operation(x.Y, "==")
-	if x.Op != "and" || a == nil || b == nil || !is[*syntax.Name](a.X) || a.X.Where().Text() != b.X.Where().Text() {
+	if x.Op != "and" || a == nil || b == nil || !is[*syntax.Name](a.X) || a.X.Text() != b.X.Text() {
 		return
 	}
 	pool := p.term(a.X)
 	first, firstKnown := p.constant(a.Y)
 	second, secondKnown := p.constant(b.Y)
-	if name := a.X.Where().Text(); pool.Size.Min > 1 && firstKnown && secondKnown && first != second && pool.Face.Contains(first) && pool.Face.Contains(second) {
-		panic(x.Errorf("this asks for two totals of %s at once", a.X.Where().Short()).
-			MayMean("For dice that show both:").WithEdit(x.Span, "%s in %s and %s in %[2]s", a.Y.Where().Text(), name, b.Y.Where().Text()).
-			MayMean("For the total:").WithEdit(a.X.Where(), "sum(%s)", name))
+	if name := a.X.Text(); pool.Size.Min > 1 && firstKnown && secondKnown && first != second && pool.Face.Contains(first) && pool.Face.Contains(second) {
+		panic(x.Errorf("this asks for two totals of %s at once", a.X.Short()).
+			MayMean("For dice that show both:").WithEdit(x, "%s in %s and %s in %[2]s", a.Y.Text(), name, b.Y.Text()).
+			MayMean("For the total:").WithEdit(a.X, "sum(%s)", name))
 	}
 }
 
@@ -217,10 +205,10 @@ func (p *program) neitherWithOr(x *syntax.Binary) {
 	}
 	t, _ := p.test(x.X)
 	u, _ := p.test(x.Y)
-	if is[*syntax.Name](t.subject) && t.subject.Where().Text() == u.subject.Where().Text() && t.known && u.known && t.not().excludes(u.not()) {
-		panic(x.Errorf("this always holds, since %s cannot be both", t.subject.Where().Short()).
-			MayMean("For neither:").WithEdit(x.Span, "(%s and %s)", x.X.Where().Text(), x.Y.Where().Text()).
-			MayMean("For always:").WithEdit(x.X.Where(), "(%s)", x.X.Where().Text()))
+	if is[*syntax.Name](t.subject) && t.subject.Text() == u.subject.Text() && t.known && u.known && t.not().excludes(u.not()) {
+		panic(x.Errorf("this always holds, since %s cannot be both", t.subject.Short()).
+			MayMean("For neither:").WithEdit(x, "(%s and %s)", x.X.Text(), x.Y.Text()).
+			MayMean("For always:").WithEdit(x.X, "(%s)", x.X.Text()))
 	}
 }
 
@@ -236,13 +224,13 @@ func (p *program) dashedRange(x *syntax.Binary) {
 	switch test := operation(whole, "==", "!=", "in", "not in"); {
 	case test != nil && test.Y == p.bracketed(x):
 		op := map[bool]string{true: "in", false: "not in"}[test.Op == "==" || test.Op == "in"]
-		fault.WithEdit(test.X.Where().After().To(test.Y.Where()), " %s %d..%d", op, low.Value, high.Value)
+		fault.WithEdit(test.X.After().To(test.Y), " %s %d..%d", op, low.Value, high.Value)
 	case builtIn(whole, "count") != nil || is[*syntax.List](whole):
 		fault.WithEdit(p.place(p.bracketed(x)), "%d..%d", low.Value, high.Value)
 	default:
 		return
 	}
-	panic(fault.MayMean("For the difference:").WithEdit(x.Span, "%d", low.Value-high.Value))
+	panic(fault.MayMean("For the difference:").WithEdit(x, "%d", low.Value-high.Value))
 }
 
 // backwardRange refuses 6..1, which holds nothing.
@@ -255,11 +243,11 @@ func (p *program) backwardRange(x *syntax.Range) {
 	fault := x.Errorf("this range is empty: it runs backwards, from %d down to %d", first.Value, last.Value).
 		MayMean("For the numbers between them:")
 	if is[*syntax.Loop](p.parents[x]) {
-		fault.WithEdit(x.Span, "[n for n in %d..%d]", last.Value, first.Value) // a for goes down any pool but a written range
+		fault.WithEdit(x, "[n for n in %d..%d]", last.Value, first.Value) // a for goes down any pool but a written range
 	} else {
-		fault.WithEdit(x.Span, "%d..%d", last.Value, first.Value)
+		fault.WithEdit(x, "%d..%d", last.Value, first.Value)
 	}
-	panic(fault.MayMean("For none:").WithEdit(x.Span, "[]"))
+	panic(fault.MayMean("For none:").WithEdit(x, "[]"))
 }
 
 // doubleRounding refuses ceil(d6 // 2).
@@ -270,7 +258,7 @@ func (p *program) doubleRounding(x *syntax.Call) {
 	if division := operation(syntax.Unparen(x.Args[0]), "//"); division != nil {
 		panic(division.Errorf("// has already rounded down, so %s changes nothing", x.Func.Key).
 			MayMean("To round as %s does:", x.Func.Key).WithEdit(stretch(division.X.Where(), division.Y.Where()), " / ").
-			MayMean("To round down:").WithEdit(x.Func.Span, "floor"))
+			MayMean("To round down:").WithEdit(x.Func, "floor"))
 	}
 }
 
@@ -281,30 +269,112 @@ func (p *program) swallowedTail(x *syntax.If) {
 	gives := p.resolve(x.Then)
 	if test := operation(x.Else, comparisons...); test != nil && (is[*syntax.Word](gives) || is[*syntax.Dice](gives)) {
 		value = test.X
-	} else if value == x.Else || !isZero(value) || test != nil && !is[*syntax.Number](test.Y) {
+	} else if value == x.Else || !is[*syntax.Number](value) || value.(*syntax.Number).Value != 0 || test != nil && !is[*syntax.Number](test.Y) {
 		return
 	}
-	head := x.To(value.Where())
+	head := x.To(value)
 	if whole := p.parent(x); elseOf(whole) == x {
 		for elseOf(p.parent(whole)) == whole {
 			whole = p.parent(whole)
 		}
-		head = whole.(syntax.Expr).Where().To(head)
+		head = whole.(syntax.Expr).To(head)
 	}
-	rest := value.Where().After().To(x.Span)
+	rest := value.After().To(x)
 	panic(rest.Errorf("this belongs to the else alone, and not to the whole if").
 		MayMean("For the whole if:").WithEdit(head, "(%s)", head.Text()).
-		MayMean("For the else alone:").WithEdit(x.Else.Where(), "(%s)", x.Else.Where().Text()))
+		MayMean("For the else alone:").WithEdit(x.Else, "(%s)", x.Else.Text()))
 }
 
-func leftmost(x syntax.Expr) syntax.Expr {
-	for is[*syntax.Binary](x) {
-		x = x.(*syntax.Binary).X
+// In the language 10% is always 0.1. In speech it is often 10% of something, or 10 on a d100.
+
+const withChance = "For a yes with that chance:"
+
+// isAmount reports whether x is too large to be a share itself. A name that changes is judged by its first value.
+func (p *program) isAmount(x syntax.Expr) bool {
+	if name, ok := syntax.Unparen(x).(*syntax.Name); ok && len(p.symbols[name].givers) > 1 {
+		first, ok := p.symbols[name].givers[0].(*syntax.Binding)
+		return ok && !reads(first.X, name) && p.isAmount(first.X)
 	}
-	return x
+	term := p.term(x)
+	isShare := slices.ContainsFunc(all[*syntax.Decimal](p.resolve(x)), func(share *syntax.Decimal) bool { return share.Percent })
+	return !isShare && term.Value.Max/2 >= term.Kind.Scale() && term.Value.Max < plan.Everything.Max
 }
 
-func isZero(x syntax.Expr) bool {
-	number, ok := x.(*syntax.Number)
-	return ok && number.Value == 0
+// addedPercentage refuses price + 10%.
+func (p *program) addedPercentage(x *syntax.Binary) {
+	share, _ := p.resolve(x.Y).(*syntax.Decimal)
+	if x.Op != "+" && x.Op != "-" || share == nil || !share.Percent || !p.isAmount(x.X) {
+		return
+	}
+	amount, added, plain := x.X.Where(), x.Y.Where(), decimal(share.Value)
+	fault := x.Errorf("%s is %s, and not a share of %s", share.Short(), plain, amount.Short()).MayMean("For that share of it:")
+	switch {
+	case is[*syntax.Name](x.X) || is[*syntax.Index](x.X):
+		fault.WithEdit(added, "%s * %s", amount.Text(), added.Text())
+	case is[*syntax.Binary](x.X):
+		fault.WithEdit(x, "(%s) * (1 %s %s)", amount.Text(), x.Op, added.Text())
+	default:
+		fault.WithEdit(x, "%s * (1 %s %s)", amount.Text(), x.Op, added.Text())
+	}
+	panic(fault.MayMean("For the number %s:", plain).WithEdit(added, "%s", plain))
+}
+
+// percentileRoll refuses d100 <= 30% and d100 < 0.3, which no face can meet.
+func (p *program) percentileRoll(x *syntax.Binary) {
+	share, _ := p.resolve(x.Y).(*syntax.Decimal)
+	roll := p.term(x.X)
+	if operation(x, comparisons...) == nil || share == nil || roll.Kind != plan.Numeric || roll.Fixed {
+		return
+	}
+	number := decimal(new(big.Rat).Mul(share.Value, big.NewRat(100, 1)))
+	belowAll := share.Value.Cmp(big.NewRat(1, 1)) <= 0 && roll.Value.Min >= 1 && roll.Value.Max >= 2
+	onD100 := roll.Value.Max == 100 && (belowAll && !share.Value.IsInt() || share.Percent && (belowAll || is[*syntax.Dice](p.resolve(x.X))))
+	if !onD100 {
+		if share.Percent && belowAll && operation(x, "<", "<=", ">", ">=", "==") != nil {
+			panic(x.Errorf("%s is %s, and %s is never below 1", share.Short(), decimal(share.Value), x.X.Short()).
+				MayMean(withChance).WithEdit(x, "chance(%s)", x.Y.Text()))
+		}
+		return
+	}
+	fault := share.Errorf("%s is a share of 1, and not a number on the die", share.Short())
+	if share.Percent || x.Op != "<" { // d100 < 30 would fall short of the 0.3 that was asked for
+		fault.MayMean("For the number:").WithEdit(share, "%s", number)
+	}
+	if x.Op[0] == '<' {
+		fault.MayMean(withChance).WithEdit(x, "chance(%s)", x.Y.Text())
+	}
+	panic(fault.MayMean("For the share:").WithEdit(share, "%s / 100", number))
+}
+
+// sharesOfRest refuses if chance(50%) … else if chance(30%) …, where the shares differ and could be parts of one whole.
+func (p *program) sharesOfRest(chain syntax.Node, arms []arm) {
+	var shares []*syntax.Decimal
+	total := new(big.Rat)
+	for _, a := range arms {
+		call := builtIn(syntax.Unparen(a.cond), "chance")
+		if call == nil || !is[*syntax.Decimal](call.Args[0]) {
+			return
+		}
+		share := call.Args[0].(*syntax.Decimal)
+		shares, total = append(shares, share), total.Add(total, share.Value)
+	}
+	differs := func(share *syntax.Decimal) bool { return share.Value.Cmp(shares[0].Value) != 0 }
+	if total.Cmp(big.NewRat(1, 1)) > 0 || !slices.ContainsFunc(shares, differs) {
+		return
+	}
+	fault := shares[1].Errorf("this is %s of the trials that are left, and not of all", shares[1].Short()).MayMean("For shares of all trials:")
+	left := []string{"1"}
+	for i, share := range shares[1:] {
+		left = append(left, shares[i].Text())
+		fault.WithEdit(share, "%s / (%s)", share.Text(), strings.Join(left, " - "))
+	}
+	name := p.newName("second")
+	p.withNames(fault.MayMean("For shares of what is left:"), chain,
+		[]string{name + " = " + arms[1].cond.Text()}, []syntax.Edit{{Span: arms[1].cond.Where(), Text: name}})
+	panic(fault)
+}
+
+func decimal(n *big.Rat) string {
+	places, _ := n.FloatPrec()
+	return n.FloatString(places)
 }

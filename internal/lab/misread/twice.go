@@ -1,6 +1,7 @@
 package misread
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,11 +50,11 @@ func (p *program) twice(scope syntax.Node, rolls []roll, name string, shorter *s
 
 // testsOf returns each place where the conditions test subject, looking through and, or and not.
 func (p *program) testsOf(subject syntax.Expr, conds ...syntax.Expr) (rolls []roll) {
-	key := spelling(subject.Where())
+	key := spelling(subject)
 	for _, cond := range conds {
 		syntax.Inspect(cond, func(node syntax.Node) bool {
 			t, ok := p.test(node.(syntax.Expr))
-			if ok && spelling(t.subject.Where()) == key {
+			if ok && spelling(t.subject) == key {
 				rolls = append(rolls, rollOf(t.subject))
 			}
 			return !ok && isLogic(node)
@@ -72,7 +73,7 @@ func (p *program) joinedTests(x *syntax.Binary) {
 	if x.Op != "or" && x.Op != "and" || operation(p.parent(x), x.Op) != nil {
 		return
 	}
-	parts := operands(x)
+	parts := operands(x, x.Op)
 	for _, tests := range p.bySubject(parts) {
 		// `a and b` is `not (not a or not b)`, so one sign serves both.
 		ways := slices.Clone(tests)
@@ -110,7 +111,7 @@ func (p *program) sentence(x syntax.Expr) (scope syntax.Node, conds []syntax.Exp
 	for isLogic(p.parents[x]) {
 		x = p.parents[x].(syntax.Expr)
 	}
-	if whole := p.parents[x]; (is[*syntax.If](whole) || is[*syntax.Branch](whole)) && syntax.Parts(whole)[0] == x {
+	if whole := p.parents[x]; isIf(whole) && syntax.Parts(whole)[0] == x {
 		for len(p.arms(whole)) == 0 {
 			if whole = p.parent(whole); is[*syntax.Block](whole) {
 				whole = p.parents[whole]
@@ -127,19 +128,19 @@ func (p *program) sentence(x syntax.Expr) (scope syntax.Node, conds []syntax.Exp
 // asMembership returns the edit that says x, which is made of these tests alone, with in. It may return nil.
 func (p *program) asMembership(x *syntax.Binary, tests []test) *syntax.Edit {
 	listing := map[string]string{"or": "==", "and": "!="}[x.Op]
-	var values []string
+	var values []syntax.Expr
 	for _, t := range tests {
 		if t.modifier != "" {
 			return nil
 		}
 		if t.op == listing && !is[*syntax.Range](t.against) {
-			values = append(values, t.against.Where().Text())
+			values = append(values, t.against)
 		}
 	}
-	subject := tests[0].subject.Where().Text()
+	subject := tests[0].subject.Text()
 	if len(values) == len(tests) {
 		op := map[string]string{"or": "in", "and": "not in"}[x.Op]
-		return &syntax.Edit{Span: x.Span, Text: fmt.Sprintf("%s %s {%s}", subject, op, strings.Join(values, ", "))}
+		return &syntax.Edit{Span: x.Span, Text: fmt.Sprintf("%s %s {%s}", subject, op, commas(values))}
 	}
 	if x.Op != "and" || len(tests) != 2 || !tests[0].known || !tests[1].known {
 		return nil
@@ -154,12 +155,7 @@ func (p *program) asMembership(x *syntax.Binary, tests []test) *syntax.Edit {
 func (p *program) rolledInEachArm(chain syntax.Node, arms []arm) {
 	var conds, parts []syntax.Expr
 	for _, a := range arms {
-		conds = append(conds, a.cond)
-		if either := operation(syntax.Unparen(a.cond), "or"); either != nil {
-			parts = append(parts, operands(either)...)
-		} else {
-			parts = append(parts, a.cond)
-		}
+		conds, parts = append(conds, a.cond), append(parts, operands(a.cond, "or")...)
 	}
 	reaches := func(earlier, later test) bool {
 		switch {
@@ -168,7 +164,7 @@ func (p *program) rolledInEachArm(chain syntax.Node, arms []arm) {
 		case earlier.known && later.known:
 			return len(minus(later.passing, earlier.passing)) > 0
 		}
-		return earlier.op != later.op || earlier.modifier != later.modifier || spelling(earlier.against.Where()) != spelling(later.against.Where())
+		return earlier.op != later.op || earlier.modifier != later.modifier || spelling(earlier.against) != spelling(later.against)
 	}
 	for _, tests := range p.bySubject(parts) {
 		if everyPair(tests, reaches) {
@@ -204,6 +200,9 @@ func (p *program) twoSides(t, u test) bool {
 // Two shapes stand, unless the test rules out only the 1, as in Pig: a roll that picks between two kinds of dice,
 // and a block that adds a d6 after a test of a d6 and ends no loop, which is a wargame's hit and damage.
 func (p *program) testedThenUsed(node syntax.Node) {
+	if !isIf(node) {
+		return
+	}
 	parts := syntax.Parts(node)
 	t, ok := p.test(parts[0].(syntax.Expr))
 	remainder := strings.HasPrefix(t.modifier, "%")
@@ -215,7 +214,7 @@ func (p *program) testedThenUsed(node syntax.Node) {
 	if branch, ok := node.(*syntax.Branch); ok && len(branch.Else.Statements) == 0 && stops {
 		otherwise = p.uses(p.next(branch), t.subject)
 	}
-	wargame := is[*syntax.Branch](node) && !stops && spelling(t.subject.Where()) == "d6"
+	wargame := is[*syntax.Branch](node) && !stops && spelling(t.subject) == "d6"
 	separate := wargame || p.rolls(parts[1]) && p.rolls(parts[2])
 	bust := func(out, in plan.Faces) bool {
 		pig := out.Total() == 1 && out.Range().Min == 1
@@ -228,7 +227,7 @@ func (p *program) testedThenUsed(node syntax.Node) {
 		if t.op[0] == '>' || t.op == "!=" {
 			used = then
 		}
-	case then != nil && (bust(t.others, t.passing) || record != nil && spelling(record.Name.Span) == spelling(t.against.Where())):
+	case then != nil && (bust(t.others, t.passing) || record != nil && spelling(record.Name) == spelling(t.against)):
 		used = then
 	case otherwise != nil && bust(t.passing, t.others):
 		used = otherwise
@@ -236,8 +235,8 @@ func (p *program) testedThenUsed(node syntax.Node) {
 		return
 	}
 	name := p.newName("roll")
-	statement := []string{name + " = " + t.subject.Where().Text()}
-	fault := used.Where().Errorf(rolledAgain, used.Where().Short()).MayMean(oneRoll)
+	statement := []string{name + " = " + t.subject.Text()}
+	fault := used.Errorf(rolledAgain, used.Short()).MayMean(oneRoll)
 	p.withNames(fault, node, statement, []syntax.Edit{{Span: t.subject.Where(), Text: name}, {Span: used.Where(), Text: name}})
 	p.withNames(fault.MayMean(separateRolls), node, statement, []syntax.Edit{{Span: t.subject.Where(), Text: name}})
 	panic(fault)
@@ -258,18 +257,109 @@ func (p *program) uses(node syntax.Node, tested syntax.Expr) syntax.Expr {
 		}
 		return p.uses(n.X, tested)
 	case *syntax.Dice:
-		if spelling(n.Span) == spelling(tested.Where()) {
+		if spelling(n) == spelling(tested) {
 			return n
 		}
 	}
 	return nil
 }
 
-// next returns the statement below s in its block, or nil.
-func (p *program) next(s syntax.Statement) syntax.Node {
-	statements := p.parents[s].(*syntax.Block).Statements
-	if i := slices.Index(statements, s); i+1 < len(statements) {
-		return statements[i+1]
+// These rules are for a handful of dice that is written twice, to ask two things of it.
+
+// A reading is a handful of dice, and what is asked of them.
+type reading struct {
+	roll
+	x        syntax.Expr
+	function string // the outermost that reads the pool
+	how      string // all that is asked, which for count is its test
+}
+
+// readTwoWays refuses 4d6 - lowest(4d6): the same handful, written twice and asked two different things.
+func (p *program) readTwoWays(root syntax.Expr) {
+	if whole := p.parents[root]; is[syntax.Statement](root) || !is[syntax.Statement](whole) && !repeats(root, whole) {
+		return
+	}
+	readings := map[string][]reading{}
+	var keys []string
+	syntax.Inspect(root, func(node syntax.Node) bool {
+		if node != root && repeats(node, p.parents[node]) {
+			return false
+		}
+		if r, ok := p.reading(node.(syntax.Expr)); ok {
+			key := spelling(r.dice)
+			if readings[key] = append(readings[key], r); len(readings[key]) == 2 {
+				keys = append(keys, key)
+			}
+		}
+		return true
+	})
+	for _, key := range keys {
+		same := readings[key]
+		if !everyPair(same, func(earlier, later reading) bool { return !p.complementary(earlier, later) }) {
+			var rolls []roll
+			for _, r := range same {
+				rolls = append(rolls, r.roll)
+			}
+			panic(p.twice(root, rolls, map[bool]string{true: "dice", false: "hand"}[is[*syntax.Dice](same[0].x)], nil))
+		}
+	}
+}
+
+// reading returns x as a reading, if it is several dice or a draw, and something reads it.
+func (p *program) reading(x syntax.Expr) (reading, bool) {
+	r := reading{roll: rollOf(x), x: x, function: "sum"}
+	dice, isDice := x.(*syntax.Dice)
+	if cs := countSuffix(x); cs != nil {
+		r.function, r.how = "count", fmt.Sprint(strings.TrimPrefix(cs.Tests[0].Op, "=="), cs.Tests[0].Face)
+		r.dice, r.read = dice.To(cs.Before()), "count(%s, "+r.how+")"
+		return r, p.term(dice.Count).Value.Max > 1
+	}
+	if isDice && p.term(dice.Count).Value.Max < 2 || !isDice && (builtIn(x, "draw") == nil || p.term(x).Size.Max < 2 && p.Totalled[x.Where()]) {
+		return r, false
+	}
+	for part, whole := range p.upFrom(x) {
+		call, isCall := whole.(*syntax.Call)
+		switch at := part.(syntax.Expr).Where(); {
+		case p.Totalled[at] || !p.term(part.(syntax.Expr)).Pool:
+			return r, true
+		case is[*syntax.Paren](whole):
+		case isCall && (call.Own && !isDice || !call.Own && part == call.Args[0]):
+			if call.Func.Key != "sum" {
+				r.function, r.how = call.Func.Key, r.how+spelling(stretch(at, call.After()))
+				r.how = strings.Trim(r.how, ",)")
+			}
+		case operation(whole, "in", "not in") != nil:
+			r.function, r.how = "count", r.how+spelling(whole.(*syntax.Binary).X)
+			return r, true
+		default:
+			return r, false
+		}
+	}
+	return r, false
+}
+
+// countSuffix returns the cs that x ends with, if x is such dice, or nil.
+func countSuffix(x syntax.Expr) *syntax.Suffix {
+	if dice, ok := x.(*syntax.Dice); ok && len(dice.Suffixes) > 0 && dice.Suffixes[len(dice.Suffixes)-1].Kind == syntax.CountMatches {
+		return &dice.Suffixes[len(dice.Suffixes)-1]
 	}
 	return nil
+}
+
+// complementary reports whether two readings look like parts of one question about one handful.
+// Those of a contest do not: each side rolls its own dice, and the higher wins or the hits are added.
+func (p *program) complementary(a, b reading) bool {
+	counts := a.function == "count" && b.function == "count"
+	direction := func(r reading) string { return strings.Trim(cmp.Or(r.how, " ")[:1], "=-0123456789\"") }
+	switch {
+	case a.function == b.function && (a.how == b.how || a.function == "best" || a.function == "worst"):
+		return false
+	case counts && strings.ContainsAny(direction(a), "<>") && direction(a) == direction(b):
+		return false
+	}
+	fork, exclusive := p.fork(a.x, b.x)
+	if operation(fork, "<", "<=", ">", ">=") != nil {
+		return counts
+	}
+	return !exclusive && (is[*syntax.Binary](fork) || is[*syntax.Tuple](fork) || is[*syntax.If](fork))
 }

@@ -1,41 +1,41 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // Capitals do not matter, except where a program plainly gives two spellings as two things:
-// the alleles of d{"A", "a"}, or the N and n of a formula. The parser first reads all
-// spellings as one, and this file then parts those.
+// the alleles of d{"A", "a"}, or the N and n of a formula. The parser gives all
+// spellings one key, and this file then parts those.
 
-// partWords makes two words of two spellings that are given side by side, in a list or as the results of an if.
-func partWords(file *File) {
-	given := map[int][]*Word{}
-	parted := map[int]bool{}
+// listWords fills in file.Words. It makes two words of two spellings that are given side by side,
+// in a list or as the results of an if.
+func listWords(file *File) {
+	first, given, parted := map[string]*Word{}, map[string][]*Word{}, map[string]bool{}
 	var words []*Word
 	Inspect(file, func(node Node) bool {
+		markCompared(node)
 		if word, ok := node.(*Word); ok {
-			words = append(words, word)
-			if !word.compared {
-				given[word.Index] = append(given[word.Index], word)
+			key := word.spelling.Key
+			if words, first[key] = append(words, word), cmp.Or(first[key], word); !word.compared {
+				given[key] = append(given[key], word)
 			}
 		}
-		first := map[int]*Word{}
+		beside := map[string]string{}
 		for _, word := range sideBySide(node) {
-			if first[word.Index] == nil {
-				first[word.Index] = word
-			}
-			parted[word.Index] = parted[word.Index] || first[word.Index].text != word.text
+			key := word.spelling.Key
+			beside[key] = cmp.Or(beside[key], word.text)
+			parted[key] = parted[key] || beside[key] != word.text
 		}
 		return true
 	})
-	old, places := file.Words, map[Spelling]int{}
-	file.Words = nil
+	places := map[Spelling]int{}
 	for _, word := range words {
-		spelling, others := old[word.Index], given[word.Index]
-		if parted[word.Index] {
+		spelling, others := first[word.spelling.Key].spelling, given[word.spelling.Key]
+		if spelling.Given = others != nil; parted[spelling.Key] {
 			if !slices.ContainsFunc(others, func(other *Word) bool { return other.text == word.text }) {
 				panic(word.Errorf("the program gives this word in two other spellings, which are two words").WithHint("Write it just like one of them."))
 			}
@@ -46,7 +46,7 @@ func partWords(file *File) {
 		if _, known := places[spelling]; !known {
 			places[spelling], file.Words = len(file.Words), append(file.Words, spelling)
 		}
-		defer func() { word.Index = places[spelling] }()
+		word.Index = places[spelling]
 	}
 }
 
@@ -81,7 +81,7 @@ func twoSpellings(word, first *Word, all []*Word) *Error {
 	respell := func(text string) {
 		for _, other := range all {
 			if other.text == word.text {
-				fault.WithEdit(other.Span, `"%s"`, text)
+				fault.WithEdit(other, `"%s"`, text)
 			}
 		}
 	}
@@ -162,5 +162,35 @@ func partNames(file *File) {
 				name.Key = key + "\x00" + name.Plain()
 			}
 		}
+	}
+}
+
+// Compared returns the word that x is, or that it tests for, or else nil.
+func Compared(x Expr) *Word {
+	if test, ok := x.(*Test); ok {
+		x = test.X
+	}
+	word, _ := Unparen(x).(*Word)
+	return word
+}
+
+// markCompared notes the words that node only tests for.
+func markCompared(node Node) {
+	var mark func(parts ...Node)
+	mark = func(parts ...Node) {
+		for _, part := range parts {
+			if Is[*Faces](part) || Is[*List](part) || Is[*Tuple](part) {
+				mark(Parts(part)...)
+			} else if word := Compared(part.(Expr)); word != nil {
+				word.compared = true
+			}
+		}
+	}
+	if call, ok := node.(*Call); ok && (call.Func.Key == "count" || call.Func.Key == "streak") && len(call.Args) == 2 {
+		mark(call.Args[1])
+	} else if arm, ok := node.(*Arm); ok && arm.Pattern != nil {
+		mark(arm.Pattern)
+	} else if Operation(node, "==", "!=", "in", "not in") != nil {
+		mark(Parts(node)...)
 	}
 }

@@ -56,20 +56,14 @@ func (e *Error) MayMean(format string, args ...any) *Error {
 }
 
 // WithEdit adds an edit to the latest guess, or starts one that needs no sentence, and returns e.
-func (e *Error) WithEdit(at Span, format string, args ...any) *Error {
+func (e *Error) WithEdit(at Expr, format string, args ...any) *Error {
 	if len(e.Guesses) == 0 {
 		e.Guesses = []Guess{{}}
 	}
 	latest := &e.Guesses[len(e.Guesses)-1]
-	latest.Edits = append(latest.Edits, Edit{at, fmt.Sprintf(format, args...)})
+	latest.Edits = append(latest.Edits, Edit{at.Where(), fmt.Sprintf(format, args...)})
 	return e
 }
-
-// Before returns the empty span at the start of s, where an edit can insert text.
-func (s Span) Before() Span { return Span{s.Source, s.Start, s.Start} }
-
-// After returns the empty span at the end of s.
-func (s Span) After() Span { return Span{s.Source, s.End, s.End} }
 
 func (e *Error) Error() string {
 	line, column := e.Position()

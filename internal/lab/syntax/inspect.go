@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // A Node is an Expr, a Statement, a *Block or a *For.
 type Node any
 
@@ -120,4 +122,45 @@ func Gives(node Node) []*Name {
 		return n.Names
 	}
 	return nil
+}
+
+// Is reports whether node is a T.
+func Is[T any](node Node) bool {
+	_, ok := node.(T)
+	return ok
+}
+
+// All returns the nodes of one type in root.
+func All[T any](root Node) (found []T) {
+	Inspect(root, func(node Node) bool {
+		if match, ok := node.(T); ok {
+			found = append(found, match)
+		}
+		return true
+	})
+	return found
+}
+
+// BuiltIn returns node as a call of one of these built-in functions, or nil.
+func BuiltIn(node Node, names ...string) *Call {
+	if call, ok := node.(*Call); ok && !call.Own && slices.Contains(names, call.Func.Key) {
+		return call
+	}
+	return nil
+}
+
+// Operation returns node as a use of one of these operators, or nil.
+func Operation(node Node, ops ...string) *Binary {
+	if x, ok := node.(*Binary); ok && slices.Contains(ops, x.Op) {
+		return x
+	}
+	return nil
+}
+
+// DealtFrom returns the name that node deals from, or nil.
+func DealtFrom(node Node) (deck *Name) {
+	if deal := BuiltIn(node, "deal"); deal != nil && len(deal.Args) == 2 {
+		deck, _ = Unparen(deal.Args[1]).(*Name)
+	}
+	return deck
 }

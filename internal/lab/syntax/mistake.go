@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -40,6 +41,13 @@ func (p *parser) expected(what string) *Error {
 		at = Span{p.source, end, end}
 	}
 	return at.Errorf("expected %s, but found %s", what, p.found())
+}
+
+// expect takes the current token, which must be this word or sign.
+func (p *parser) expect(text, hint string) {
+	if !p.accept(text) {
+		panic(p.expected(`"`+text+`"`).WithHint("%s", hint))
+	}
 }
 
 // misspelt returns the fault of a sign that belongs to another notation, or nil.
@@ -111,7 +119,7 @@ func (p *parser) singleEquals() *Error {
 	// In `x = 7 or x = 11`, the first = is the same slip.
 	if name := p.scan(p.lineStart); name.kind == word && strings.HasSuffix(p.text[name.end:p.lastEnd], " "+name.text) {
 		if sign := p.scan(name.end); sign.text == "=" {
-			fault = fault.WithEdit(p.span(sign.start, sign.end), "==")
+			fault.WithEdit(p.place(sign), "==")
 		}
 	}
 	return fault.WithEdit(p.here(), "==")
@@ -132,7 +140,7 @@ func (p *parser) keywordAsName() *Error {
 			_, end, _ = p.wordEnd()
 		}
 		if p.is(keyword) && (!startsStatement || p.fitsName(after) || isBindingSign(after) || keyword == "stop") {
-			fault = fault.WithEdit(p.here(), "%s", name)
+			fault.WithEdit(p.here(), "%s", name)
 		}
 		startsStatement = p.atStatementEnd() || p.is("{")
 		p.resume(min(end, len(p.text)))
@@ -184,7 +192,7 @@ func (p *parser) noOperand() *Error {
 // unclosed is the fault of the current token, which stands where the bracket open should close.
 func (p *parser) unclosed(open token, closer string) *Error {
 	if p.atStatementEnd() && !p.is("}") || strings.Contains(p.text[p.lastEnd:p.tok.start], "\n") {
-		return p.span(open.start, open.end).Errorf("this bracket is never closed").
+		return p.place(open).Errorf("this bracket is never closed").
 			WithHint("Add the missing %s, or a comma or an operator if the next line belongs inside.", closer)
 	}
 	if p.is(")") || p.is("]") || p.is("}") {
@@ -215,7 +223,7 @@ func (p *parser) stray() *Error {
 	}
 	if colon := strings.IndexByte(statement, ':'); colon >= 0 && p.brackets == 0 {
 		label := p.span(p.lineStart, p.lineStart+colon)
-		fault = fault.WithHint(`A label goes in double quotes: "%s":`, label.Short())
+		fault.WithHint(`A label goes in double quotes: "%s":`, label.Short())
 		switch text := label.Text(); {
 		case strings.TrimFunc(text, isLabelRune) != "":
 			return fault
@@ -226,10 +234,7 @@ func (p *parser) stray() *Error {
 		}
 		return fault.WithEdit(label, `"%s"`, label.Text())
 	}
-	if hint := p.strayHint(); hint != "" {
-		return fault.WithHint("%s", hint)
-	}
-	return fault.WithHint("Join the two with an operator such as + or *, or start a new line.")
+	return fault.WithHint("%s", p.strayHint())
 }
 
 // borrowedStatementHint answers a statement that starts with a word from another programming language.
@@ -296,7 +301,7 @@ func (p *parser) strayHint() string {
 	case p.tok.kind == word && (p.tok.text == "x" || p.tok.start == p.lastEnd) || p.is("("):
 		return "To multiply, write *."
 	}
-	return ""
+	return "Join the two with an operator such as + or *, or start a new line."
 }
 
 func isLabelRune(r rune) bool { return continuesName(r) || r == ' ' }
@@ -311,41 +316,36 @@ func lastRune(s string) rune {
 	return r
 }
 
-// checkWhole refuses digits, at text[start:end], that go on as a decimal or in groups.
-func (p *parser) checkWhole(start, end int) {
-	next, more := p.byteAt(end), end
-	if end < len(p.text) {
-		more = p.skipDigits(end + 1)
+func (p *parser) noQuestion(file *File) *Error {
+	statements := file.Body.Statements
+	if len(statements) == 0 && file.Fors == nil {
+		return p.span(0, 0).Errorf("the program is empty: it asks no question").WithHint("Try one, such as: 2d6 == 7")
 	}
-	if more <= end+1 {
-		return
+	fault := p.span(p.lineStart, p.lineStart).Errorf("the program asks no question").
+		WithHint("Add a line below with the number or the yes/no that you want to know.")
+	if len(statements) == 0 {
+		return fault
 	}
-	at := p.span(start, more)
-	switch {
-	case next == '.' && strings.Contains(p.text[start:end], "."):
-		panic(at.Errorf("a number can have only one decimal point").WithHint("Write large numbers with no separators, as in 1000000."))
-	case next == '.':
-		panic(at.Errorf("this number must be whole").
-			WithHint("Dice have whole numbers of sides and whole suffixes. For other faces, list them: d{0.5, 1, 1.5}"))
-	case next == 'e':
-		panic(at.Errorf("numbers cannot have an exponent").WithHint("Write out all the digits, as in 1000000."))
-	// A list such as {100,200} is left alone, but nobody lists the number 000.
-	case next == '_', next == ',' && more == end+4 && p.text[end+1] == '0':
-		panic(at.Errorf("numbers are written with no separators").
-			WithHint("Write 1000 for a thousand. In a list, put a space after the comma."))
+	last := statements[len(statements)-1]
+	if function, ok := last.(*Function); ok && function.Equals != nil {
+		// If the line was meant to compare, as in `highest(p) = 6`, it makes sense with ==.
+		return fault.WithEdit(*function.Equals, "==")
 	}
+	if binding, ok := last.(*Binding); ok {
+		fault.WithHint("A single = only gives a name, and == compares. To ask about %[1]s, add a line that says: %[1]s",
+			binding.Name.Short())
+		if mayCompare(file, binding) && binding.Sign.Plain() == "=" {
+			return fault.WithEdit(binding.Sign, "==")
+		}
+	}
+	return fault
 }
 
-// checkNotDashedRange refuses a face such as 1-6, which would be read as the single face -5.
-func checkNotDashedRange(face Expr) {
-	dashed, ok := face.(*Binary)
-	if !ok || dashed.Op != "-" {
-		return
-	}
-	first, _ := dashed.X.(*Number)
-	last, _ := dashed.Y.(*Number)
-	if first != nil && last != nil && first.Value < last.Value {
-		panic(dashed.Errorf("this looks like a range, but a dash subtracts").
-			WithHint("Write %d..%d for the range, or %d for the one face.", first.Value, last.Value, first.Value-last.Value))
-	}
+// mayCompare reports whether the program's last statement may be a test with too few equals signs.
+func mayCompare(file *File, last *Binding) bool {
+	givenAbove := slices.ContainsFunc(file.Body.Statements, func(s Statement) bool {
+		earlier, ok := s.(*Binding)
+		return ok && earlier != last && earlier.Name.Key == last.Name.Key
+	})
+	return Is[*Number](last.X) || givenAbove && (Is[*Name](last.X) || Operation(last.X, "and", "or") != nil)
 }

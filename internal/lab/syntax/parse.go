@@ -9,7 +9,6 @@ import (
 type parser struct {
 	scanner
 	depth     int // of nesting
-	rolled    int // how many terms so far may roll dice
 	lineStart int // where the current statement starts
 
 	blocks    int             // how many are open
@@ -17,19 +16,16 @@ type parser struct {
 	stops     *bool           // the Stops of the innermost loop
 	functions map[string]bool // defined so far, which only Call.Own depends on
 
-	words     []Spelling
-	wordIndex map[string]int
-	places    map[Node]Span
+	places map[Node]Span
 }
 
 func newParser(source *Source) *parser {
-	p := &parser{scanner: newScanner(source), functions: map[string]bool{}, wordIndex: map[string]int{}, places: map[Node]Span{}}
+	p := &parser{scanner: newScanner(source), functions: map[string]bool{}, places: map[Node]Span{}}
 	p.resume(0)
 	return p
 }
 
 // ahead reports whether test holds when it reads on from here with no fault, and takes nothing.
-// Reading text twice is harmless: both readings count each word alike.
 func (p *parser) ahead(test func() bool) bool {
 	scanner, depth := p.scanner, p.depth
 	var ignored error
@@ -51,28 +47,34 @@ func Parse(src string) (_ *File, err error) {
 
 func (p *parser) file() *File {
 	file := &File{Source: p.source, Body: &Block{}}
-	for p.tok.kind != endOfText {
-		if p.atStatementEnd() {
-			p.next()
-			continue
-		}
-		p.lineStart = p.tok.start
+	p.statements(func() {
 		if p.is("for") && !p.atBinding() && !p.atLoop() {
 			file.Fors = append(file.Fors, placed(p, func() *For { return p.table(file) }))
 		} else {
 			file.Body.Statements = append(file.Body.Statements, placed(p, p.statement))
 		}
-		if !p.atStatementEnd() {
-			panic(p.stray())
-		}
-	}
+	})
 	if !slices.ContainsFunc(file.Body.Statements, isQuestion) {
 		panic(p.noQuestion(file))
 	}
-	file.Words, file.Places = p.words, p.places
-	partWords(file)
+	file.Places = p.places
+	listWords(file)
 	partNames(file)
 	return file
+}
+
+// statements calls read for each statement, up to the end of the text or of the open block.
+func (p *parser) statements(read func()) {
+	for p.tok.kind != endOfText && (p.blocks == 0 || !p.is("}")) {
+		if p.atStatementEnd() {
+			p.next()
+			continue
+		}
+		p.lineStart = p.tok.start
+		if read(); !p.atStatementEnd() {
+			panic(p.stray())
+		}
+	}
 }
 
 // placed returns what read reads, and records its place.
@@ -83,10 +85,7 @@ func placed[T Node](p *parser, read func() T) T {
 	return node
 }
 
-func isQuestion(s Statement) bool {
-	_, ok := s.(*Question)
-	return ok
-}
+func isQuestion(s Statement) bool { return Is[*Question](s) }
 
 func (p *parser) endsStatement(t token) bool {
 	return t.kind == endOfText || t.kind == endOfLine || t.text == ";" || t.text == "}" && p.blocks > 0
@@ -138,19 +137,14 @@ func (p *parser) table(file *File) *For {
 		panic(p.here().Errorf("a program may have only two fors").WithHint("Write a question for each value of the third name."))
 	}
 	p.next()
-	if !p.atName() {
-		panic(p.expected("a name").WithHint(example))
-	}
-	table := &For{Name: p.nameToGive()}
-	if !p.accept("in") {
-		panic(p.expected(`"in"`).WithHint(example))
-	}
+	table := &For{Name: p.expectName(example)}
+	p.expect("in", example)
 	table.Values = p.orRange(p.expr())
 	switch values := table.Values.(type) {
 	case *Range, *Faces:
 	case *List:
 		panic(values.Errorf("a table takes its values in braces").WithHint(example+". "+loopHint).
-			WithEdit(values.Span, "{%s}", strings.Trim(values.Text(), "[]")))
+			WithEdit(values, "{%s}", strings.Trim(values.Text(), "[]")))
 	default:
 		panic(p.expected(`".." and the last value`).WithHint(example + ". " + loopHint))
 	}
@@ -172,7 +166,6 @@ func (p *parser) statement() Statement {
 	case p.is("for"):
 		return p.loop()
 	case p.is("given"):
-		p.checkOutsideBlocks("given")
 		return p.given()
 	case p.atFunction():
 		return p.definition()
@@ -192,6 +185,7 @@ func (p *parser) statement() Statement {
 func (p *parser) atGoal() bool { return slices.Contains(goals, p.tok.text) }
 
 func (p *parser) given() *Given {
+	p.checkOutsideBlocks("given")
 	start := p.tok.start
 	p.next()
 	cond := p.expr()
@@ -220,14 +214,11 @@ func (p *parser) question(goal *Name) *Question {
 			WithEdit(p.span(start.start, p.tok.end), "%s %s", p.here().Text(), p.since(start.start).Text()))
 	}
 	question := &Question{Label: label, X: p.expr(), Goal: goal}
-	whole := question.X.Where()
 	if p.is("given") {
-		p.checkOutsideBlocks("given")
 		question.Given = p.given()
-		whole = whole.To(question.Given.Span)
 	}
 	if label == "" {
-		question.Label = whole.Plain()
+		question.Label = p.from(question.X).Plain()
 	}
 	return question
 }
@@ -248,7 +239,7 @@ func (p *parser) binding() Statement {
 	switch {
 	case sign != "=":
 		x := p.expr()
-		binding.X = &Binary{target.Where().To(x.Where()), sign[:1], target, x}
+		binding.X = &Binary{target.To(x), sign[:1], target, x}
 	case binding.At == nil && p.atRoll():
 		return p.until(binding.Name)
 	case binding.At == nil && p.atChoice():
@@ -278,13 +269,21 @@ func (p *parser) until(name *Name) *Until {
 	if p.atStatementEnd() {
 		panic(p.expected(`"until"`).WithHint(
 			"To roll once, write %[1]s = %[2]s. To roll on, say when to stop: %[1]s = roll %[2]s until last(%[1]s) == 1",
-			name.Short(), body.Where().Short()).WithEdit(roll.To(body.Where()), "%s", body.Where().Text()))
+			name.Short(), body.Short()).WithEdit(roll.To(body), "%s", body.Text()))
 	}
 	if !p.accept("until") {
 		panic(p.stray())
 	}
 	cond := p.expr()
 	return &Until{p.since(p.lineStart), name, body, cond, p.mark()}
+}
+
+// expectName is nameToGive where the current token need not be a word.
+func (p *parser) expectName(hint string) *Name {
+	if !p.atName() {
+		panic(p.expected("a name").WithHint("%s", hint))
+	}
+	return p.nameToGive()
 }
 
 // nameToGive takes the current word, if it can be a name.
@@ -297,53 +296,9 @@ func (p *parser) nameToGive() *Name {
 		fault := at.Errorf("%q reads as dice, so it cannot be a name", typed).
 			WithHint("Choose another name, such as my_%s. To compare, write == rather than =.", typed)
 		if sign := p.peek(); sign.text == "=" && p.scan(sign.end).kind == digits && p.endsStatement(p.scan(p.scan(sign.end).end)) {
-			fault = fault.WithEdit(p.span(sign.start, sign.end), "==")
+			fault.WithEdit(p.place(sign), "==")
 		}
 		panic(fault)
 	}
 	return p.name()
-}
-
-func (p *parser) noQuestion(file *File) *Error {
-	statements := file.Body.Statements
-	if len(statements) == 0 && file.Fors == nil {
-		return p.span(0, 0).Errorf("the program is empty: it asks no question").WithHint("Try one, such as: 2d6 == 7")
-	}
-	fault := p.span(p.lineStart, p.lineStart).Errorf("the program asks no question").
-		WithHint("Add a line below with the number or the yes/no that you want to know.")
-	if len(statements) == 0 {
-		return fault
-	}
-	last := statements[len(statements)-1]
-	if function, ok := last.(*Function); ok && function.Equals != nil {
-		// If the line was meant to compare, as in `highest(p) = 6`, it makes sense with ==.
-		return fault.WithEdit(*function.Equals, "==")
-	}
-	if binding, ok := last.(*Binding); ok {
-		fault = fault.WithHint("A single = only gives a name, and == compares. To ask about %[1]s, add a line that says: %[1]s",
-			binding.Name.Short())
-		if mayCompare(file, binding) && binding.Sign.Plain() == "=" {
-			return fault.WithEdit(binding.Sign, "==")
-		}
-	}
-	return fault
-}
-
-// mayCompare reports whether the program's last statement may be a test with too few equals signs.
-func mayCompare(file *File, last *Binding) bool {
-	switch x := last.X.(type) {
-	case *Number:
-		return true
-	case *Name:
-	case *Binary:
-		if x.Op != "and" && x.Op != "or" {
-			return false
-		}
-	default:
-		return false
-	}
-	return slices.ContainsFunc(file.Body.Statements, func(s Statement) bool {
-		earlier, ok := s.(*Binding)
-		return ok && earlier != last && earlier.Name.Key == last.Name.Key
-	})
 }

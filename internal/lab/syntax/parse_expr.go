@@ -1,8 +1,9 @@
 package syntax
 
 import (
+	"cmp"
 	"math"
-	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -45,16 +46,12 @@ func (p *parser) binary(loosest int) Expr {
 			x = p.membership(x)
 			continue
 		}
-		op, rolled := p.tok.text, p.rolled
+		op := p.tok.text
 		p.next()
 		y := p.binary(level(op) + 1)
-		joined := &Binary{x.Where().To(y.Where()), op, x, y}
-		if op == "==" || op == "!=" {
-			p.compares(x)
-			p.compares(y)
-		}
+		joined := &Binary{x.To(y), op, x, y}
 		if level(op) == compareLevel && level(p.tok.text) == compareLevel {
-			panic(p.chained(joined, p.rolled > rolled))
+			panic(p.chained(joined))
 		}
 		x = joined
 	}
@@ -73,19 +70,18 @@ func (p *parser) membership(x Expr) Expr {
 	y := p.binary(sumLevel)
 	if p.accept("..") {
 		last := p.binary(sumLevel)
-		y = &Range{y.Where().To(last.Where()), y, last}
+		y = &Range{y.To(last), y, last}
 	}
-	p.compares(x)
-	p.compares(y)
-	return &Binary{x.Where().To(y.Where()), op, x, y}
+	return &Binary{x.To(y), op, x, y}
 }
 
 // chained is the fault of a comparison that follows first.
-func (p *parser) chained(first *Binary, middleRolls bool) *Error {
+func (p *parser) chained(first *Binary) *Error {
+	middleRolls := All[*Dice](first.Y) != nil || slices.ContainsFunc(All[*Call](first.Y), func(call *Call) bool { return call.Own || call.Func.Key == "draw" })
 	fault, op := p.here().Errorf("comparisons do not chain: join them with and"), p.tok.text
 	p.next()
-	left, middle, right := first.X.Where().Short(), first.Y.Where().Short(), p.binary(sumLevel).Where().Short()
-	whole := first.To(p.since(p.lastEnd - 1))
+	left, middle, right := first.X.Short(), first.Y.Short(), p.binary(sumLevel).Short()
+	whole := p.from(first)
 	switch rising := first.Op[0] == '<' && op[0] == '<'; {
 	case middleRolls && rising:
 		fault.WithEdit(whole, "%s in %s..%s", middle, inclusive(left, first.Op, "+"), inclusive(right, op, "-"))
@@ -190,101 +186,208 @@ func (p *parser) operand() Expr {
 	panic(p.noOperand())
 }
 
-// number reads a *Number, or a *Decimal if it has a point or a percent sign.
-func (p *parser) number() Expr {
-	start := p.tok.start
-	end := p.numberEnd(start)
-	percent := p.isPercentSign(start, end)
-	if !percent && end == p.tok.end {
-		number := &Number{p.here(), p.literal(start, end)}
-		p.next()
-		return number
-	}
-	p.checkWhole(start, end)
-	value, _ := new(big.Rat).SetString(p.text[start:end] + "e0") // the exponent rules out octal
-	if p.byteAt(end) == 'd' {
-		panic(p.span(start, end).Errorf("a count of dice must be whole").
-			WithHint("To scale a roll, multiply it, as in: %s * d6", p.typed(start, end)))
-	}
-	if percent {
-		value.Quo(value, big.NewRat(100, 1))
-		end++
-	}
-	p.resume(end)
-	return &Decimal{p.since(start), value, percent}
-}
-
-// numberEnd returns the end of the digits at text[start], with any point among them.
-func (p *parser) numberEnd(start int) int {
-	end := p.skipDigits(start)
-	if p.byteAt(end) == '.' && isDigit(p.byteAt(end+1)) {
-		return p.skipDigits(end + 1)
-	}
-	return end
-}
-
-// isPercentSign reports whether the number text[start:end] has a % straight after it that takes no remainder.
-func (p *parser) isPercentSign(start, end int) bool {
-	if p.byteAt(end) != '%' {
-		return false
-	}
-	after := p.scan(end + 1)
-	if after.text != "-" {
-		return !p.startsValue(after)
-	}
-	operand := p.scan(after.end)
-	spaced := after.start > end+1 && operand.start > after.end
-	if spaced || operand.kind == digits && p.byteAt(p.numberEnd(operand.start)) == '%' {
-		return true
-	}
-	signs := p.span(end, operand.start)
-	panic(p.span(start, operand.end).Errorf("this could subtract from a percentage, or take a remainder").
-		WithHint("Put spaces around the minus for a percentage, or before the %% for a remainder.").
-		MayMean("A percentage, less something:").WithEdit(signs, "%% - ").
-		MayMean("The remainder after dividing by a negative number:").WithEdit(signs, " %% -"))
-}
-
-// literal returns the number text[start:end], having made sure that it is the whole of what was meant.
-func (p *parser) literal(start, end int) int64 {
-	p.checkWhole(start, end)
-	n, err := strconv.ParseInt(p.text[start:end], 10, 64)
-	if err != nil {
-		panic(Overflow(p.span(start, end)))
-	}
-	return n
-}
-
-// amount is literal for a count or a number of sides. One beyond 64 bits becomes
-// the largest number, so that it meets the limit that applies to it.
-func (p *parser) amount(start, end int) int64 {
-	p.checkWhole(start, end)
-	n, _ := strconv.ParseInt(p.text[start:end], 10, 64)
-	return n
-}
-
-// Overflow is the fault of a number that does not fit 64 bits.
-func Overflow(at Span) *Error {
-	return at.Errorf("overflow: this number does not fit in 64 bits").
-		WithHint("Numbers must stay within about 9.2 quintillion (9.2e18) of zero.")
-}
-
 func (p *parser) conditional() Expr {
 	start := p.tok.start
 	p.nest()
 	defer p.unnest()
 	p.next()
 	after := func(keyword string) Expr {
-		if p.accept(keyword) {
-			return p.expr()
+		if !p.accept(keyword) {
+			panic(cmp.Or(p.misspelt(), p.expected(strconv.Quote(keyword)).
+				WithHint("Write it as: if d6 == 6 then 10 else 0. To spread it over lines, put it in brackets.")))
 		}
-		if fault := p.misspelt(); fault != nil {
-			panic(fault)
-		}
-		panic(p.expected(strconv.Quote(keyword)).
-			WithHint("Write it as: if d6 == 6 then 10 else 0. To spread it over lines, put it in brackets."))
+		return p.expr()
 	}
 	cond := p.expr()
 	then := after("then")
 	otherwise := after("else")
 	return &If{p.since(start), cond, then, otherwise}
+}
+
+// checkNotDashedRange refuses a face such as 1-6, which would be read as the single face -5.
+func checkNotDashedRange(face Expr) {
+	dashed := Operation(face, "-")
+	if dashed == nil {
+		return
+	}
+	first, _ := dashed.X.(*Number)
+	last, _ := dashed.Y.(*Number)
+	if first != nil && last != nil && first.Value < last.Value {
+		panic(dashed.Errorf("this looks like a range, but a dash subtracts").
+			WithHint("Write %d..%d for the range, or %d for the one face.", first.Value, last.Value, first.Value-last.Value))
+	}
+}
+
+// bracketed reads from the current opening bracket to its closer, calling inside for what lies between.
+func (p *parser) bracketed(closer string, inside func()) Span {
+	open := p.tok
+	p.nest()
+	defer p.unnest()
+	p.brackets++
+	p.next()
+	inside()
+	if !p.is(closer) {
+		panic(p.unclosed(open, closer))
+	}
+	p.brackets--
+	p.next()
+	return p.since(open.start)
+}
+
+// items is bracketed for any number of items between commas. A comma may follow the last.
+func (p *parser) items(closer string, item func()) Span {
+	return p.bracketed(closer, func() {
+		for !p.is(closer) && p.tok.kind != endOfText {
+			item()
+			if !p.accept(",") {
+				return
+			}
+		}
+	})
+}
+
+// paren reads a *Paren, or a *Tuple if it has commas.
+func (p *parser) paren() Expr {
+	var parts []Expr
+	at := p.bracketed(")", func() {
+		for more := true; more; more = p.accept(",") {
+			parts = append(parts, p.expr())
+		}
+	})
+	if len(parts) > 1 {
+		return &Tuple{at, parts}
+	}
+	return &Paren{at, parts[0]}
+}
+
+func (p *parser) call(start int, name *Name) Expr {
+	if p.function != nil && p.function.Key == name.Key {
+		panic(name.Errorf("the function %s calls itself, which a function cannot do", name.Short()).
+			WithHint("To do something again and again, use a loop: repeat until C { … }"))
+	}
+	call, argument := &Call{Func: name, Own: p.functions[name.Key]}, p.argument
+	if name.Key == "lookup" {
+		argument = p.arm
+	}
+	p.items(")", func() { call.Args = append(call.Args, argument()) })
+	call.Span = p.since(start)
+	return call
+}
+
+// atIndex reports whether a name is next, with a square bracket straight after it.
+func (p *parser) atIndex() bool {
+	return p.tok.kind == word && p.byteAt(p.tok.end) == '[' && !p.atDice()
+}
+
+func (p *parser) index() *Index {
+	index := &Index{Name: p.name()}
+	index.Span = index.Name.To(p.bracketed("]", func() { index.At = p.orRange(p.expr()) }))
+	return index
+}
+
+// arm reads an argument of lookup, which is an *Arm if it has a colon.
+func (p *parser) arm() Expr {
+	start := p.tok.start
+	var pattern Expr
+	if !p.accept("else") {
+		if pattern = p.argument(); !p.is(":") {
+			return pattern
+		}
+		checkNotDashedRange(pattern)
+	}
+	if !p.accept(":") {
+		panic(p.expected(`":" and the arm's value`).WithHint(`Write each arm like these: lookup(d6, 1..3: "low", else: "high")`))
+	}
+	value := p.expr()
+	return &Arm{p.since(start), pattern, value}
+}
+
+// orRange returns first, or the *Range that it starts.
+func (p *parser) orRange(first Expr) Expr {
+	if !p.accept("..") {
+		return first
+	}
+	last := p.expr()
+	return &Range{first.To(last), first, last}
+}
+
+func (p *parser) argument() Expr {
+	start, op := p.tok.start, p.tok.text
+	if level(op) != compareLevel {
+		p.accept("in") // count(p, in {5, 6}) can mean only one thing
+		return p.orRange(p.expr())
+	}
+	p.next()
+	x := p.binary(sumLevel)
+	if level(p.tok.text) != noOperator {
+		panic(p.here().Errorf("count takes a single comparison").
+			WithHint("Add or subtract counts, as in: count(p, >= 3) - count(p, > 5)"))
+	}
+	return &Test{p.since(start), op, x}
+}
+
+func (p *parser) list() Expr {
+	start, list := p.tok.start, &List{}
+	p.items("]", func() {
+		item := p.orRange(p.expr())
+		if p.is("for") {
+			item = p.each(item, len(list.Items) == 0)
+		}
+		list.Items = append(list.Items, item)
+	})
+	list.Suffixes = p.suffixes(start, p.lastEnd)
+	for _, suffix := range list.Suffixes {
+		if suffix.Kind.Rerolls() || suffix.Kind.Explodes() {
+			panic(suffix.Errorf("a list cannot be rerolled or explode: only keep, drop and cs may follow it").
+				WithHint("Put the suffix on the dice inside, as in [d6%[1]s, d8%[1]s].", suffix.Short()))
+		}
+	}
+	list.Span = p.since(start)
+	return list
+}
+
+// each reads what follows body in `[body for names in source if cond]`.
+func (p *parser) each(body Expr, first bool) *Each {
+	const alone = "Give it square brackets of its own, as in: [d8, [x + 1 for x in 3d6]]"
+	if !first {
+		panic(p.here().Errorf("for must be all that its square brackets hold").WithHint(alone))
+	}
+	each := &Each{Body: body}
+	each.Names, each.Source = p.forHead("[x + 1 for x in 3d6 if x > 2]")
+	if p.accept("if") {
+		each.Cond = p.expr()
+	}
+	switch {
+	case p.is("for"):
+		panic(p.here().Errorf("square brackets can hold only one for").
+			WithHint("Put one inside the other, as in: [[a + b for b in q] for a in p]"))
+	case p.is("else") || p.is("then"):
+		panic(p.here().Errorf("an if after the for only leaves entries out, and has no %s", p.tok.text).
+			WithHint("To pick between two values, put it first: [if x > 3 then x else 0 for x in p]"))
+	case p.is(",") && p.peek().text != "]":
+		panic(p.here().Errorf("for must be all that its square brackets hold").WithHint(alone))
+	}
+	each.Span = p.from(body)
+	return each
+}
+
+func (p *parser) faces() *Faces {
+	faces := &Faces{}
+	faces.Span = p.items("}", func() {
+		item := FaceItem{First: p.expr()}
+		if p.accept("..") {
+			item.Last = p.expr()
+		} else {
+			checkNotDashedRange(item.First)
+		}
+		if p.accept(":") {
+			item.Weight = p.expr()
+		}
+		faces.Items = append(faces.Items, item)
+	})
+	if len(faces.Items) == 0 {
+		panic(faces.Errorf("this list of faces is empty: it needs at least one face").
+			WithHint("List them, as in {1, 2, 3} or {1..6}."))
+	}
+	return faces
 }

@@ -60,11 +60,17 @@ func (s *scanner) span(start, end int) Span {
 	return Span{s.source, s.origin[start], last + size}
 }
 
+// place returns where a token is in the source.
+func (s *scanner) place(t token) Span { return s.span(t.start, t.end) }
+
 // here returns the place of the current token.
-func (s *scanner) here() Span { return s.span(s.tok.start, s.tok.end) }
+func (s *scanner) here() Span { return s.place(s.tok) }
 
 // since returns the place from start to the end of the last token taken.
 func (s *scanner) since(start int) Span { return s.span(start, s.lastEnd) }
+
+// from is since for the start of a node.
+func (s *scanner) from(x Expr) Span { return x.To(s.since(s.lastEnd - 1)) }
 
 // typed returns text[start:end] as it was typed, for a message.
 func (s *scanner) typed(start, end int) string { return s.span(start, end).Short() }

@@ -70,48 +70,56 @@ func (c *canvas) section(s report.Section, mode report.Mode) {
 }
 
 func (c *canvas) chances(s report.Section) {
-	chance := func(r *answer.Result) point { return point{y: r.Yes().Float64(), text: show.YesInFull(r)} }
-	caption := "Chance for each value of " + s.RowsName()
-	switch {
-	case !s.HasRows():
+	if !s.HasRows() {
 		c.chanceBars(s.Results())
-	case s.IsGrid():
-		c.heatMap(report.RowsGrid(s))
-	case s.IsRange():
-		p := overRows(s, chance)
-		p.caption, p.percent = caption, true
-		c.plot(p)
-	default:
-		for _, rows := range s.Questions {
-			c.barList(barList{title: show.Label(rows[0]), caption: caption, full: 1, bars: show.Each(rows, func(r *answer.Result) labelledBar {
-				return labelledBar{name: show.RowValues(r.Row), point: chance(r), figure: show.Percent(r, r.Yes(), show.Coarse)}
-			})})
-		}
+		return
 	}
+	c.byRow(s, "Chance", 1, func(r *answer.Result) labelledBar {
+		return labelledBar{point: point{y: r.Yes().Float64(), text: show.YesInFull(r)}, figure: show.Percent(r, r.Yes(), show.Coarse)}
+	})
 }
 
 func (c *canvas) means(s report.Section) {
-	average := func(r *answer.Result) point {
-		if r.UnknownMean {
-			return point{text: "mean " + show.Mean(r), absent: true}
-		}
-		return point{y: r.Mean.Float64(), text: "mean " + show.Mean(r)}
+	if only := s.Questions[0][0]; !s.HasRows() {
+		c.heading(show.Label(only), "")
+		c.lines("Mean "+show.MeanInFull(only), glyphWidth, `class="figure"`)
+		return
 	}
-	rows, caption := s.Questions[0], "Mean for each value of "+s.RowsName()
+	c.byRow(s, "Mean", 0, func(r *answer.Result) labelledBar {
+		b := labelledBar{point: point{text: "mean " + show.Mean(r), absent: r.UnknownMean}, figure: show.Mean(r)}
+		if !r.UnknownMean {
+			b.y = r.Mean.Float64()
+		}
+		return b
+	})
+}
+
+// byRow draws one figure of each question against the rows. Full is the most that it can be: 1 for a chance, or 0 if it has no limit.
+func (c *canvas) byRow(s report.Section, what string, full float64, figure func(*answer.Result) labelledBar) {
+	caption := what + " for each value of " + s.RowsName()
 	switch {
-	case !s.HasRows():
-		c.heading(show.Label(rows[0]), "")
-		c.lines("Mean "+show.MeanInFull(rows[0]), glyphWidth, `class="figure"`)
 	case s.IsGrid():
 		c.heatMap(report.RowsGrid(s))
 	case s.IsRange():
-		p := overRows(s, average)
-		p.caption = caption
+		p := rowsPlot(s, caption, full == 1)
+		for _, rows := range s.Questions {
+			p.addCurve(show.Label(rows[0]), show.Each(rows, func(r *answer.Result) point {
+				at := figure(r).point
+				if r.Method == answer.Simulated && r.Trials > 1 {
+					at.low, at.high = r.Interval()
+				}
+				return at
+			}))
+		}
 		c.plot(p)
 	default:
-		c.barList(barList{title: s.Title(), caption: caption, bars: show.Each(rows, func(r *answer.Result) labelledBar {
-			return labelledBar{name: show.RowValues(r.Row), point: average(r), figure: show.Mean(r)}
-		})})
+		for _, rows := range s.Questions {
+			c.barList(barList{title: show.Label(rows[0]), caption: caption, full: full, bars: show.Each(rows, func(r *answer.Result) labelledBar {
+				b := figure(r)
+				b.name = show.RowValues(r.Row)
+				return b
+			})})
+		}
 	}
 }
 
@@ -147,33 +155,20 @@ func (c *canvas) categories(s report.Section) {
 }
 
 // rowsPlot has a stop for each row of a `for` that counts up evenly.
-func rowsPlot(s report.Section) plot {
+func rowsPlot(s report.Section, caption string, percent bool) plot {
 	first := s.Axes[0].Values[0]
 	stops := show.Each(s.Questions[0], func(r *answer.Result) stop {
 		return stop{report.Bin{Low: r.Row[0].N, High: r.Row[0].N}, show.RowName(r.Row)}
 	})
-	return plot{title: s.Title(), kind: first.Kind, percentages: first.IsPercentage(), xName: s.RowsName(), stops: stops}
-}
-
-// overRows plots one figure of each question against the rows.
-func overRows(s report.Section, figure func(*answer.Result) point) plot {
-	p := rowsPlot(s)
-	for _, rows := range s.Questions {
-		p.addCurve(show.Label(rows[0]), show.Each(rows, func(r *answer.Result) point {
-			at := figure(r)
-			if r.Method == answer.Simulated && r.Trials > 1 {
-				at.low, at.high = r.Interval()
-			}
-			return at
-		}))
+	return plot{
+		title: s.Title(), caption: caption, xName: s.RowsName(), stops: stops,
+		kind: first.Kind, percentages: first.IsPercentage(), percent: percent,
 	}
-	return p
 }
 
 // columnCurves plots each column of a grid that has a line for each row.
 func columnCurves(s report.Section, g report.Grid) plot {
-	p := rowsPlot(s)
-	p.caption, p.percent = g.Caption, true
+	p := rowsPlot(s, g.Caption, true)
 	for x, name := range g.Across.Labels {
 		p.addCurve(name, show.Each(g.Cells, func(line []report.GridCell) point { return point{y: line[x].Value, text: line[x].Detail} }))
 	}

@@ -141,7 +141,7 @@ func (t *teller) step(depth int, s roll.Step) {
 	case *plan.Ask:
 		t.question(depth, step, s)
 	default:
-		panic(fmt.Sprintf("report: unknown step %T", step))
+		panic(fmt.Sprintf("story: unknown step %T", step))
 	}
 }
 

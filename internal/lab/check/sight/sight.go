@@ -49,9 +49,9 @@ func (ns *Names) Statement(statement syntax.Statement) {
 	var n *name
 	switch s := statement.(type) {
 	case *syntax.Binding:
-		n = &name{first: s.Name, mark: s.Seen, end: s.X.Where().After()}
+		n = &name{first: s.Name, mark: s.Seen, end: s.X.After()}
 	case *syntax.Until:
-		n = &name{first: s.Name, mark: s.Seen, end: s.Cond.Where().After()}
+		n = &name{first: s.Name, mark: s.Seen, end: s.Cond.After()}
 	case *syntax.Choice:
 		n = &name{first: s.Name, mark: s.Seen, end: s.After()}
 	case *syntax.Branch, *syntax.Repeat, *syntax.Loop, *syntax.Function, *syntax.Question, *syntax.Given, *syntax.Stop:
@@ -72,7 +72,7 @@ func (ns *Names) Give(mention, first *syntax.Name) bool {
 		fault := own.mark.Errorf("a mark holds for every value of a name, so it belongs where %s is first given, on line %d",
 			mention.Short(), first.Line()).WithHint("To hide or show just this value, give it a new name.")
 		if n != nil && n.mark == nil {
-			fault = fault.WithEdit(n.end, " %s", own.mark.Text())
+			fault.WithEdit(n.end, " %s", own.mark.Text())
 		}
 		panic(fault)
 	}
@@ -139,7 +139,7 @@ func (g *game) name(ns *Names, item any, private bool) {
 		if choice, ok := part.(*plan.Choose); ok && choice.Var.HiddenFrom&choice.Side() != 0 && choice.Var.Marked {
 			mark := g.names[choice.Var].mark
 			panic(mark.Errorf("the %s chooses %s, and a chooser always sees their own choice", choice.Side(), choice.Var.Name).
-				WithEdit(mark.Span, "seen by %s", choice.Var.SeenBy()|choice.Side()))
+				WithEdit(mark, "seen by %s", choice.Var.SeenBy()|choice.Side()))
 		}
 		return true
 	})

@@ -1,37 +1,29 @@
 package syntax
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
 
 // block reads `{ statements }`. An expression among them comes back as a *Question.
 func (p *parser) block(example string) *Block {
 	open := p.pastLineEnds(p.tok)
 	if !p.acceptOnAnyLine("{") {
-		if fault := p.misspelt(); fault != nil {
-			panic(fault)
-		}
-		panic(p.expected(`"{"`).WithHint("Put what it does in braces: %s", example))
+		panic(cmp.Or(p.misspelt(), p.expected(`"{"`).WithHint("Put what it does in braces: %s", example)))
 	}
 	p.nest()
 	defer p.unnest()
 	p.blocks++
 	block, outer := &Block{}, p.lineStart
-	for !p.is("}") {
-		switch {
-		case p.tok.kind == endOfText:
-			panic(p.span(open.start, open.end).Errorf("this bracket is never closed").WithHint("Add the missing } at the end of its block."))
-		case p.atStatementEnd():
-			p.next()
-			continue
-		case len(block.Statements) > 0:
-			if _, stopped := block.Statements[len(block.Statements)-1].(*Stop); stopped {
-				panic(p.here().Errorf("this can never run, because stop comes before it").WithHint("Make stop the last statement of its block."))
-			}
+	p.statements(func() {
+		if n := len(block.Statements); n > 0 && Is[*Stop](block.Statements[n-1]) {
+			panic(p.here().Errorf("this can never run, because stop comes before it").WithHint("Make stop the last statement of its block."))
 		}
-		p.lineStart = p.tok.start
 		block.Statements = append(block.Statements, placed(p, p.statement))
-		if !p.atStatementEnd() {
-			panic(p.stray())
-		}
+	})
+	if !p.is("}") {
+		panic(p.place(open).Errorf("this bracket is never closed").WithHint("Add the missing } at the end of its block."))
 	}
 	p.blocks--
 	p.lineStart = outer
@@ -53,17 +45,15 @@ func (p *parser) checkNoQuestions(statements []Statement) {
 		return
 	}
 	x := statements[i].(*Question).X
-	fault := x.Where().Errorf("a question cannot stand in a block, so this value would be lost")
+	fault := x.Errorf("a question cannot stand in a block, so this value would be lost")
 	name, _ := x.(*Name)
-	if change, ok := x.(*Binary); ok && slices.Contains([]string{"+", "-", "=="}, change.Op) && p.function == nil {
-		if _, named := change.X.(*Name); named {
-			sign := map[string]string{"+": "+=", "-": "-=", "==": "="}[change.Op]
-			fault.MayMean("To change %s:", change.X.Where().Short()).WithEdit(change.X.Where().After().To(change.Y.Where().Before()), " %s ", sign)
-		}
+	if change := Operation(x, "+", "-", "=="); change != nil && Is[*Name](change.X) && p.function == nil {
+		sign := map[string]string{"+": "+=", "-": "-=", "==": "="}[change.Op]
+		fault.MayMean("To change %s:", change.X.Short()).WithEdit(change.X.After().To(change.Y.Before()), " %s ", sign)
 	}
 	switch {
 	case name != nil && (name.Key == "break" || name.Key == "exit"):
-		panic(fault.WithHint("To leave a loop, write stop.").WithEdit(name.Span, "stop"))
+		panic(fault.WithHint("To leave a loop, write stop.").WithEdit(name, "stop"))
 	case p.function != nil:
 		panic(fault.WithHint("A function's value is its last line. Keep this in a name and end with that, or use if C then A else B."))
 	}
@@ -87,8 +77,8 @@ func (p *parser) branch() *Branch {
 	switch {
 	case p.pastLineEnds(p.tok).text == "elif":
 		if at := p.pastLineEnds(p.tok); !p.fitsName(p.scan(at.end)) && !isBindingSign(p.scan(at.end)) {
-			panic(p.span(at.start, at.end).Errorf("elif has no meaning in a program").
-				WithHint("Write two words: else if").WithEdit(p.span(at.start, at.end), "else if"))
+			panic(p.place(at).Errorf("elif has no meaning in a program").
+				WithHint("Write two words: else if").WithEdit(p.place(at), "else if"))
 		}
 	case !p.acceptOnAnyLine("else"):
 	case p.is("if"):
@@ -152,14 +142,9 @@ func (p *parser) loop() *Loop {
 func (p *parser) forHead(example string) (names []*Name, source Expr) {
 	p.next()
 	for more := true; more; more = p.accept(",") {
-		if !p.atName() {
-			panic(p.expected("a name").WithHint("Write it as: %s", example))
-		}
-		names = append(names, p.nameToGive())
+		names = append(names, p.expectName("Write it as: "+example))
 	}
-	if !p.accept("in") {
-		panic(p.expected(`"in"`).WithHint("Write it as: %s", example))
-	}
+	p.expect("in", "Write it as: "+example)
 	return names, p.orRange(p.expr())
 }
 
@@ -197,10 +182,7 @@ func (p *parser) definition() *Function {
 	function := &Function{Name: p.nameToGive(), Body: &Block{}}
 	p.function = function.Name
 	p.items(")", func() {
-		if !p.atName() {
-			panic(p.expected("a name").WithHint("List the parameters between commas, as in: attack(bonus, armour)"))
-		}
-		function.Params = append(function.Params, p.nameToGive())
+		function.Params = append(function.Params, p.expectName("List the parameters between commas, as in: attack(bonus, armour)"))
 	})
 	if equals := p.here(); p.accept("=") {
 		function.Equals = &equals
@@ -221,4 +203,129 @@ func (p *parser) functionBody(name *Name) (*Block, Expr) {
 			WithHint("Its last line must be an expression. To give back a name, write that name on a line by itself."))
 	}
 	return &Block{statements[:last]}, statements[last].(*Question).X
+}
+
+const choiceExamples = "Write it as: x = choose one of p, x = choose 2 of p, or x = choose any of p"
+
+// atChoice reports whether `choose` or `opponent chooses` is next. Neither is a reserved
+// word, so only what follows tells them from names.
+func (p *parser) atChoice() bool {
+	if p.is("opponent") {
+		return p.peek().text == "chooses" || p.peek().text == "choose"
+	}
+	if !p.is("choose") && !p.is("chooses") {
+		return false
+	}
+	after := p.peek()
+	return after.kind == word || after.kind == digits || after.text == "(" || after.text == "{" || after.text == "[" && after.start > p.tok.end
+}
+
+// atLabelledChoice reports whether `"Label": name = choose` is next.
+func (p *parser) atLabelledChoice() bool {
+	return p.atQuote() && p.ahead(func() bool {
+		if _, labelled := p.label(); !labelled || !p.atName() {
+			return false
+		}
+		p.next()
+		return p.accept("=") && p.atChoice()
+	})
+}
+
+func (p *parser) choice(name *Name) *Choice {
+	choice, verb := &Choice{Name: name}, "choose"
+	if p.accept("opponent") {
+		choice.Opponent, verb = true, "chooses"
+	}
+	if !p.accept(verb) {
+		panic(p.expected(`"`+verb+`"`).
+			WithHint("Write choose for the player, and opponent chooses for the other.").WithEdit(p.here(), "%s", verb))
+	}
+	switch {
+	case p.accept("any"):
+	case p.accept("one"):
+		choice.One = true
+	case p.is("("):
+		choice.Count = p.paren()
+	case p.tok.kind == digits && p.byteAt(p.tok.end) != 'd':
+		choice.Count = p.operand()
+	case p.tok.kind == word && !p.atDice() && (!p.is("of") || p.peek().text == "of"):
+		choice.Count = p.name()
+	default:
+		panic(p.expected("one, any, a number, a name or a count in round brackets").WithHint(choiceExamples))
+	}
+	if !p.accept("of") {
+		fault := p.expected(`"of"`).WithHint(choiceExamples)
+		if p.is("from") {
+			fault.WithEdit(p.here(), "of")
+		}
+		panic(fault)
+	}
+	choice.From = p.expr()
+	if p.is("..") {
+		values := p.orRange(choice.From).Where()
+		panic(values.Errorf("a range needs square brackets to be a pool").WithHint("Write it as: [1..6]").
+			WithEdit(values, "[%s]", values.Text()))
+	}
+	for p.choiceClause(choice) {
+	}
+	choice.Span = p.from(name)
+	return choice
+}
+
+// choiceClause reads one of the clauses that may end a choice, in any order, and reports whether there was one.
+func (p *parser) choiceClause(choice *Choice) bool {
+	switch start := p.tok.start; {
+	case p.is("where") && choice.Cond == nil:
+		p.next()
+		choice.Cond = p.expr()
+	case p.is("at") && choice.SameTime == nil:
+		for part := range strings.FieldsSeq(sameTime) {
+			if !p.accept(part) {
+				panic(p.expected(`"` + sameTime + `"`).WithHint("Those four words make this choice and the other side's above it unseen by each other."))
+			}
+		}
+		choice.SameTime = new(p.since(start))
+	case p.is("seen") && choice.Seen == nil:
+		choice.Seen = p.mark()
+	default:
+		return false
+	}
+	return true
+}
+
+const (
+	seenBy   = "seen by"
+	sameTime = "at the same time"
+)
+
+// clauseAt returns the clause that starts at t, or "". Its words are not reserved, but no two names can stand side by side.
+func (p *parser) clauseAt(t token) string {
+	for _, clause := range [...]string{seenBy, sameTime} {
+		if words := strings.Fields(clause); t.text == words[0] && p.scan(t.end).text == words[1] {
+			return clause
+		}
+	}
+	return ""
+}
+
+// mark reads `seen by …`, if it is next.
+func (p *parser) mark() *Mark {
+	start := p.tok.start
+	if !p.accept("seen") {
+		return nil
+	}
+	const hint = "Write seen by nobody, seen by player, seen by opponent or seen by both."
+	p.expect("by", hint)
+	who := p.tok.text
+	if !slices.Contains([]string{"nobody", "player", "opponent", "both"}, who) {
+		panic(p.expected("nobody, player, opponent or both").WithHint(hint))
+	}
+	p.next()
+	return &Mark{p.since(start), who == "player" || who == "both", who == "opponent" || who == "both"}
+}
+
+// misplacedChoice is the fault of a choice inside an expression.
+func (p *parser) misplacedChoice() *Error {
+	return p.here().Errorf("a choice must be the whole right side of =").
+		WithHint("Name it on a line above: x = choose one of p. To decide about each entry of a pool, write: kept = choose any of p")
 }
