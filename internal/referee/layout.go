@@ -2,9 +2,9 @@ package referee
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -16,7 +16,6 @@ type layout struct {
 	sides   plan.Sides // that have a choice
 	secrets bool
 	sites   []site // by Choose.Index
-	last    varSet // what the goal reads
 
 	dice     varSet // holds faces of six-sided dice
 	offered  varSet // is a pool to choose from
@@ -33,7 +32,7 @@ type layout struct {
 
 // A site is the place of a choice.
 type site struct {
-	live  varSet         // may be read from here on
+	live  []*plan.Var    // may be read from here on
 	loops []*plan.Repeat // around it, from the outside in
 }
 
@@ -44,7 +43,7 @@ type varSet map[int]bool
 func newLayout(p *plan.Plan) layout {
 	l := layout{
 		plan: p, goal: p.Goal(), secrets: p.HasSecrets(), sites: make([]site, len(p.Choices)),
-		last: varSet{}, dice: varSet{}, offered: varSet{}, shrinks: varSet{}, decks: varSet{}, constant: varSet{}, chosen: varSet{}, certain: varSet{},
+		dice: varSet{}, offered: varSet{}, shrinks: varSet{}, decks: varSet{}, constant: varSet{}, chosen: varSet{}, certain: varSet{},
 		setup: map[int]bool{}, clues: map[int]bool{},
 	}
 	for _, step := range p.Steps {
@@ -54,8 +53,14 @@ func newLayout(p *plan.Plan) layout {
 	}
 	plan.EachStatement(p.Steps, l.note)
 	plan.EachStatement(p.Steps, l.note) // again, for what a loop carries round
-	l.last.addReads(l.goal)
-	l.liveBefore(p.Steps, varSet{}, nil, nil, true)
+	for i, live := range compile.LiveAtChoices(p) {
+		l.sites[i].live = live
+		for _, loop := range p.Loops {
+			if plan.Contains(loop, func(item any) bool { return item == p.Choices[i] }) {
+				l.sites[i].loops = append(l.sites[i].loops, loop)
+			}
+		}
+	}
 	return l
 }
 
@@ -141,48 +146,4 @@ func (l *layout) isDice(node plan.Node) bool {
 		return slices.ContainsFunc(x.Parts, func(part plan.Pool) bool { return l.isDice(part) })
 	}
 	return false
-}
-
-// liveBefore returns the Vars that steps, or what follows them, may read before setting them. It takes those
-// that are live after the steps, and after the loop around them. If final, it notes what it finds at each choice.
-func (l *layout) liveBefore(steps []plan.Step, after, exit varSet, loops []*plan.Repeat, final bool) varSet {
-	live := maps.Clone(after)
-	for _, step := range slices.Backward(steps) {
-		switch x := step.(type) {
-		case *plan.Branch:
-			then := l.liveBefore(x.Then, live, exit, loops, final)
-			live = l.liveBefore(x.Else, live, exit, loops, final)
-			maps.Copy(live, then)
-		case *plan.Repeat:
-			head := l.liveBefore(x.Body, live, live, nil, false)
-			maps.Copy(head, live)
-			if head.addReads(x); final {
-				l.liveBefore(x.Body, head, live, append(slices.Clip(loops), x), true)
-			}
-			live = head
-		case *plan.Stop:
-			live = maps.Clone(exit)
-		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Choose, *plan.Given, *plan.Ask:
-		}
-		live.addReads(step, plan.Sets(step)...)
-		if choice, ok := step.(*plan.Choose); ok && final {
-			l.sites[choice.Index] = site{maps.Clone(live), loops}
-		}
-	}
-	return live
-}
-
-// addReads adds what a step reads, in place of the Vars that it sets.
-func (s varSet) addReads(step plan.Step, sets ...*plan.Var) {
-	for _, v := range sets {
-		delete(s, v.Index)
-	}
-	for _, node := range plan.Operands(step) {
-		for _, v := range plan.FreeVars(node) {
-			s[v.Index] = true
-		}
-	}
-	if until, ok := step.(*plan.Until); ok {
-		delete(s, until.Var.Index)
-	}
 }

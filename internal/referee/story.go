@@ -3,7 +3,6 @@ package referee
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -257,10 +256,10 @@ func (r *replay) asked(ask *plan.Ask, value int64, dice play.Pieces) {
 	r.position.End = &play.End{Result: float64(value) / r.scale(), Shown: r.plan.Words.Show(ask.Kinds[0], value)}
 
 	// The last board keeps the names that last the whole game, and turns the secrets face up.
-	shown, revealed := maps.Clone(r.last), play.Beat{Lead: "The secrets are out"}
-	for index := range r.sites[cmp.Or(r.previous.choice, r.plan.Choices[0]).Index].live {
-		if r.certain[index] || !r.sees(r.plan.Vars[index]) {
-			shown[index] = true
+	shown, revealed := plan.FreeVars(ask.Value), play.Beat{Lead: "The secrets are out"}
+	for _, v := range r.sites[cmp.Or(r.previous.choice, r.plan.Choices[0]).Index].live {
+		if r.certain[v.Index] || !r.sees(v) {
+			shown = append(shown, v)
 		}
 	}
 	for _, v := range r.named(shown) {
@@ -278,10 +277,10 @@ func (r *replay) isUnset(v *plan.Var) bool {
 	return v.Kind == plan.YesNo && !v.Pool && v.Changes && r.sees(v) && r.values[v.Index].entries[0] == 0
 }
 
-// named returns the Vars of a set that are worth a place on the board, one for each name. A deck that lies face down is not.
-func (r *replay) named(set varSet) (vars []*plan.Var) {
-	for _, index := range slices.Sorted(maps.Keys(set)) {
-		if v := r.plan.Vars[index]; !v.Hidden && !r.constant[index] && r.values[index] != nil && !r.isUnset(v) && (r.sees(v) || !r.decks[index]) {
+// named returns those of some Vars that are worth a place on the board, in order and one for each name. A deck that lies face down is not.
+func (r *replay) named(all []*plan.Var) (vars []*plan.Var) {
+	for _, v := range slices.SortedFunc(slices.Values(all), func(v, w *plan.Var) int { return v.Index - w.Index }) {
+		if !v.Hidden && !r.constant[v.Index] && r.values[v.Index] != nil && !r.isUnset(v) && (r.sees(v) || !r.decks[v.Index]) {
 			vars = append(slices.DeleteFunc(vars, func(other *plan.Var) bool { return other.Name == v.Name }), v)
 		}
 	}

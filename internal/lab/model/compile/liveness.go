@@ -22,6 +22,15 @@ func findLiveness(p *plan.Plan, steps []plan.Step, results []*plan.Var) *livenes
 	return l
 }
 
+// LiveAtChoices returns, by choice, the Vars that may still be read from there on, in order.
+func LiveAtChoices(p *plan.Plan) (live [][]*plan.Var) {
+	l := findLiveness(p, p.Steps, nil)
+	for _, choice := range p.Choices {
+		live = append(live, l.before[choice].among(p.Vars))
+	}
+	return live
+}
+
 // block returns what is live before steps, given what is live after them and after the loop around them.
 func (l *liveness) block(steps []plan.Step, live, exit varSet) varSet {
 	for _, step := range slices.Backward(steps) {

@@ -133,7 +133,7 @@ func (s *Solver) inStages() (solved, Amount) {
 		err := errNotStaged
 		if len(stages) > 0 {
 			s.staged = newStaged(s.Game, s.Meter, stages)
-			err = attempt(func() { start = s.staged.solve() })
+			err = budget.Catch(func() { start = s.staged.solve() })
 		}
 		if !errors.Is(err, errNotStaged) {
 			if budget.Must(err); s.limits.Bare || !s.mayGiveFractions() {

@@ -355,7 +355,7 @@ func TestOnlyEndlessGrowthIsCalledSo(t *testing.T) {
 		p := plantest.Plan(t, src)
 		s := NewSolver(t.Context(), p, Limits{})
 		s.listing = newListing(s.Game, unlimited())
-		err := s.explain(attempt(func() {
+		err := s.explain(budget.Catch(func() {
 			s.listing.explore(10_000)
 			budget.Must(s.listing.grows(s.ctx))
 		}))

@@ -239,7 +239,7 @@ func faultElsewhere(ctx context.Context, p *plan.Plan) error {
 	}
 	g := newGame(&checked, nil, false)
 	g.goal = goal
-	err := attempt(func() {
+	err := budget.Catch(func() {
 		newListing(g, budget.NewMeter(ctx, budget.New(budget.Limits{Steps: steps}))).explore(math.MaxInt)
 	})
 	if fault, ok := errors.AsType[*syntax.Error](err); ok {

@@ -31,7 +31,7 @@ func (l *Listing) grows(ctx context.Context) (err error) {
 	for last, tried := l.Len()-1, 0; last != 0 && tried < ends; last, tried = parents[last], tried+1 {
 		for path := []int32{last}; path[0] != 0 && len(path) < longest && err == nil; {
 			if path = slices.Insert(path, 0, parents[path[0]]); l.Point(path[0]) == l.Point(last) {
-				_ = attempt(func() { err = w.pump(path) }) // a fault or a limit proves nothing
+				_ = budget.Catch(func() { err = w.pump(path) }) // a fault or a limit proves nothing
 			}
 		}
 	}
@@ -52,7 +52,7 @@ func (w *walker) pump(path []int32) error {
 	var rounds int
 	strides, growing := make([]int64, len(p.Live)), slices.Clone(p.Live) // nil where a Var has stopped
 	holds, left := true, w.meter.Left()
-	err := attempt(func() {
+	err := budget.Catch(func() {
 		for ; holds && rounds < mostRounds && left-w.meter.Left() < mostSteps; rounds++ {
 			before := w.sizes(p)
 			if holds = w.replay(path, moves) && (rounds == 0 || slices.EqualFunc(last, w.machine.Gaps, widens)); rounds == 0 {

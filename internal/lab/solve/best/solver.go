@@ -61,11 +61,11 @@ func (s *Solver) run(work func()) error {
 		s.listing, s.staged = newListing(s.Game, s.Meter), nil
 		work()
 	}
-	err := attempt(start)
+	err := budget.Catch(start)
 	if errors.Is(err, errEndlessRoll) {
 		// Taken one die at a time, it may yet make few states. If it makes many, the roll is the likely cause.
 		if s.Game = newGame(s.plan, s.goal, true); !s.Program.Hoards && s.listsQuickly() {
-			err = attempt(start)
+			err = budget.Catch(start)
 		}
 	}
 	if err == nil {
@@ -78,7 +78,7 @@ func (s *Solver) run(work func()) error {
 func (s *Solver) listsQuickly() (small bool) {
 	edges := s.tuning.listedEdges
 	meter := budget.NewMeter(s.ctx, budget.New(budget.Limits{Steps: 200 * int64(edges)}))
-	_, isFault := errors.AsType[*syntax.Error](attempt(func() { small = newListing(s.Game, meter).explore(edges) }))
+	_, isFault := errors.AsType[*syntax.Error](budget.Catch(func() { small = newListing(s.Game, meter).explore(edges) }))
 	return small || isFault
 }
 
@@ -236,9 +236,4 @@ func (s *Solver) found() (situations int64) {
 		}
 	}
 	return max(cmp.Or(situations, int64(s.listing.Len())), staged)
-}
-
-// attempt runs work, and returns the fault or the limit that halted it.
-func attempt(work func()) (err error) {
-	return budget.Catch(work)
 }

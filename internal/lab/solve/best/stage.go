@@ -1,15 +1,13 @@
 package best
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
-	"math"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
+	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
@@ -31,8 +29,9 @@ type stage struct {
 	// Only a round has these.
 	viewer   *compile.Viewer
 	cargoes  *model.Store
-	standIns [][]int64 // by cargo
-	byView   map[string][]int64
+	standIns [][]int64  // by cargo
+	views    *run.Pools // numbers them
+	byView   map[int64][]int64
 
 	sheets  map[int32]*sheet // by the state that they start from
 	homes   []*sheet         // by state of a choice: the first sheet from the entry that has it
@@ -40,40 +39,6 @@ type stage struct {
 	laidOut int              // the edges of those sheets
 	work    int              // that making the sheets took
 }
-
-// A sheet is the part of a stage that one state leads to, laid out as a spreadsheet: the values of the leaves are filled in, and
-// each other cell is worked out from earlier ones. States that are alike share a cell. Throwing the 2 again from
-// 2 3 4 5 6 is the same as throwing a 3 again from 3 3 4 5 6, however the program says it.
-type sheet struct {
-	start    int32       // a state of the stage
-	leaves   []leaves    // their cells come first
-	formulas []model.Row // for each other cell in turn; they lead to cells
-	cells    int
-	result   int32 // the cell of the start
-
-	choices []sheetChoice // by point, and then by their fields
-	places  map[int32]int // in choices, by state
-
-	states, edges int     // before any were shared
-	terms         int     // the most roundings along any path
-	rewards       float64 // the most along any path, made positive
-}
-
-// leaves are the states of one point at which a sheet ends.
-type leaves struct {
-	point *compile.Point
-	batch model.Batch // with the made-up values
-}
-
-// A sheetChoice is a state of a choice that the stage owns. One that is no leaf has a Row, which leads to cells.
-type sheetChoice struct {
-	model.Row
-	point       int
-	state, cell int32
-}
-
-// mostStage is the most edges that the graph of a stage may have.
-const mostStage = 1 << 21
 
 // errNotStaged halts the work on stages, where listing suits the game better.
 var errNotStaged = errors.New("the game cannot be solved in stages")
@@ -115,7 +80,7 @@ func findSingleSheets(g *Game, m *budget.Meter, leastEdges int, taken []bool) (s
 			continue
 		}
 		// A fault inside is the game's only if it comes to the entry, and then the search meets it again.
-		if attempt(func() { s.sheetFrom(s.Add(entry.Index, s.madeUp)) }) == nil && s.Edges() >= leastEdges {
+		if budget.Catch(func() { s.sheetFrom(s.Add(entry.Index, s.madeUp)) }) == nil && s.Edges() >= leastEdges {
 			stages = append(stages, s.claim(taken))
 			continue
 		}
@@ -153,6 +118,63 @@ func findInnerLoops(g *Game, m *budget.Meter, taken []bool) (stages []*stage) {
 	return stages
 }
 
+// findRounds returns the round of each innermost loop that has one.
+//
+// A round is a stage that no loop of its own marks out. Pig for two may be one loop, in which `turn` says whose score is read:
+//
+//	repeat until a >= 100 or b >= 100 { … if (if turn == 1 then a else b) + total >= 100 { … a += total; turn = 3 - turn } }
+//
+// The passes up to the next change of a, b or turn are a round, which carries those three. It does read them, but only
+// through `a >= 100 or b >= 100` and `if turn == 1 then a else b`. All scores with the same view (see compile.Viewer) share a sheet.
+func findRounds(g *Game, m *budget.Meter) (rounds []*stage) {
+	points := g.Program.Points
+	for i, head := range points {
+		if head.Kind != compile.Head {
+			continue
+		}
+		end, outside := i+1, slices.Repeat([]bool{true}, len(points))
+		for ; points[end].Depth() == head.Depth() && points[end].Kind != compile.Head; end++ {
+			outside[end] = false
+		}
+		if points[end].Depth() > head.Depth() {
+			continue
+		}
+		var carried []*plan.Var
+		for _, v := range head.Live {
+			more := append(slices.Clone(carried), v)
+			keeping := reach(g, head, func(p *compile.Point) bool { return !outside[p.Index] && len(unchanged(p, more)) == len(more) })
+			if len(unchanged(head, more)) == len(more) && follows(g, head, keeping, true) { // some pass leaves them as they are
+				carried = more
+			}
+		}
+		if s := newStage(g, m, head, carried, outside, true); s != nil {
+			s.viewer = g.Program.NewViewer(head, s.inside, carried, g.Pools)
+			s.cargoes, s.views, s.byView = model.NewStore(m, []int{len(carried)}), run.NewPools(), map[int64][]int64{}
+			rounds = append(rounds, s)
+		}
+	}
+	return rounds
+}
+
+// reach returns, by point, those to which a start leads through points that pass a test. The start need not pass.
+func reach(g *Game, start *compile.Point, passes func(*compile.Point) bool) []bool {
+	reached := make([]bool, len(g.Program.Points)+1) // and Unresolved
+	reached[start.Index] = true
+	for queue := []*compile.Point{start}; len(queue) > 0; queue = queue[1:] {
+		for _, next := range queue[0].Next {
+			if !reached[next.Index] && passes(next) {
+				reached[next.Index], queue = true, append(queue, next)
+			}
+		}
+	}
+	return reached
+}
+
+// follows reports whether p comes straight after some point that is in a set, or else after one that is not.
+func follows(g *Game, p *compile.Point, set []bool, in bool) bool {
+	return slices.ContainsFunc(g.Program.Points, func(from *compile.Point) bool { return set[from.Index] == in && slices.Contains(from.Next, p) })
+}
+
 // unchanged returns those of vars that the code from p up to the next points keeps, and does not set.
 func unchanged(p *compile.Point, vars []*plan.Var) []*plan.Var {
 	return slices.DeleteFunc(slices.Clone(vars), func(v *plan.Var) bool {
@@ -166,7 +188,7 @@ func untouched(p *compile.Point, vars []*plan.Var) []*plan.Var {
 }
 
 // newStage returns the stage that goes on from an entry for as long as it carries some Vars, and can be come to in no other way.
-// It is nil if that has nothing to share. Only a round (round.go) may read what it carries, and come back to its entry.
+// It is nil if that has nothing to share. Only a round may read what it carries, and come back to its entry.
 func newStage(g *Game, m *budget.Meter, entry *compile.Point, carried []*plan.Var, taken []bool, round bool) *stage {
 	points, kept := g.Program.Points, untouched
 	if round {
@@ -176,25 +198,12 @@ func newStage(g *Game, m *budget.Meter, entry *compile.Point, carried []*plan.Va
 	if len(carried) == 0 || !carries(entry) {
 		return nil
 	}
-	inside := make([]bool, len(points)+1)
-	inside[entry.Index] = true
-	for queue := []*compile.Point{entry}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range queue[0].Next {
-			if !inside[next.Index] && !taken[next.Index] && carries(next) {
-				inside[next.Index], queue = true, append(queue, next)
-			}
-		}
-	}
+	inside := reach(g, entry, func(p *compile.Point) bool { return !taken[p.Index] && carries(p) })
 	private := slices.Clone(inside) // only the entry leads there
-	follows := func(p *compile.Point, fromPrivate bool) bool {
-		return slices.ContainsFunc(points, func(from *compile.Point) bool {
-			return private[from.Index] == fromPrivate && slices.Contains(from.Next, p)
-		})
-	}
 	for pruned := true; pruned; {
 		pruned = false
 		for _, p := range points {
-			if private[p.Index] && p != entry && follows(p, false) {
+			if private[p.Index] && p != entry && follows(g, p, private, false) {
 				// All passes meet again at the end of a loop. No state arises at a Cut, so a round can go on through it.
 				private[p.Index], inside[p.Index], pruned = false, round && p.Kind == compile.Cut, true
 			}
@@ -203,7 +212,7 @@ func newStage(g *Game, m *budget.Meter, entry *compile.Point, carried []*plan.Va
 	branches := func(p *compile.Point) bool {
 		return inside[p.Index] && (p.Kind == compile.Chance || p.Kind == compile.Choice)
 	}
-	if !round && follows(entry, true) || !slices.ContainsFunc(points, branches) {
+	if !round && follows(g, entry, private, true) || !slices.ContainsFunc(points, branches) {
 		return nil
 	}
 
@@ -217,7 +226,7 @@ func newStage(g *Game, m *budget.Meter, entry *compile.Point, carried []*plan.Va
 		}
 		// A choice that only this stage leads to is soon worked out again from the kept values after it.
 		s.machine.StopAt(p)
-		s.owned[p.Index] = p.Kind == compile.Choice && !follows(p, false) && follows(p, true) &&
+		s.owned[p.Index] = p.Kind == compile.Choice && !follows(g, p, private, false) && follows(g, p, private, true) &&
 			!slices.ContainsFunc(carried, func(v *plan.Var) bool { return !slices.Contains(p.Live, v) })
 	}
 	for _, v := range carried {
@@ -246,120 +255,24 @@ func (s *stage) cargo(p *compile.Point, live, carried []int64) []int64 {
 	return carried
 }
 
-// sheetFrom returns the sheet that starts from a state. It halts if the stage has a cycle, or is too large.
-func (s *stage) sheetFrom(start int32) *sheet {
-	if known := s.sheets[start]; known != nil {
-		return known
+// standIn returns the carried fields with which the stage is spelled out, in place of some real ones. For a round,
+// they are the first that had the same view. Goroutines may share it once every cargo is known.
+func (s *stage) standIn(cargo []int64) []int64 {
+	if s.viewer == nil {
+		return s.madeUp
 	}
-	fromEntry, most := s.States.Point(start) == s.entry.Index, mostStage
-	if s.viewer != nil {
-		most = min(most, s.Edges()+mostRound)
-	}
-	if fromEntry && (!s.Explore(func() bool { return s.Edges() < most }) || s.machine.Truncated || s.work > 2*mostStage) {
-		budget.Must(errNotStaged)
-	}
-	var order []int32
-	model.Components(s.Len(), []int32{start}, s.Next, func(states []int32) {
-		if order = append(order, states[0]); s.Cyclic(states) {
+	n, known := s.cargoes.Find(0, cargo)
+	if !known {
+		var view []int64
+		var full bool
+		if budget.Catch(func() { view, full = s.viewer.View(cargo) }) != nil || full {
 			budget.Must(errNotStaged)
 		}
-	})
-	h, cells := &sheet{start: start, states: len(order), places: map[int32]int{}}, make(map[int32]int32, len(order))
-	s.addLeaves(h, order, cells)
-	s.addFormulas(h, order, cells)
-	var x, y []int64
-	slices.SortFunc(h.choices, func(a, b sheetChoice) int {
-		if a.point != b.point {
-			return a.point - b.point
+		id := s.views.InternOrdered(view)
+		if s.byView[id] == nil {
+			s.byView[id] = slices.Clone(cargo)
 		}
-		x, y = s.States.Values(a.state, x[:0]), s.States.Values(b.state, y[:0])
-		return s.game.compareAll(s.game.Program.Points[a.point], x, y)
-	})
-	for i, c := range h.choices {
-		if h.places[c.state] = i; fromEntry {
-			s.homes = append(s.homes, make([]*sheet, int(s.Len())-len(s.homes))...)
-			s.shared, s.homes[c.state] = s.shared || s.homes[c.state] != nil, cmp.Or(s.homes[c.state], h)
-		}
+		n, s.standIns = s.cargoes.Put(0, cargo), append(s.standIns, s.byView[id])
 	}
-	if s.sheets[start], h.result = h, cells[start]; fromEntry {
-		work := h.edges + 8*h.states + int(s.Len())/16
-		if s.work, s.laidOut = s.work+work, s.laidOut+h.edges; s.viewer != nil && s.laidOut > 2*s.Edges() {
-			budget.Must(errNotStaged) // its sheets overlap, so each would do again what others have done
-		}
-		s.meter.Spend(work, budget.LookupCost/2)
-		s.meter.Hold(h.bytes())
-	}
-	return h
-}
-
-func (h *sheet) bytes() (bytes int) {
-	for _, formula := range h.formulas {
-		bytes += 4 * len(formula.To)
-	}
-	return 2*bytes + 64*(h.cells+len(h.choices)) + 500
-}
-
-func (s *stage) addLeaves(h *sheet, order []int32, cells map[int32]int32) {
-	byPoint := map[int][]int32{}
-	for _, n := range order {
-		if point := s.States.Point(n); !s.inside[point] {
-			byPoint[point] = append(byPoint[point], n)
-		}
-	}
-	for _, p := range s.game.Program.Points {
-		if byPoint[p.Index] == nil {
-			continue
-		}
-		h.leaves = append(h.leaves, leaves{point: p})
-		s.States.Load(&h.leaves[len(h.leaves)-1].batch, byPoint[p.Index])
-		for _, n := range byPoint[p.Index] {
-			if cells[n], h.cells = int32(h.cells), h.cells+1; s.owned[p.Index] {
-				h.choices = append(h.choices, sheetChoice{point: p.Index, state: n, cell: cells[n]})
-			}
-		}
-	}
-}
-
-func (s *stage) addFormulas(h *sheet, order []int32, cells map[int32]int32) {
-	terms, rewards, alike := make([]int, h.cells), make([]float64, h.cells), map[string]int32{}
-	var key []byte
-	var to []int32
-	for _, n := range order {
-		row := s.Row(n)
-		if len(row.To) == 0 {
-			continue
-		}
-		key, to, h.edges = append(key[:0], byte(row.Kind)), to[:0], h.edges+len(row.To)
-		for i, next := range row.To {
-			to = append(to, cells[next])
-			if key = binary.AppendVarint(binary.AppendUvarint(key, uint64(to[i])), row.Reward(i)); row.Chances != nil {
-				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(row.Chances[i]))
-			}
-		}
-		cell, known := alike[string(key)]
-		if len(to) == 1 && row.Rewards == nil {
-			cell = to[0]
-		} else if !known {
-			cell, h.cells = int32(h.cells), h.cells+1
-			alike[string(key)], h.formulas = cell, append(h.formulas, model.Row{To: slices.Clone(to), Shape: row.Shape})
-			terms, rewards = append(terms, 0), append(rewards, 0)
-			for i, next := range to {
-				terms[cell] = max(terms[cell], terms[next]+roundings(row))
-				rewards[cell] = max(rewards[cell], rewards[next]+math.Abs(float64(row.Reward(i))))
-			}
-		}
-		if cells[n] = cell; row.Kind != model.Chance {
-			h.choices = append(h.choices, sheetChoice{model.Row{To: slices.Clone(to), Shape: row.Shape}, s.States.Point(n), n, cell})
-		}
-	}
-	h.terms, h.rewards = terms[cells[h.start]], rewards[cells[h.start]]
-}
-
-// roundings returns how many any term goes through in the backup of a row: three for a chance, one for each product and sum, and two for a reward.
-func roundings(row model.Row) int {
-	count := 2 * int(plan.OneIf(row.Rewards != nil))
-	if row.Kind == model.Chance {
-		count += 3 + row.Count
-	}
-	return count
+	return s.standIns[n]
 }

@@ -18,6 +18,7 @@ import (
 type staged struct {
 	game   *Game
 	stages []*stage // by point: the stage that owns it
+	lone   []*sheet // by point: that of a state outside the stages, which is its own one leaf
 	ties   []bool   // by point
 	counts []int64  // by point: the states of a choice, where those that two sheets share count twice
 	edges  int      // about how many the whole graph would have
@@ -35,6 +36,7 @@ type staged struct {
 	open      map[int32]*turn
 	openMoves int
 	spare     []*turn
+	iteration decision.Iteration
 
 	mu       sync.Mutex // guards the rest once the game is solved
 	meter    *budget.Meter
@@ -53,7 +55,7 @@ type staged struct {
 	booked    int                       // picks in them
 }
 
-// A turn is a sheet with the moves from its leaves, which lead to kept states. A state outside the stages is a sheet of one leaf.
+// A turn is a sheet with the moves from its leaves, which lead to kept states.
 type turn struct {
 	*sheet
 	fans    []*model.Fan // by leaf
@@ -66,11 +68,14 @@ type turn struct {
 	held  int     // bytes
 }
 
-var oneLeaf = &sheet{cells: 1, states: 1}
-
 func newStaged(g *Game, m *budget.Meter, stages []*stage) *staged {
 	points := len(g.Program.Points)
 	s := &staged{game: g, stages: make([]*stage, points), ties: make([]bool, points), counts: make([]int64, points), open: map[int32]*turn{}}
+	for _, p := range g.Program.Points {
+		if s.lone = append(s.lone, &sheet{cells: 1}); p.Kind == compile.Choice {
+			s.lone[p.Index].choices = []sheetChoice{{point: p.Index}}
+		}
+	}
 	for _, stage := range stages {
 		for i, owned := range stage.owned {
 			if owned {
@@ -147,8 +152,12 @@ func (s *staged) layOut(t *turn, n int32) {
 		s.laySheet(t, stage, stage.sheetFrom(stage.Add(p.Index, stage.carry(p, s.live, stage.standIn(s.cargo)))), s.cargo)
 		return
 	}
-	t.reset(oneLeaf)
-	s.addMoves(t, s.machine, p, s.batch.Only(s.live))
+	s.layLone(t, p, s.live)
+}
+
+func (s *staged) layLone(t *turn, p *compile.Point, live []int64) {
+	t.reset(s.lone[p.Index])
+	s.addMoves(t, s.machine, p, s.batch.Only(live))
 }
 
 func (t *turn) reset(h *sheet) {
@@ -254,7 +263,7 @@ func (s *staged) solveComponent(states []int32) {
 	for i, n := range states {
 		t := turns[i]
 		value := s.evaluate(t)
-		if s.tally(n, t); !cyclic {
+		if s.tally(t); !cyclic {
 			s.values[n], bound = value, bound+t.rounding(s.largest+bound)
 		}
 		s.bounds[n], s.latest, s.largest = bound*(1+0x1p-50), value, max(s.largest, math.Abs(value))
@@ -266,31 +275,21 @@ func (s *staged) solveComponent(states []int32) {
 // mostSweeps are made of a cycle, before it is left to a listing, which has surer methods.
 const mostSweeps = 500
 
-// settle is Gauss-Seidel iteration, with Aitken's extrapolation.
+// settle finds the values of a cycle by iteration.
 func (s *staged) settle(states []int32, turns []*turn) {
-	changes, earlier := make([]float64, len(states)), make([]float64, len(states))
 	for _, n := range states {
 		s.values[n] = s.latest // which is often a neighbour's
 	}
-	for range mostSweeps {
-		moving := false
+	if !s.iteration.Settle(s.values, states, mostSweeps, func(changes []float64) (moving bool) {
 		for i, n := range states {
 			value := s.evaluate(turns[i])
 			changes[i], s.values[n] = value-s.values[n], value
 			moving = moving || math.Abs(changes[i]) > 0x1p-49*max(math.Abs(value), turns[i].size-1)
 		}
-		if !moving {
-			return
-		}
-		if factor := decision.Extrapolation(changes, earlier); factor != 0 {
-			for i, n := range states {
-				s.values[n] += float64(factor * changes[i])
-			}
-			clear(changes)
-		}
-		changes, earlier = earlier, changes
+		return moving
+	}) {
+		budget.Must(errNotStaged)
 	}
-	budget.Must(errNotStaged)
 }
 
 // prove returns how far the values of a cycle may be from the truth, if those beyond it are right.
@@ -328,11 +327,7 @@ func (s *staged) prove(states []int32, turns []*turn) (bound float64) {
 }
 
 // tally counts the choices of a turn that has just been evaluated, and looks for ties among them.
-func (s *staged) tally(n int32, t *turn) {
-	if point := s.kept.Point(n); t.sheet == oneLeaf && t.fans[0].Kind != model.Chance {
-		s.counts[point]++
-		s.ties[point] = s.ties[point] || len(s.weighChoice(t, &sheetChoice{}).best) > 1
-	}
+func (s *staged) tally(t *turn) {
 	for i := range t.choices {
 		c := &t.choices[i]
 		if s.counts[c.point]++; !s.ties[c.point] {
@@ -340,39 +335,3 @@ func (s *staged) tally(n int32, t *turn) {
 		}
 	}
 }
-
-// A weighing is the options of one state.
-type weighing struct {
-	model.Row
-	shape  model.Shape // of a leaf
-	values []float64   // that the row leads to
-	value  float64
-	best   []int // the options that are as good as any, but for rounding
-}
-
-// weighChoice weighs a choice in the turn that was last evaluated. The result is good until the next call.
-func (s *staged) weighChoice(t *turn, c *sheetChoice) *weighing {
-	w := &s.weighing
-	if w.Row, w.values, w.value = c.Row, s.cells, s.cells[c.cell]; c.Shape == nil {
-		w.Row, w.values = t.leaf(c.cell, &w.shape), s.values
-	}
-	best, found, near := model.Resize(w.best, len(w.To)), 0, 0x1p-46*math.Abs(w.value)
-	if s.cyclic {
-		near *= 16 // iteration leaves more than rounding does
-	}
-	rewards, values, value := w.Rewards, w.values, w.value
-	for option, to := range w.To {
-		worth := values[to]
-		if rewards != nil {
-			worth += float64(rewards[option])
-		}
-		if best[found] = option; math.Abs(worth-value) <= near {
-			found++
-		}
-	}
-	w.best = best[:found]
-	return w
-}
-
-// take returns what best play takes.
-func (w *weighing) take() int64 { return w.Values[w.best[0]] }

@@ -7,9 +7,46 @@ import (
 
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/model/compile"
+	"example.com/fluke/internal/lab/solve/best/decision"
 )
 
-// This file makes a staged game a solved one.
+// This file answers questions about a staged game, by working out again the turn that they are about.
+
+// A weighing is the options of one state.
+type weighing struct {
+	model.Row
+	shape  model.Shape // of a leaf
+	values []float64   // that the row leads to
+	value  float64
+	best   []int // the options that are as good as any, but for rounding
+}
+
+// weighChoice weighs a choice in the turn that was last evaluated. The result is good until the next call.
+func (s *staged) weighChoice(t *turn, c *sheetChoice) *weighing {
+	w := &s.weighing
+	if w.Row, w.values, w.value = c.Row, s.cells, s.cells[c.cell]; c.Shape == nil {
+		w.Row, w.values = t.leaf(c.cell, &w.shape), s.values
+	}
+	best, found, near := model.Resize(w.best, len(w.To)), 0, 0x1p-46*math.Abs(w.value)
+	if s.cyclic {
+		near *= 16 // iteration leaves more than rounding does
+	}
+	rewards, values, value := w.Rewards, w.values, w.value
+	for option, to := range w.To {
+		worth := values[to]
+		if rewards != nil {
+			worth += float64(rewards[option])
+		}
+		if best[found] = option; math.Abs(worth-value) <= near {
+			found++
+		}
+	}
+	w.best = best[:found]
+	return w
+}
+
+// take returns what best play takes.
+func (w *weighing) take() int64 { return w.Values[w.best[0]] }
 
 // locate finds a state that a stage owns: its like in the stage, and a kept state whose sheet has that, or -1.
 func (s *staged) locate(stage *stage, p *compile.Point, live []int64) (inner, entry int32) {
@@ -25,21 +62,20 @@ func (s *staged) locate(stage *stage, p *compile.Point, live []int64) (inner, en
 
 // weigh weighs any state of a choice. The result is good until the caller gives up the lock.
 func (s *staged) weigh(p *compile.Point, live []int64) *weighing {
-	t, choice := &s.asked, &sheetChoice{}
+	t, place := &s.asked, 0
 	if stage := s.stages[p.Index]; stage == nil {
-		t.reset(oneLeaf)
-		s.addMoves(t, s.machine, p, s.batch.Only(live))
+		s.layLone(t, p, live)
 	} else {
 		inner, entry := s.locate(stage, p, live)
 		h := stage.homes[inner]
-		if entry < 0 {
+		if entry < 0 { // Other leaves of its home may lead to states that were never kept.
 			h = stage.sheetFrom(inner)
 		}
 		s.laySheet(t, stage, h, stage.cargo(p, live, nil))
-		choice = &h.choices[h.places[inner]]
+		place = h.places[inner]
 	}
 	s.evaluate(t)
-	return s.weighChoice(t, choice)
+	return s.weighChoice(t, &t.choices[place])
 }
 
 // tooWide stands in a playbook for an option that does not fit.
@@ -131,29 +167,18 @@ func (s *staged) followed() (moves int) {
 	if s.visits != nil || s.edges > mostEdges {
 		return s.edges
 	}
-	next, shares, order := map[int32][]int32{}, map[int32][]float32{}, []int32(nil)
+	next, shares := make([][]int32, s.kept.Len()), make([][]float64, s.kept.Len())
 	var chances []float64
-	model.Components(s.kept.Len(), []int32{0}, func(n int32) []int32 {
-		s.layOut(&s.asked, n)
-		s.evaluate(&s.asked)
-		var to []int32
-		var share []float32
-		chances = s.flow(&s.asked, chances, func(kept int32, chance float64) { to, share = append(to, kept), append(share, float32(chance)) })
-		for _, chance := range chances {
-			if chance > 0 {
-				s.reach++
-			}
+	s.visits = decision.Visits(s.kept.Len(), 0, func(n int32) []int32 {
+		if next[n] == nil {
+			s.layOut(&s.asked, n)
+			s.evaluate(&s.asked)
+			next[n] = []int32{}
+			chances = s.flow(&s.asked, chances, func(to int32, chance float64) { next[n], shares[n] = append(next[n], to), append(shares[n], chance) })
+			s.reach += len(slices.DeleteFunc(chances, func(chance float64) bool { return chance == 0 }))
 		}
-		next[n], shares[n] = to, share
-		return to
-	}, func(states []int32) { order = append(order, states...) })
-	s.visits = make([]float32, s.kept.Len())
-	s.visits[0] = 1
-	for _, n := range slices.Backward(order) {
-		for i, to := range next[n] {
-			s.visits[to] += shares[n][i] * s.visits[n]
-		}
-	}
+		return next[n]
+	}, func(n int32) []float64 { return shares[n] })
 	return s.edges
 }
 
@@ -176,12 +201,17 @@ func (s *staged) situations(p *compile.Point) (count int64, ties bool) {
 	return count, s.ties[p.Index]
 }
 
+// entry returns the point of the kept states whose turns have the states of p.
+func (s *staged) entry(p *compile.Point) *compile.Point {
+	if stage := s.stages[p.Index]; stage != nil {
+		return stage.entry
+	}
+	return p
+}
+
 func (s *staged) rows(p *compile.Point, _ bool) iter.Seq[*row] {
 	return func(yield func(*row) bool) {
-		stage, entry, seen := s.stages[p.Index], p, model.NewStore(unlimited(), []int{len(p.Live)})
-		if stage != nil {
-			entry = stage.entry
-		}
+		stage, entry, seen := s.stages[p.Index], s.entry(p), model.NewStore(unlimited(), []int{len(p.Live)})
 		var rows []row
 		for _, n := range s.game.sort(entry, s.kept, s.kept.All(entry.Index)) {
 			rows = s.rowsOf(p, n, rows)
@@ -208,13 +238,9 @@ func (s *staged) rowsOf(p *compile.Point, n int32, rows []row) []row {
 	if s.visits != nil && s.visits[n] > 0 {
 		chances = s.flow(t, nil, func(int32, float64) {})
 	}
-	choices := t.choices
-	if stage == nil {
-		choices = []sheetChoice{{point: p.Index}}
-	}
 	rows = rows[:0]
-	for i := range choices {
-		c := &choices[i]
+	for i := range t.choices {
+		c := &t.choices[i]
 		if c.point != p.Index {
 			continue
 		}
@@ -238,10 +264,7 @@ func (s *staged) rowsOf(p *compile.Point, n int32, rows []row) []row {
 
 // mayMatter returns the names at p, without any pass that the rest of what its stage carries gives away.
 func (s *staged) mayMatter(p *compile.Point, names *names) []name {
-	entry := p
-	if stage := s.stages[p.Index]; stage != nil {
-		entry = stage.entry
-	}
+	entry := s.entry(p)
 	states, dropped := s.kept.All(entry.Index), make([]bool, len(entry.Live))
 	return slices.DeleteFunc(names.all(), func(n name) bool {
 		place := slices.Index(entry.Live, n.v)

@@ -13,14 +13,15 @@ import (
 type component struct {
 	graph  graph
 	meter  *budget.Meter
+	states []int32
 	rows   []row
 	edges  int
 	slacks int // how many terms of slack the rows have
 	held   int // bytes
 
-	open    []bool // by state; scratch for alwaysEnds
-	local   graph  // see alone; nil until it is needed
-	changes [2][]float64
+	open      []bool // by state; scratch for alwaysEnds
+	local     graph  // see alone; nil until it is needed
+	iteration Iteration
 }
 
 type row struct {
@@ -45,7 +46,7 @@ func (c *component) load(states []int32) {
 		c.meter.Hold(more)
 	}
 	c.dropLocal()
-	c.rows, c.edges, c.slacks = model.Resize(c.rows[:0], len(states)), 0, 0
+	c.states, c.rows, c.edges, c.slacks = states, model.Resize(c.rows[:0], len(states)), 0, 0
 	for i, n := range states {
 		r := c.graph.Row(n)
 		c.rows[i], c.edges, c.slacks = row{r, n, int32(c.slacks)}, c.edges+len(r.To), c.slacks+slackTerms(r)
@@ -200,15 +201,10 @@ func (p *problem) optimise(alwaysEnds bool) (found policy, ends bool) {
 	return p.iteratePolicies(greedy, nil)
 }
 
-// settle is Gauss-Seidel iteration, under a policy or else with the best edges.
-// It reports whether the values stopped changing within so many sweeps.
+// settle is Iteration.Settle under a policy, or else with the best edges.
 func (p *problem) settle(fixed policy, sweeps int) bool {
-	changes, earlier := model.Resize(p.changes[0], len(p.rows)), model.Resize(p.changes[1], len(p.rows))
-	p.changes = [2][]float64{changes, earlier}
-	clear(earlier)
-	for range sweeps {
+	return p.iteration.Settle(p.values, p.states, sweeps, func(changes []float64) (moving bool) {
 		p.meter.Spend(sweepCost, p.edges)
-		var moving bool
 		for i := range p.rows {
 			r := &p.rows[i]
 			var value float64
@@ -223,18 +219,8 @@ func (p *problem) settle(fixed policy, sweeps int) bool {
 			changes[i], p.values[r.state] = value-p.values[r.state], value
 			moving = moving || math.Abs(changes[i]) > noise*math.Abs(value) && p.beyondNoise(r, math.Abs(changes[i]))
 		}
-		if !moving {
-			return true
-		}
-		if factor := Extrapolation(changes, earlier); factor != 0 {
-			for i, change := range changes {
-				p.values[p.rows[i].state] += float64(factor * change)
-			}
-			clear(changes)
-		}
-		changes, earlier = earlier, changes
-	}
-	return false
+		return moving
+	})
 }
 
 // noise is the share of a value by which rounding alone may change it.
@@ -250,20 +236,6 @@ func (p *problem) beyondNoise(r *row, change float64) bool {
 		size += float64(chance * p.size(r, edge))
 	}
 	return change > noise*size
-}
-
-// Extrapolation is Aitken's. Where each sweep changes the values by the same fraction of what the one
-// before did, it returns how many times the latest changes are still to come. Otherwise it returns 0.
-func Extrapolation(changes, earlier []float64) float64 {
-	var now, cross, before float64
-	for i, change := range changes {
-		now, cross, before = now+float64(change*change), cross+float64(change*earlier[i]), before+float64(earlier[i]*earlier[i])
-	}
-	ratio := cross / before
-	if misfit := 1 - float64(ratio*cross)/now; ratio > 0 && ratio < 0.999 && misfit < 0.01*(1-ratio)*(1-ratio) {
-		return ratio / (1 - ratio)
-	}
-	return 0
 }
 
 // iteratePolicies improves a policy that ends until nobody gains by a switch, the opponent answering

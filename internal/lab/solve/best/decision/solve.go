@@ -23,7 +23,6 @@ import (
 	"errors"
 	"math"
 	"math/big"
-	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
@@ -180,28 +179,12 @@ func (s *Solution) followed(n int32) []int32 {
 	return row.To[s.Pick(n):][:1]
 }
 
-// Visits returns roughly how often best play comes to each state. It leaves out the coming back round a cycle.
+// Visits returns those of best play, which it keeps.
 func (s *Solution) Visits() []float32 {
-	if s.visits != nil {
-		return s.visits
+	if s.visits == nil {
+		s.visits = Visits(s.graph.Len(), s.start, s.followed, func(n int32) []float64 { return s.graph.Row(n).Chances })
 	}
-	order := make([]int32, 0, s.graph.Len()) // its pages cost nothing until they are used
-	model.Components(s.graph.Len(), []int32{s.start}, s.followed, func(states []int32) { order = append(order, states...) })
-	visits := make([]float32, s.graph.Len())
-	visits[s.start] = 1
-	for _, n := range slices.Backward(order) {
-		visits[n] = max(visits[n], 1e-30) // so that all that it comes to have some
-		chances := s.graph.Row(n).Chances
-		for i, to := range s.followed(n) {
-			if chances == nil {
-				visits[to] += visits[n]
-			} else {
-				visits[to] += float32(chances[i] * float64(visits[n]))
-			}
-		}
-	}
-	s.visits = visits
-	return visits
+	return s.visits
 }
 
 // reach returns how many states best play comes to.
@@ -212,53 +195,4 @@ func (s *Solution) reach() (states int) {
 		}
 	}
 	return states
-}
-
-const (
-	unitRoundoff = 0x1p-53
-	underflow    = 1e-280 // more than is lost where a chance is too small for a float
-	spareTerms   = 6      // cover the rounding of a chance, of a reward, and of the bound itself
-)
-
-// Rounding bounds the error of a sum of so many terms, each a chance times a reward
-// plus a value, where size is that sum with every reward and value made positive.
-func Rounding(terms int, size float64) float64 {
-	return float64(float64(terms+spareTerms)*unitRoundoff*size) + underflow
-}
-
-// BackUp is the Bellman backup. It returns what a state is worth, from the values of the states that it leads to.
-func BackUp(row model.Row, values []float64) (value float64) {
-	to, rewards := row.To, row.Rewards
-	switch {
-	case row.Kind == model.Chance && rewards == nil:
-		return mean(row, values)
-	case row.Kind == model.Chance:
-		for i, chance := range row.Chances[:len(to)] {
-			value += float64(chance * (float64(rewards[i]) + values[to[i]]))
-		}
-		return value
-	}
-	// Both players take the least of the worths times a sign, so the loops need no branch.
-	sign := -row.Kind.Sign()
-	value = math.Inf(1)
-	if rewards == nil {
-		other := value // Two chains of comparisons run side by side.
-		for i := len(to) - 1; i >= 0; i -= 2 {
-			value, other = min(value, sign*values[to[i]]), min(other, sign*values[to[max(i-1, 0)]])
-		}
-		value = min(value, other)
-	} else {
-		for i, reward := range rewards[:len(to)] {
-			value = min(value, sign*(float64(reward)+values[to[i]]))
-		}
-	}
-	return sign * value
-}
-
-// mean returns that of the values which a row of Chance leads to.
-func mean(row model.Row, values []float64) (mean float64) {
-	for i, chance := range row.Chances[:len(row.To)] {
-		mean += float64(chance * values[row.To[i]]) // The conversion forbids fusing, so all processors agree.
-	}
-	return mean
 }
