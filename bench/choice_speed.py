@@ -21,6 +21,7 @@ MOST_MEGABYTES, LARGE_MEGABYTES = 140, 512
 JUDGED = [  # A game, its peer in C, that peer's argument, and the most times its CPU that fluke should take.
     ("pig", "pig.c", "100", 12),
     ("pig-one-loop", "pig.c", "100", 12),
+    ("pig-running-total", "pig.c", "100", 12),
     ("yahtzee-card", "yahtzee.c", "0", 5),
     ("yahtzee-again", "yahtzee.c", "0", 5),
 ]

@@ -2,7 +2,6 @@ package model
 
 import (
 	"encoding/binary"
-	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
@@ -26,11 +25,13 @@ type Graph struct {
 
 	// Scratch for SetRow.
 	latest  []int32 // by a hash of a move, the edge that it may join
+	merging []int32 // by move, the edge that it has joined, or -1 if it is left out
 	rewards []int64
+	sums    []uint64
 	edits   []byte
 }
 
-// A shapeKey is a Model's fan, and what a row adds to it: the edge of each move if any are merged, and then any rewards.
+// A shapeKey is a Model's fan, and what a row changes in it: its rewards, and if moves are merged what decides their weights.
 type shapeKey struct {
 	fan    *Fan
 	merged bool
@@ -132,12 +133,12 @@ func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
 		rewards = nil
 	}
 	row := g.newRow(to)
-	if g.edits = g.edits[:0]; fan.Kind == Chance && len(to) > 1 {
+	if fan.Kind == Chance && len(to) > 1 {
 		row, rewards = g.merge(state, row, rewards)
 	}
 	merged := len(row) < len(to)
-	if !merged {
-		g.edits = g.edits[:0]
+	if g.edits = g.edits[:0]; merged {
+		g.noteMerging(fan, len(row))
 	}
 	for _, reward := range rewards {
 		g.edits = binary.AppendVarint(g.edits, reward)
@@ -180,13 +181,13 @@ func (g *Graph) keepRow(state int32, row []int32, shape int32) {
 	g.blocks[last], g.edges = g.blocks[last][:used+len(row)], g.edges+len(row)
 }
 
-// merge joins moves in place. It notes in edits the edge that each went to, or -1 if it is left out.
+// merge joins moves in place.
 func (g *Graph) merge(state int32, to []int32, rewards []int64) (joined []int32, earned []int64) {
 	for len(g.latest) < min(64*len(to), 16*len(to)+4096) {
 		g.latest = make([]int32, max(128, 2*len(g.latest)))
 	}
-	g.edits, g.rewards = Resize(g.edits, 4*len(to)), Resize(g.rewards, len(rewards))
-	latest, edits, earned, edges := g.latest, g.edits, g.rewards, int32(0)
+	g.merging, g.rewards = Resize(g.merging, len(to)), Resize(g.rewards, len(rewards))
+	latest, merging, earned, edges := g.latest, g.merging, g.rewards, int32(0)
 	leaves := rewards != nil || slices.ContainsFunc(to, func(next int32) bool { return next != state })
 	for i, next := range to {
 		var reward int64
@@ -202,12 +203,31 @@ func (g *Graph) merge(state int32, to []int32, rewards []int64) (joined []int32,
 			}
 			*hint, edges = edge, max(edges, edge+1)
 		}
-		binary.LittleEndian.PutUint32(edits[4*i:], uint32(edge))
+		merging[i] = edge
 	}
 	if rewards == nil {
 		return to[:edges], nil
 	}
 	return to[:edges], earned[:edges]
+}
+
+// noteMerging puts the weights of the edges in edits if they fit a word, as many ways of merging give the same. Otherwise it puts that way.
+func (g *Graph) noteMerging(fan *Fan, edges int) {
+	if !fan.Total.IsUint64() {
+		for _, edge := range g.merging {
+			g.edits = binary.AppendUvarint(g.edits, uint64(edge+1))
+		}
+		return
+	}
+	sums := Resize(g.sums, edges+1) // the first is for the moves that are left out
+	clear(sums)
+	for move, edge := range g.merging {
+		sums[edge+1] += fan.Weights[move].Uint64()
+	}
+	g.sums, g.edits = sums, binary.AppendUvarint(g.edits, uint64(edges))
+	for _, sum := range sums {
+		g.edits = binary.AppendUvarint(g.edits, sum)
+	}
 }
 
 // addShape adds the shape of the row being set, which has so many edges.
@@ -225,24 +245,17 @@ func (g *Graph) addShape(fan *Fan, edges int, rewards []int64) int32 {
 func (g *Graph) mergedOdds(fan *Fan, edges int) *Fan {
 	g.meter.Spend(fan.Count, budget.LookupCost+budget.Words(fan.Total))
 	g.hold(96 + edges*(56+8*budget.Words(fan.Total)))
-	weights, total := dist.NewWeights(edges, fan.Total), fan.Total
-	short := budget.Words(total) == 1 // then each sum is made in the word that its weight has room for
-	for move, weight := range fan.Weights {
-		switch edge := int32(binary.LittleEndian.Uint32(g.edits[4*move:])); {
-		case edge < 0:
-			total = new(big.Int).Sub(total, weight)
-		case short:
-			weights[edge].Bits()[:1][0] += weight.Bits()[0]
-		default:
-			weights[edge].Add(weights[edge], weight)
+	weights := dist.NewWeights(edges+1, fan.Total)
+	if fan.Total.IsUint64() {
+		for i, sum := range g.sums {
+			weights[i].SetUint64(sum)
+		}
+	} else {
+		for move, edge := range g.merging {
+			weights[edge+1].Add(weights[edge+1], fan.Weights[move])
 		}
 	}
-	if short {
-		for _, weight := range weights {
-			weight.SetBits(weight.Bits()[:1])
-		}
-	}
-	return NewOdds(weights, total)
+	return NewOdds(weights[1:], weights[0].Sub(fan.Total, weights[0]))
 }
 
 // Prefix returns the graph in which only the first so many states may be expanded. It must not grow.

@@ -276,10 +276,10 @@ func (f *field) include(value int64) {
 
 // index gives a point new slots for its states, with room for more, and changes each key on the way.
 func (s *Store) index(point int, change func(key uint64) uint64) {
-	const sparsest = 16 // slots for each state, up to which a key is its own slot
+	const sparsest, small = 16, 1 << 16 // slots for each state up to which a key is its own slot, and four times as many in a small table
 	t := &s.tables[point]
 	old, size := t.slots, 2<<bits.Len(uint(t.count+1))
-	if t.direct = 1<<t.bits <= uint64(sparsest*(t.count+4)); t.direct {
+	if t.direct = 1<<t.bits <= uint64(max(sparsest*t.count, min(4*sparsest*(t.count+1), small))); t.direct {
 		size = 1 << t.bits
 	}
 	s.hold(4 * (size - len(old)))

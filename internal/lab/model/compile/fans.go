@@ -32,29 +32,21 @@ type fanMaker struct {
 }
 
 func (m *Machine) newFanMaker(point *Point) (s fanMaker) {
-	var vars, reads []*plan.Var
-	takes := func(step plan.Step, count plan.Number, pool plan.Pool) {
-		s.inputs, s.counts, reads = []run.Func{m.pure.Node(count), m.pure.Node(pool)}, []bool{true, false}, readsOf(m.program.Plan, step)
+	reads := point.inputs()
+	vars := reads
+	if point.taking != nil {
+		count, pool := taking(point.taking)
+		s.inputs, s.counts = []run.Func{m.pure.Node(count), m.pure.Node(pool)}, []bool{true, false}
+		reads, s.mixes = m.program.readsOf(point.taking), map[*plan.Mix]*model.Fan{}
 	}
-	switch choice, d := point.offer, point.dice; {
-	case choice != nil:
-		s.mixes = map[*plan.Mix]*model.Fan{}
-		if takes(choice, countOf(choice), choice.From); choice.Where != nil {
-			s.legal = m.pure.Node(choice.Where)
-			vars = slices.DeleteFunc(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v == choice.Option })
-		}
-	case d == nil:
-		return s
-	case d.taking != nil:
-		count, bag := taking(d.taking)
-		takes(d.taking, count, bag)
-	default:
-		if vars, reads = d.inputs, d.inputs; d.loop != nil {
-			s.summariser = m.newSummariser(d.loop)
-		}
+	if choice, ok := point.taking.(*plan.Choose); ok && choice.Where != nil {
+		s.legal, vars = m.pure.Node(choice.Where), filter(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v != choice.Option })
+	}
+	if point.summary != nil {
+		s.summariser = m.newSummariser(point.summary)
 	}
 	for _, v := range vars {
-		s.inputs, s.counts = append(s.inputs, func(f run.Frame) int64 { return f[v.Index] }), append(s.counts, point.dice != nil && !v.Pool)
+		s.inputs, s.counts = append(s.inputs, func(f run.Frame) int64 { return f[v.Index] }), append(s.counts, s.legal == nil && !v.Pool)
 	}
 	for field, v := range point.Live {
 		if slices.Contains(reads, v) {
@@ -65,9 +57,6 @@ func (m *Machine) newFanMaker(point *Point) (s fanMaker) {
 	return s
 }
 
-// countOf returns how many entries a choice takes, which is -1 for any.
-func countOf(choice *plan.Choose) plan.Number { return cmp.Or(choice.Count, constant(choice.Span, -1)) }
-
 // Offer returns how many entries a Choice takes, or -1 for any, and the pool that it takes them from.
 func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
 	s := &m.stops[point.Index]
@@ -77,13 +66,14 @@ func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
 // Fan returns the moves out of the state that is in a frame. Their Values are for the point's Targets.
 func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	s := &m.stops[point.Index].fanMaker
+	choice, _ := point.taking.(*plan.Choose)
 	switch {
 	case point.Kind == End || point.Kind == Dropped:
 		return model.Absorbing
-	case s.known == nil:
+	case point.Kind != Chance && point.Kind != Choice:
 		return model.Certain
-	case point.Kind == Chance && point.offer != nil:
-		return m.mix(s, point.offer, f)
+	case point.Kind == Chance && choice != nil:
+		return m.mix(s, choice, f)
 	}
 	for i, input := range s.inputs {
 		s.key[i] = input(f)
@@ -94,16 +84,16 @@ func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	} else if s.summariser != nil {
 		s.summariser.credit += s.summariser.saves[i]
 	}
-	switch d := point.dice; {
+	switch {
 	case s.fans[i] != nil:
-	case d == nil:
-		s.fans[i] = m.options(s, point.offer, f)
-	case d.taking != nil:
-		s.fans[i] = m.odds(point, m.take(d.taking, s.key[0], m.pools.Entries(s.key[1])))
-	case d.loop != nil:
+	case choice != nil:
+		s.fans[i] = m.options(s, choice, f)
+	case point.taking != nil:
+		s.fans[i] = m.odds(point, m.take(point.taking, s.key[0], s.key[1]))
+	case point.summary != nil:
 		s.fans[i] = m.odds(point, s.summariser.outcomes(point, s.key))
 	default:
-		s.fans[i] = m.odds(point, m.roll(d, s.key))
+		s.fans[i] = m.odds(point, m.roll(point.chunk, s.key))
 	}
 	return s.fans[i]
 }
@@ -125,19 +115,19 @@ func (m *Machine) odds(point *Point, found *dist.Dist) *model.Fan {
 }
 
 // roll has the loop-free engine work out a chunk.
-func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
+func (m *Machine) roll(k *chunk, inputs []int64) *dist.Dist {
 	p := &plan.Plan{Vars: m.program.Vars, Words: m.program.Plan.Words}
-	at, known := plan.Operands(d.steps[len(d.steps)-1])[0].About().Span, map[*plan.Var]plan.Node{}
-	for i, v := range d.inputs {
+	at, known := plan.Operands(k.steps[len(k.steps)-1])[0].About().Span, map[*plan.Var]plan.Node{}
+	for i, v := range k.inputs {
 		if known[v] = constant(at, inputs[i]); v.Pool {
 			known[v] = listOf(at, m.pools.Entries(inputs[i]))
 		}
-		p.Steps = append(p.Steps, &plan.Bind{Var: v, Value: known[v]})
+		p.Steps = append(p.Steps, assign(v, known[v]))
 	}
-	if hands := m.throw(d, known); hands != nil {
+	if hands := m.throw(k, known); hands != nil {
 		return hands
 	}
-	for _, step := range d.steps { // the passes may have used one mention twice, which a plan must not
+	for _, step := range k.steps { // the passes may have used one mention twice, which a plan must not
 		p.Steps = append(p.Steps, substituted(step, func(x plan.Node) plan.Node {
 			if v := plan.Reads(x); v != nil {
 				return refLike(v, x)
@@ -146,14 +136,14 @@ func (m *Machine) roll(d *dice, inputs []int64) *dist.Dist {
 		}))
 	}
 	ask := &plan.Ask{Span: at}
-	for _, output := range d.outputs {
+	for _, output := range k.outputs {
 		if hand, isPool := output.(plan.Pool); isPool {
 			ask.Hand = hand
 		} else {
 			ask.Parts = append(ask.Parts, m.program.capped(output.(plan.Number)))
 		}
 	}
-	if len(d.outputs) == 0 {
+	if len(k.outputs) == 0 {
 		ask.Value = constant(at, 0)
 	}
 	p.Steps = append(p.Steps, ask)
@@ -248,6 +238,7 @@ func (m *Machine) list(o offer) (options []int64) {
 			budget.Must(ErrManyOptions)
 		}
 	}
+	m.expect(hands, (least+most)/2)
 	for count := least; count <= most; count++ {
 		m.eachHand(from, count, nil, func(hand []int64, _ *big.Int) { options = append(options, m.intern(hand)) })
 	}
@@ -257,7 +248,8 @@ func (m *Machine) list(o offer) (options []int64) {
 // follower compiles a choice that the plan's strategy makes.
 func (m *Machine) follower(choice *plan.Choose) run.Func {
 	p := m.program.Plan
-	count, from, reads := m.pure.Node(countOf(choice)), m.pure.Node(choice.From), decides(p, choice)
+	wanted, _ := taking(choice)
+	count, from, reads := m.pure.Node(wanted), m.pure.Node(choice.From), m.program.decides(choice)
 	var state [][]int64
 	return func(f run.Frame) int64 {
 		n, options := count(f), m.pools.Entries(from(f))
@@ -272,7 +264,7 @@ func (m *Machine) follower(choice *plan.Choose) run.Func {
 // mix returns the odds of a choice for which the plan's strategy draws lots.
 func (m *Machine) mix(s *fanMaker, choice *plan.Choose, f run.Frame) *model.Fan {
 	p := m.program.Plan
-	mix := p.Strategy.(plan.Mixer).Mix(p.Choices[choice.Index], m.situation(decides(p, choice), f, nil))
+	mix := p.Strategy.(plan.Mixer).Mix(p.Choices[choice.Index], m.situation(m.program.decides(choice), f, nil))
 	if m.meter.Spend(budget.OutcomeCost); s.mixes[mix] != nil {
 		return s.mixes[mix]
 	}

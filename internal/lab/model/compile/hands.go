@@ -83,28 +83,25 @@ func (m *Machine) eachHand(b bag, count int64, ways func(set int, n, left int64)
 // intern returns the ID of a hand, and charges for it.
 func (m *Machine) intern(hand []int64) int64 {
 	m.meter.Spend(budget.OutcomeCost + 8*len(hand))
-	id := m.pools.Intern(hand)
-	m.holdPools()
-	return id
+	return m.pools.Intern(hand)
 }
 
-// holdPools charges the meter for the pools that are new.
-func (m *Machine) holdPools() {
-	if grown := int(m.pools.Uncounted()); grown > 0 {
-		m.meter.Hold(grown)
-		m.meter.Spend(grown, 3)
-	}
+// expect halts at once if so many hands of some size would not fit in memory.
+func (m *Machine) expect(hands int, size int64) {
+	bytes := int(min(float64(hands)*float64(128+8*size), 1<<50))
+	m.meter.Hold(bytes)
+	m.meter.Free(bytes)
 }
 
 // throw lists the hands of a chunk that only rolls fixed dice, or keeps one of each face of fair ones. Otherwise it returns nil.
-func (m *Machine) throw(d *dice, known map[*plan.Var]plan.Node) *dist.Dist {
-	bind, ok := d.steps[0].(*plan.Bind)
-	if !ok || len(d.steps) > 1 || len(d.outputs) == 0 {
+func (m *Machine) throw(k *chunk, known map[*plan.Var]plan.Node) *dist.Dist {
+	bind, ok := k.steps[0].(*plan.Bind)
+	if !ok || len(k.steps) > 1 || len(k.outputs) == 0 {
 		return nil
 	}
 	onlyFaces := run.FacesOf(bind.Value)
 	x, ok := cmp.Or[plan.Node](onlyFaces, bind.Value).(*plan.Dice)
-	if !ok || x.Sides != nil || len(x.Suffixes) > 0 {
+	if !ok || !isPlain(x) {
 		return nil
 	}
 	count, fixed := valueOf(x.Count, known)
@@ -128,7 +125,7 @@ func (m *Machine) throw(d *dice, known map[*plan.Var]plan.Node) *dist.Dist {
 	}
 	reserve := func(size int64) {
 		hands := faces.hands(size)
-		m.meter.Reserve(hands, 32+int(size)+budget.Words(found.Total))
+		m.expect(hands, 16+size+int64(budget.Words(found.Total)))
 		found.Values, found.Weights = slices.Grow(found.Values, hands), slices.Grow(found.Weights, hands)
 	}
 	if onlyFaces == nil {
@@ -157,16 +154,16 @@ func (m *Machine) throw(d *dice, known map[*plan.Var]plan.Node) *dist.Dist {
 }
 
 // take lists the hands of count entries from a deck. For a Deal, an outcome is the hand and then the rest.
-func (m *Machine) take(step plan.Step, count int64, deck []int64) *dist.Dist {
+func (m *Machine) take(step plan.Step, count, pool int64) *dist.Dist {
+	deck := m.pools.Entries(m.pools.Intern(m.pools.Entries(pool))) // from the highest down
 	deal, isDeal := step.(*plan.Deal)
 	if isDeal {
 		budget.Must(deal.CheckCount(count, int64(len(deck))))
 	} else {
 		budget.Must(step.(*plan.Bind).Value.(*plan.Sample).CheckCount(count, int64(len(deck))))
 	}
-	deck = m.pools.Entries(m.pools.Intern(deck)) // from the highest down
 	found, from := &dist.Dist{Width: len(plan.Sets(step)), Total: m.meter.Binomial(int64(len(deck)), count)}, bagOf(deck)
-	m.meter.Reserve(from.hands(count), 32+int(count))
+	m.expect(from.hands(count), 16+int64(len(deck)))
 	var rest []int64
 	m.eachHand(from, count, func(set int, n, _ int64) *big.Int { return m.meter.Binomial(from[set].Count, n) }, func(hand []int64, weight *big.Int) {
 		if found.Values, found.Weights = append(found.Values, m.intern(hand)), append(found.Weights, weight); isDeal {

@@ -1,18 +1,43 @@
 package compile
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
-// A layout turns steps into blocks and points.
+// A block is steps that roll nothing, and then one way on: a point, a test or the next block.
+type block struct {
+	binds  []*plan.Bind
+	count  *plan.Repeat // if set, its Passes is vetted after the binds
+	choice *plan.Choose // if set, the strategy makes it after the binds
+
+	point           *Point
+	cond            plan.Number
+	next, otherwise *block
+}
+
+// items returns the steps and nodes that the block works out.
+func (b *block) items() (items []any) {
+	for _, bind := range b.binds {
+		items = append(items, bind)
+	}
+	if b.choice != nil {
+		items = append(items, b.choice)
+	}
+	if b.cond != nil {
+		items = append(items, b.cond)
+	}
+	return items
+}
+
+// A layout turns steps into the blocks and points of a program.
 type layout struct {
-	compiler *compiler
-	program  *Program
-	live     *liveness
+	*compiler
+	program *Program // the compiler's own, or a summary
+	live    *liveness
 
 	open  *block // the one being filled
 	loop  *plan.Repeat
@@ -21,28 +46,24 @@ type layout struct {
 }
 
 func (c *compiler) layOut(program *Program, steps []plan.Step, results []*plan.Var) {
-	l := &layout{compiler: c, program: program, live: findLiveness(c.plan, steps, results)}
-	l.open = l.newBlock()
-	program.Start = l.pause(Start, noVars)
+	l := &layout{compiler: c, program: program, live: c.findLiveness(steps, results), open: &block{}}
+	program.Start = l.pause(Start, varSet{})
 	l.block(steps)
-	l.pause(End, noVars).Live = results
+	l.pause(End, varSet{}).Live = results
 	for _, point := range program.Points {
-		l.connect(point)
+		point.connect()
 	}
 }
 
 func (l *layout) newBlock() *block {
-	b := &block{}
-	l.program.blocks = append(l.program.blocks, b)
-	return b
+	l.blocks = append(l.blocks, &block{})
+	return l.blocks[len(l.blocks)-1]
 }
 
 // pause ends the open block with a point, and opens the block that follows it.
 func (l *layout) pause(kind Kind, live varSet) *Point {
-	point := &Point{Index: len(l.program.Points), Kind: kind, Loop: l.loop, depth: l.depth, resume: l.newBlock()}
-	point.Live = live.without(l.compiler.reward).among(l.compiler.vars)
-	l.program.Points = append(l.program.Points, point)
-	l.open.point, l.open = point, point.resume
+	point := &Point{Index: len(l.program.Points), Kind: kind, Live: l.members(live.without(l.reward)), Loop: l.loop, depth: l.depth, resume: l.newBlock()}
+	l.program.Points, l.open.point, l.open = append(l.program.Points, point), point, point.resume
 	return point
 }
 
@@ -54,8 +75,8 @@ func (l *layout) test(cond plan.Number) (otherwise *block) {
 	return b.otherwise
 }
 
-// jump ends the open block by going to another, and opens a third.
-func (l *layout) jump(to, open *block) { l.open.next, l.open = to, open }
+// jump ends the open block by going to another, and opens that.
+func (l *layout) jump(to *block) { l.open.next, l.open = to, to }
 
 // add lays out steps that roll nothing.
 func (l *layout) add(steps ...plan.Step) {
@@ -71,9 +92,9 @@ func (l *layout) add(steps ...plan.Step) {
 func (l *layout) branch(x *plan.Branch, arm func([]plan.Step)) {
 	otherwise, after := l.test(x.Cond), l.newBlock()
 	arm(x.Then)
-	l.jump(after, otherwise)
+	l.open.next, l.open = after, otherwise
 	arm(x.Else)
-	l.jump(after, after)
+	l.jump(after)
 }
 
 func (l *layout) block(steps []plan.Step) {
@@ -86,197 +107,145 @@ func (l *layout) block(steps []plan.Step) {
 // cut marks a place where a stage of best play may start or end. A program of very many statements does without.
 func (l *layout) cut(live varSet) {
 	const mostPoints = 2000
-	if l.compiler.Choosing && len(l.program.Points) < mostPoints {
+	if l.options.Choosing && len(l.program.Points) < mostPoints {
 		l.pause(Cut, live)
 	}
 }
 
 // statement lays out the first of the steps, and returns how many went with it.
 func (l *layout) statement(steps []plan.Step) int {
-	if _, isBind := steps[0].(*plan.Bind); isBind && run.Pure(steps[0]) {
-		l.add(steps[0])
-		return 1
-	}
 	switch x := steps[0].(type) {
 	case *plan.Bind, *plan.Until, *plan.Deal:
-		return l.chance(steps)
+		if !run.Pure(x) {
+			return l.chance(steps)
+		}
+		l.add(x)
 	case *plan.Branch:
 		l.branch(x, l.block)
 	case *plan.Repeat:
-		l.summarise(x)
+		l.repeat(x, cmp.Or(l.summarise(x), l.newBlock()))
 	case *plan.Stop:
-		l.jump(l.exit, l.newBlock())
+		l.open.next, l.open = l.exit, l.newBlock()
 	case *plan.Given:
-		otherwise := l.test(x.Cond)
+		dropped := l.test(x.Cond)
 		kept := l.open
-		l.open = otherwise
-		l.pause(Dropped, noVars).Given, l.open = x, kept
+		l.open = dropped
+		l.pause(Dropped, varSet{}).Given, l.open = x, kept
 	case *plan.Choose:
 		l.choose(x)
 	case *plan.Ask:
 		panic("compile: a question is left among the steps")
-	default:
-		panic(fmt.Sprintf("compile: unknown step %T", x))
 	}
 	return 1
 }
 
-func (l *layout) repeat(x *plan.Repeat) {
-	outer, at := *l, x.Span
-	top, exit := l.newBlock(), l.newBlock()
+// repeat lays out a loop, and opens the block to which it leads.
+func (l *layout) repeat(x *plan.Repeat, exit *block) {
+	outer, at, top := *l, x.Span, l.newBlock()
 	if x.Count != nil {
-		l.add(&plan.Bind{Var: x.Passes, Value: x.Count}, &plan.Bind{Var: x.Pass, Value: constant(at, 0)})
+		l.add(assign(x.Passes, x.Count), assign(x.Pass, constant(at, 0)))
 		l.open.count = x
 	}
-	l.jump(top, top)
-	if x.Count != nil {
+	if l.jump(top); x.Count != nil {
 		done, step := constant(at, 0), addTo(x.Passes, constant(at, -1))
-		if len(passVars(x)) > 1 {
+		if countsUp(x) {
 			done, step = ref(at, x.Pass), addTo(x.Pass, constant(at, 1))
 		}
 		l.test(binary(plan.Gt, ref(at, x.Passes), done)).next = exit
 		l.add(step)
 	}
-	l.loop, l.exit, l.depth = x, exit, l.depth+1
-	if i := slices.IndexFunc(l.program.Plan.Loops, func(own *plan.Repeat) bool { return own.Span == at && own.Pass == x.Pass }); i >= 0 {
-		l.loop = l.program.Plan.Loops[i]
-	}
+	l.loop, l.exit, l.depth = cmp.Or(l.written(x), x), exit, l.depth+1
 	l.pause(Head, l.live.atHead[x])
 	l.block(x.Body)
 	l.cut(l.live.between[x])
-	l.jump(top, exit)
-	l.loop, l.exit, l.depth = outer.loop, outer.exit, outer.depth
+	l.open.next, l.open, l.loop, l.exit, l.depth = top, exit, outer.loop, outer.exit, outer.depth
 }
 
 func (l *layout) choose(x *plan.Choose) {
-	p, kind := l.program.Plan, Choice
-	if _, mixes := p.Strategy.(plan.Mixer); mixes && !x.Look {
-		kind = Chance
-	} else if p.Strategy != nil {
-		after := l.newBlock()
+	switch strategy := l.Plan.Strategy; {
+	case strategy == nil:
+		l.take(Choice, x, x.Var).Choose = l.Plan.Choices[x.Index]
+	case is[plan.Mixer](strategy) && !x.Look:
+		l.take(Chance, x, x.Var).Choose = l.Plan.Choices[x.Index]
+	default:
 		l.open.choice = x
-		l.jump(after, after)
-		return
+		l.jump(l.newBlock())
 	}
-	point := l.pause(kind, l.live.after[x].without(x.Var).with(readsOf(p, x)...))
-	point.Choose, point.offer, point.Targets = p.Choices[x.Index], x, []*plan.Var{x.Var}
+}
+
+// take lays out a step that takes entries from a pool.
+func (l *layout) take(kind Kind, step plan.Step, targets ...*plan.Var) *Point {
+	point := l.pause(kind, l.live.before[step])
+	point.taking, point.Targets = step, targets
+	return point
 }
 
 // chance lays out the chunk that starts with the first of the steps, and returns how many it takes.
 func (l *layout) chance(steps []plan.Step) int {
-	c := l.compiler
-	known := len(c.vars)
-	k, n := c.gather(steps, func(step plan.Step) varSet { return l.live.after[step] })
-	live := l.live.after[steps[n-1]]
+	known := len(l.Vars)
+	k, n := l.gather(steps)
 	if count, _ := taking(steps[0]); count != nil && n == 1 {
-		c.forgetVars(known)
-		point := l.pause(Chance, live.without(plan.Sets(steps[0])...).with(readsOf(c.plan, steps[0])...))
-		point.dice, point.Targets = &dice{taking: steps[0]}, plan.Sets(steps[0])
+		l.forgetVars(known)
+		l.take(Chance, steps[0], plan.Sets(steps[0])...)
 		return 1
 	}
-	d := &dice{inputs: k.inputs}
-	var targets, set []*plan.Var
-	for _, step := range k.added {
-		amount := step.(*plan.Bind).Value.(*plan.Binary).Y
-		d.steps = append(d.steps, &plan.Bind{Var: plan.Reads(amount), Value: constant(amount.About().Span, 0)})
-		targets, d.outputs = append(targets, plan.Reads(amount)), append(d.outputs, amount)
+	var targets []*plan.Var
+	for _, amount := range k.outputs {
+		targets = append(targets, plan.Reads(amount))
+		k.steps = slices.Insert(k.steps, len(targets)-1, assign(plan.Reads(amount), constant(amount.About().Span, 0)))
 	}
-	d.steps = append(d.steps, k.steps...)
-	plan.EachStatement(k.steps, func(step plan.Step) {
+	live := l.live.after[steps[n-1]]
+	for _, step := range statements[plan.Step](k.steps) {
 		for _, v := range plan.Sets(step) {
-			if k.local[v] && !slices.Contains(set, v) {
-				if set = append(set, v); live.has(v) {
-					targets, d.outputs = append(targets, v), append(d.outputs, anyValue(step, v))
-				}
+			if k.local.has(v) && live.has(v) && !slices.Contains(targets, v) {
+				targets, k.outputs = append(targets, v), append(k.outputs, anyValue(step, v))
 			}
 		}
-	})
+	}
 	l.add(k.before...)
-	point := l.pause(Chance, live.without(set...).with(k.inputs...))
-	point.dice, point.Targets = d, targets
-	l.add(k.added...)
+	point := l.pause(Chance, live.without(targets...).with(k.inputs...))
+	point.chunk, point.Targets = new(k.chunk), targets
+	l.add(k.after...)
 	return n
 }
 
 // anyValue returns a mention of v, which the step sets.
 func anyValue(step plan.Step, v *plan.Var) plan.Node {
-	if bind, ok := step.(*plan.Bind); ok && !v.Changes {
-		return refLike(v, bind.Value)
+	first := plan.Operands(step)[0]
+	switch {
+	case is[*plan.Bind](step) && !v.Changes:
+		return refLike(v, first)
+	case v.Pool:
+		return poolRef(first.About().Span, v)
 	}
-	at := plan.Operands(step)[0].About().Span
-	if v.Pool {
-		return anyPool(at, v)
-	}
-	return ref(at, v)
+	return ref(first.About().Span, v)
 }
 
-// items returns the steps that decide the moves of a point, where those read the state themselves.
-func (p *Point) items() []any {
+// inputs returns those of a point's chunk or summary.
+func (p *Point) inputs() []*plan.Var {
 	switch {
-	case p.offer != nil:
-		return []any{p.offer}
-	case p.dice != nil && p.dice.taking != nil:
-		return []any{p.dice.taking}
+	case p.chunk != nil:
+		return p.chunk.inputs
+	case p.summary != nil:
+		return p.summary.Start.Live
 	}
 	return nil
 }
 
 // connect finds a point's Next, Reads and Sets.
-func (l *layout) connect(point *Point) {
-	items, seen := point.items(), map[*block]bool{nil: true}
-	for pending := []*block{point.resume}; len(pending) > 0; pending = pending[1:] {
+func (p *Point) connect() {
+	var items []any
+	if p.taking != nil {
+		items = append(items, p.taking)
+	}
+	seen := map[*block]bool{nil: true}
+	for pending := []*block{p.resume}; len(pending) > 0; pending = pending[1:] {
 		if b := pending[0]; !seen[b] {
-			seen[b], pending, items = true, append(pending, b.next, b.otherwise), append(items, b.items()...)
-			if b.point != nil {
-				point.Next = append(point.Next, b.point)
+			if seen[b], pending, items = true, append(pending, b.next, b.otherwise), append(items, b.items()...); b.point != nil {
+				p.Next = append(p.Next, b.point)
 			}
 		}
 	}
-	if point.Sets = slices.Clone(point.Targets); point.dice != nil {
-		point.Reads = slices.Clone(point.dice.inputs)
-	}
-	for _, item := range items {
-		plan.Inspect(item, func(item any) bool {
-			if point.Sets = append(point.Sets, plan.Sets(item)...); plan.Reads(item) != nil {
-				point.Reads = append(point.Reads, plan.Reads(item))
-			}
-			return true
-		})
-	}
-}
-
-// A block is steps that roll nothing, and then one way on: a point, a test or the next block.
-type block struct {
-	binds []*plan.Bind
-
-	count  *plan.Repeat // if set, its Passes is vetted after the steps
-	choice *plan.Choose // if set, the strategy makes it after the steps
-
-	point           *Point
-	cond            plan.Number
-	next, otherwise *block
-}
-
-// items returns the steps and nodes that the block works out.
-func (b *block) items() (items []any) {
-	for _, step := range b.binds {
-		items = append(items, step)
-	}
-	if b.choice != nil {
-		items = append(items, b.choice)
-	}
-	if b.cond != nil {
-		items = append(items, b.cond)
-	}
-	return items
-}
-
-// dice is what a Chance rolls: the steps of a chunk, one step that takes entries from a pool, or the summary of a loop.
-type dice struct {
-	inputs  []*plan.Var
-	steps   []plan.Step
-	outputs []plan.Node // one for each of the point's Targets
-
-	taking plan.Step
-	loop   *Program // its Start has the inputs, and its End the outputs
+	reads, sets := uses(items...)
+	p.Reads, p.Sets = append(reads, p.inputs()...), append(sets, p.Targets...)
 }

@@ -10,53 +10,34 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
+// This file makes pools alike that nothing tells apart: by their faces in a deck, and by their repeats in a roll.
+
 // lumpDecks rewrites the lists that are dealt from, so that one face stands for all that nothing tells apart.
 // A game that waits for an ace then has a deck of aces and others, and 49 states in place of 2^48.
 func (c *compiler) lumpDecks(steps []plan.Step, results []*plan.Var) []plan.Step {
-	l := &lumping{cards: map[*plan.Var]bool{}, setters: map[*plan.Var]int{}, card: map[*plan.Var]*plan.Var{}}
-	if len(c.plan.Choices) > 0 || !l.findCards(steps) { // a strategy sees the real cards
+	_, sets := c.countUses(steps...)
+	l := &lumping{setters: sets, card: map[*plan.Var]*plan.Var{}}
+	if !l.findCards(steps) {
 		return steps
 	}
 	plan.EachStatement(steps, l.statement)
 	for _, v := range results {
-		l.failed = l.failed || l.cards[v] || l.card[v] != nil && v.Pool
-		if l.card[v] != nil && !v.Pool {
+		if l.failed = l.failed || l.cards.has(v) || l.card[v] != nil && v.Pool; l.card[v] != nil {
 			l.probes = append(l.probes, ref(v.Span, v))
 		}
 	}
-	if l.failed {
+	var lumped map[plan.Node]plan.Node
+	if l.failed || budget.Catch(func() { lumped = l.lumped(c.Program) }) != nil { // a probe may fail on a face that it would never meet
 		return steps
 	}
-	var examples map[*plan.List]map[int64]int64
-	if budget.Catch(func() { examples = l.examples(len(c.vars)) }) != nil { // a probe may fail on a face that it would never meet
-		return steps
-	}
-	replace := func(x plan.Node) plan.Node {
-		list, ok := x.(*plan.List)
-		if !ok || !slices.Contains(l.lists, list) {
-			return nil
-		}
-		var entries []int64
-		for face, copies := range list.Faces.All() {
-			entries = append(entries, slices.Repeat([]int64{examples[list][face]}, int(copies))...)
-		}
-		return listOf(list.Span, entries)
-	}
-	maps.Copy(c.renamed, l.cards)
-	for v := range l.card {
-		c.renamed[v] = true
-	}
-	var lumped []plan.Step
-	for _, step := range steps {
-		lumped = append(lumped, substituted(step, replace))
-	}
-	return lumped
+	c.renamed = c.renamed.union(l.cards).with(slices.Collect(maps.Keys(l.card))...)
+	return substituted(&plan.Repeat{Body: steps}, func(x plan.Node) plan.Node { return lumped[x] }).Body
 }
 
 // A lumping finds all that a program asks of the entries of its decks.
 type lumping struct {
-	cards   map[*plan.Var]bool // the decks, and the pools that are dealt or gathered from them
-	lists   []*plan.List       // where their entries come from
+	cards   varSet       // the decks, and the pools that are dealt or gathered from them
+	lists   []*plan.List // where their entries come from
 	setters map[*plan.Var]int
 
 	card    map[*plan.Var]*plan.Var // for a hand of one card, and a name that it alone decides, that hand
@@ -65,145 +46,264 @@ type lumping struct {
 	failed  bool
 }
 
-// mostLumped keeps the work of trying every face small.
-const mostLumped = 10_000
-
 // findCards reports whether there are decks, and all their entries come from lists.
 func (l *lumping) findCards(steps []plan.Step) (ok bool) {
-	var gathers func(plan.Node) bool
-	gathers = func(x plan.Node) bool {
-		switch x := x.(type) {
-		case *plan.Merge:
-			return !slices.ContainsFunc(x.Parts, func(part plan.Pool) bool { return !gathers(part) })
-		case *plan.List:
-			l.lists = append(l.lists, x)
-			return x.Faces.Total() <= mostLumped
-		case *plan.PoolRef:
-			l.cards[x.Var] = true
-			return true
+	const mostLumped = 10_000 // keeps the work of trying every face small
+	settle(&l.cards, func() {
+		ok, l.lists = true, nil
+		for _, step := range statements[plan.Step](steps) {
+			var sources []plan.Node
+			if is[*plan.Deal](step) || is[*plan.Bind](step) {
+				operands := plan.Operands(step)
+				sources = partsOf(operands[len(operands)-1])
+			}
+			if !is[*plan.Deal](step) && !slices.ContainsFunc(plan.Sets(step), l.cards.has) &&
+				!slices.ContainsFunc(sources, func(x plan.Node) bool { return l.cards.has(plan.Reads(x)) }) {
+				continue
+			}
+			l.cards, ok = l.cards.with(plan.Sets(step)...), ok && (is[*plan.Deal](step) || is[*plan.Bind](step))
+			for _, source := range sources {
+				if list, isList := source.(*plan.List); isList && list.Faces.Total() <= mostLumped {
+					l.lists = append(l.lists, list)
+				} else if is[*plan.PoolRef](source) {
+					l.cards = l.cards.with(plan.Reads(source))
+				} else {
+					ok = false
+				}
+			}
 		}
-		return false
-	}
-	for known := -1; known < len(l.cards); {
-		known, ok, l.lists = len(l.cards), true, nil
-		clear(l.setters)
-		plan.EachStatement(steps, func(step plan.Step) {
-			sets := plan.Sets(step)
-			for _, v := range sets {
-				l.setters[v]++
-			}
-			deal, isDeal := step.(*plan.Deal)
-			bind, isBind := step.(*plan.Bind)
-			switch {
-			case isDeal:
-				l.cards[deal.Hand], l.cards[deal.Rest], ok = true, true, gathers(deal.Deck) && ok
-			case isBind && (l.cards[bind.Var] || l.merges(bind.Value)):
-				l.cards[bind.Var], ok = true, gathers(bind.Value) && ok
-			case slices.ContainsFunc(sets, func(v *plan.Var) bool { return l.cards[v] }):
-				ok = false
-			}
-		})
-	}
-	return ok && len(l.cards) > 0
+	})
+	return ok && l.lists != nil
 }
 
-// merges reports whether x is some of the cards as they are, perhaps with other entries.
-func (l *lumping) merges(x plan.Node) bool {
+// partsOf returns what x merges, however deeply, or else x itself.
+func partsOf(x plan.Node) (parts []plan.Node) {
 	merge, ok := x.(*plan.Merge)
-	return l.cards[plan.Reads(x)] || ok && slices.ContainsFunc(merge.Parts, func(part plan.Pool) bool { return l.merges(part) })
+	if !ok {
+		return []plan.Node{x}
+	}
+	for _, part := range merge.Parts {
+		parts = append(parts, partsOf(part)...)
+	}
+	return parts
 }
 
 func (l *lumping) statement(step plan.Step) {
+	nodes := plan.Operands(step)
 	if deal, ok := step.(*plan.Deal); ok {
-		if plan.Inspect(deal.Count, l.visit); l.setters[deal.Hand] == 1 && deal.Count.About().Value == plan.Only(1) {
+		if nodes = []plan.Node{deal.Count}; l.setters[deal.Hand] == 1 && deal.Count.About().Value == plan.Only(1) {
 			l.card[deal.Hand] = deal.Hand
 		}
-		return
-	}
-	if bind, ok := step.(*plan.Bind); ok {
+	} else if bind, ok := step.(*plan.Bind); ok {
 		if hand := l.decider(bind.Value); hand != nil && l.setters[bind.Var] == 1 {
 			l.card[bind.Var], l.derived = hand, append(l.derived, bind)
-			return
 		}
-		if l.cards[bind.Var] {
+		if l.card[bind.Var] != nil || l.cards.has(bind.Var) {
 			return
 		}
 	}
-	for _, node := range plan.Operands(step) {
-		plan.Inspect(node, l.visit)
+	for _, node := range nodes {
+		plan.Inspect(node, func(item any) bool {
+			if is[plan.Number](item) && l.decider(item) != nil || l.entrywise(item) {
+				l.probes = append(l.probes, item.(plan.Node))
+				return false
+			}
+			l.failed = l.failed || l.cards.has(plan.Reads(item)) || l.card[plan.Reads(item)] != nil
+			return true
+		})
 	}
 }
 
-// decider returns the hand of one card that alone decides x, or nil.
-func (l *lumping) decider(x plan.Node) *plan.Var {
+// decider returns the hand of one card that alone decides a node, or nil.
+func (l *lumping) decider(x any) *plan.Var {
 	free := plan.FreeVars(x)
-	if len(free) == 0 || !run.Pure(x) || slices.ContainsFunc(free, func(v *plan.Var) bool { return l.card[v] != l.card[free[0]] }) {
+	if len(free) == 0 || !run.Pure(x) || !every(free, func(v *plan.Var) bool { return l.card[v] == l.card[free[0]] }) {
 		return nil
 	}
 	return l.card[free[0]]
 }
 
-func (l *lumping) visit(item any) bool {
-	x, isNode := item.(plan.Node)
-	if _, isNumber := item.(plan.Number); isNumber && l.decider(x) != nil || isNode && l.entrywise(x) {
-		l.probes = append(l.probes, x)
-		return false
-	}
-	v := plan.Reads(item)
-	l.failed = l.failed || l.cards[v] || l.card[v] != nil
-	return true
-}
-
-// entrywise reports whether x adds up or gathers what each of some cards gives by itself, as ranks(hand) does.
-func (l *lumping) entrywise(x plan.Node) bool {
+// entrywise reports whether item adds up or gathers what each of some cards gives by itself, as ranks(hand) does.
+func (l *lumping) entrywise(item any) bool {
 	var pool plan.Pool
-	switch x := x.(type) {
-	case *plan.Stat:
-		if !x.Kind.Is(plan.Additive) || x.Arg != nil && (len(plan.FreeVars(x.Arg)) > 0 || !run.Pure(x.Arg)) {
-			return false
-		}
+	if x, ok := item.(*plan.Stat); ok && additive(x.Kind) {
 		pool = x.Pool
-	case *plan.Each:
-		if x.Over != plan.OverEntries || !run.Pure(x.Body) ||
-			slices.ContainsFunc(plan.FreeVars(x.Body), func(v *plan.Var) bool { return v != x.First }) {
-			return false
-		}
+	} else if x, ok := item.(*plan.Each); ok && x.Over == plan.OverEntries {
 		pool = x.Pool
-	default:
+	} else {
 		return false
 	}
-	return l.cards[plan.Reads(pool)] || l.entrywise(pool)
+	rest := withOperands(item, func(x plan.Node) plan.Node {
+		if x == pool {
+			return merged(x.About().Span)
+		}
+		return x
+	})
+	return run.Pure(rest) && plan.FreeVars(rest) == nil && (l.cards.has(plan.Reads(pool)) || l.entrywise(pool))
 }
 
-// examples returns, for each face of each list, the first of that list that gives every probe the same value.
+// lumped returns each list with every face replaced by the first of that list that gives each probe the same value.
 // One from another list might lie outside the facts of the pools that are made from this one.
-func (l *lumping) examples(registers int) (examples map[*plan.List]map[int64]int64) {
-	pools, frame := run.NewPools(), make(run.Frame, registers)
+func (l *lumping) lumped(p *Program) map[plan.Node]plan.Node {
+	pools, frame, lumped := run.NewPools(), p.NewFrame(), map[plan.Node]plan.Node{}
 	compiler := run.NewCompiler(pools, nil)
-	derive := compiler.Steps(l.derived)
-	var probes []func(run.Frame) int64
+	derive, probes := compiler.Steps(l.derived), []run.Func(nil)
 	for _, probe := range l.probes {
 		probes = append(probes, compiler.Node(probe))
 	}
-	examples = map[*plan.List]map[int64]int64{}
-	values := make([]int64, len(probes))
 	for _, list := range l.lists {
-		firsts := map[string]int64{}
-		examples[list] = map[int64]int64{}
-		for face := range list.Faces.All() {
-			for v := range l.cards {
+		firsts, entries := map[string]int64{}, []int64(nil)
+		for face, copies := range list.Faces.All() {
+			for _, v := range p.members(l.cards) {
 				frame[v.Index] = pools.Intern([]int64{face})
 			}
 			derive(frame)
-			for i, probe := range probes {
-				values[i] = probe(frame)
+			var key []byte
+			for _, probe := range probes {
+				key = fmt.Append(key, probe(frame), " ")
 			}
-			key := fmt.Sprint(values)
-			if _, known := firsts[key]; !known {
-				firsts[key] = face
+			if _, known := firsts[string(key)]; !known {
+				firsts[string(key)] = face
 			}
-			examples[list][face] = firsts[key]
+			entries = append(entries, slices.Repeat([]int64{firsts[string(key)]}, int(copies))...)
+		}
+		lumped[list] = listOf(list.Span, entries)
+	}
+	return lumped
+}
+
+// dropRepeats keeps one entry of each face in the rolls of which nothing asks how often a face came up.
+// A player who holds one of each face then has 3,301 ways to roll 7d12, in place of 31,824.
+func (c *compiler) dropRepeats(steps []plan.Step, results []*plan.Var) []plan.Step {
+	counted := &multiplicities{setOf(results...)}
+	settle(&counted.varSet, func() { plan.InspectSteps(steps, counted.visit) })
+	refills := c.findRefills(steps, results, counted.varSet)
+	return rewritten(steps, func(step plan.Step) []plan.Step {
+		bind, ok := step.(*plan.Bind)
+		if !ok || !bind.Var.Pool || counted.has(bind.Var) {
+			return []plan.Step{step}
+		}
+		c.renamed = c.renamed.with(bind.Var)
+		if refills[bind.Var] != nil {
+			return nil
+		}
+		switch x := bind.Value.(type) {
+		case *plan.Dice:
+			if x.Size.Max > 1 {
+				bind.Value = c.eachSet(x, false)
+			}
+		case *plan.Merge:
+			if i := slices.IndexFunc(x.Parts, func(part plan.Pool) bool { return refills[plan.Reads(part)] != nil }); i >= 0 {
+				return c.refill(bind.Var, merged(x.Span, slices.Delete(slices.Clone(x.Parts), i, i+1)...), refills[plan.Reads(x.Parts[i])])
+			}
+			if !x.Ordered && len(x.Parts) > 1 && every(x.Parts, isName) {
+				bind.Value = c.eachSet(x, false)
+			}
+		}
+		return []plan.Step{bind}
+	})
+}
+
+// findRefills returns the dice that top up a hand which is carried from pass to pass, by the temporary that holds them.
+func (c *compiler) findRefills(steps []plan.Step, results []*plan.Var, counted varSet) map[*plan.Var]*plan.Dice {
+	var carried varSet
+	for _, live := range c.findLiveness(steps, results).between {
+		carried = carried.union(live)
+	}
+	temporaries, refills := c.temporaries(steps), map[*plan.Var]*plan.Dice{}
+	for _, bind := range statements[*plan.Bind](steps) {
+		merge, ok := bind.Value.(*plan.Merge)
+		if !ok || counted.has(bind.Var) || !carried.has(bind.Var) && !slices.ContainsFunc(plan.FreeVars(merge), carried.has) {
+			continue
+		}
+		for _, part := range merge.Parts {
+			if dice, ok := temporaries[plan.Reads(part)].(*plan.Dice); ok && isPlain(dice) && run.Pure(dice.Count) && !is[*plan.Const](dice.Count) {
+				refills[plan.Reads(part)] = dice
+			}
 		}
 	}
-	return examples
+	return refills
+}
+
+// refill returns steps that give v the faces of what is held and of some dice, which join it one at a time.
+// Different holds soon meet in the same faces, and from there on they share their moves.
+func (c *compiler) refill(v *plan.Var, held plan.Pool, dice *plan.Dice) []plan.Step {
+	at, hand, die := dice.Span, changing(c.newVarFor(held)), c.newVarFor(dice)
+	c.refills[at] = true
+	return []plan.Step{
+		assign(hand, c.eachSet(held, false)),
+		c.repeat(at, dice.Count, assign(die, oneOf(dice)), assign(hand, c.eachSet(merged(at, poolRef(at, hand), poolRef(at, die)), false))),
+		assign(v, poolRef(at, hand)),
+	}
+}
+
+// eachSet returns a pool with one entry for each set of another: its face, or else its size.
+func (c *compiler) eachSet(of plan.Pool, size bool) plan.Pool {
+	at, facts := of.About().Span, *of.AboutPool()
+	facts.Size.Min, facts.Value, facts.Ordered = min(facts.Size.Min, 1), plan.Everything, false
+	each := &plan.Each{PoolFacts: facts, Over: plan.OverSets, Pool: of, First: c.newVar("face", false), Second: c.newVar("copies", false)}
+	if each.Body = entry(ref(at, each.First)); size {
+		each.Body = entry(ref(at, each.Second))
+	}
+	return each
+}
+
+// multiplicities holds the pools in which it matters how many entries show a face.
+type multiplicities struct{ varSet }
+
+// visit is for [plan.Inspect]. It marks every pool that is read, but those that are asked only which faces they have.
+func (counted *multiplicities) visit(item any) bool {
+	var asked, other plan.Node
+	switch x := item.(type) {
+	case *plan.PoolRef:
+		counted.varSet = counted.with(x.Var)
+	case *plan.Bind:
+		if x.Var.Pool && !counted.has(x.Var) {
+			asked = x.Value
+		}
+	case *plan.Stat:
+		if x.Kind.Is(plan.PresenceOnly) {
+			asked = x.Pool
+		}
+	case *plan.Binary: // a count of which it is only asked whether it is 0
+		count, isStat := x.X.(*plan.Stat)
+		limit, fixed := valueOf(x.Y, nil)
+		if isStat && fixed && count.Kind == plan.Count && x.Op.Compares() && (limit == 0 || limit == 1 && (x.Op == plan.Ge || x.Op == plan.Lt)) {
+			asked, other = count.Pool, count.Arg
+		}
+	case *plan.Each:
+		if x.Over == plan.OverSets && !slices.Contains(plan.FreeVars(x.Body), x.Second) {
+			asked, other = x.Pool, x.Body
+		}
+	case *plan.Common:
+		if hasNoRepeats(x.Other) {
+			asked, other = x.Pool, x.Other
+		} else if hasNoRepeats(x.Pool) {
+			asked, other = x.Other, x.Pool
+		}
+	}
+	if asked != nil {
+		counted.askFaces(asked)
+	}
+	if other != nil {
+		plan.Inspect(other, counted.visit)
+	}
+	return asked == nil
+}
+
+// askFaces visits a pool of which only the faces matter.
+func (counted *multiplicities) askFaces(pool plan.Node) {
+	for _, part := range partsOf(pool) {
+		if each, ok := part.(*plan.Each); ok && each.Over == plan.OverEntries && run.Pure(each.Body) {
+			counted.askFaces(each.Pool)
+			plan.Inspect(each.Body, counted.visit)
+		} else if !is[*plan.PoolRef](part) {
+			plan.Inspect(part, counted.visit)
+		}
+	}
+}
+
+func hasNoRepeats(pool plan.Pool) bool {
+	list, isList := pool.(*plan.List)
+	return is[*plan.Interval](pool) || isList && every(list.Faces, func(run plan.Run) bool { return run.Weight == 1 })
 }

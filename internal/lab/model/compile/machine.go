@@ -102,7 +102,7 @@ func (p *Program) newMachine(meter *budget.Meter, pools *run.Pools, watch run.Wa
 		s := &m.stops[i]
 		s.fanMaker, s.resume, s.always = m.newFanMaker(point), link(point.resume), point.Kind != Head && point.Kind != Cut
 		for _, v := range point.Live {
-			if limits, capped := p.caps[v]; capped || p.sorted[v] {
+			if limits, capped := p.caps[v]; capped || p.sorted.has(v) {
 				s.tidying = append(s.tidying, tidying{v.Index, limits, v.Pool})
 			}
 		}
@@ -128,7 +128,7 @@ func (m *Machine) compile(b *block) *code {
 		})
 	}
 	if b.choice != nil {
-		lift(b.choice.Var, noVars.with(readsOf(m.program.Plan, b.choice)...).among(m.program.Vars), m.follower(b.choice))
+		lift(b.choice.Var, m.program.members(setOf(m.program.readsOf(b.choice)...)), m.follower(b.choice))
 	}
 	if b.cond != nil {
 		c.test = &assignment{one: m.pure.Node(b.cond), all: m.pure.Vector(b.cond)}
@@ -290,7 +290,10 @@ func (m *Machine) Expand(index int, in *model.Batch, out *model.Moves) {
 			budget.Must(err)
 		}
 	}
-	m.holdPools()
+	if grown := int(m.pools.Uncounted()); grown > 0 {
+		m.meter.Hold(grown)
+		m.meter.Spend(grown, 3)
+	}
 }
 
 // branch gives a fan to as many states of a batch as suit one call of Expand, and returns them in groups.
@@ -450,7 +453,7 @@ func (t *Tracer) Trace(point *Point, f run.Frame, move []int64) (next *Point) {
 		}
 	}
 	if s.legal != nil {
-		f[point.offer.Option.Index] = move[0]
+		f[point.taking.(*plan.Choose).Option.Index] = move[0]
 		s.legal(f)
 	}
 	next, _ = t.Follow(point, f, move)

@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -8,6 +10,7 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
+// This file bounds the numbers of a program, and caps those that are only compared.
 // In a range here, the least and greatest int64 stand for no bound.
 
 // nothing is the empty range.
@@ -19,13 +22,7 @@ func plus(a, b plan.Range) plan.Range {
 	if a == nothing || b == nothing {
 		return nothing
 	}
-	end := func(x, y, unbounded int64) int64 {
-		if sum, fits := plan.Add.Apply(x, y); fits && x != unbounded && y != unbounded {
-			return sum
-		}
-		return unbounded
-	}
-	return plan.Range{Min: end(a.Min, b.Min, math.MinInt64), Max: end(a.Max, b.Max, math.MaxInt64)}
+	return a.Plus(b)
 }
 
 func negated(r plan.Range) plan.Range {
@@ -38,42 +35,38 @@ func negated(r plan.Range) plan.Range {
 	return plan.Range{Min: flip(r.Max), Max: flip(r.Min)}
 }
 
-// rising gives each Var a range that only grows. An end that keeps moving loses its bound.
-type rising struct {
-	now, before map[*plan.Var]plan.Range
-}
+// rising gives each Var a range that only grows.
+type rising map[*plan.Var]plan.Range
 
-func (r *rising) get(v *plan.Var) plan.Range {
-	if known, ok := r.now[v]; ok {
+func (r rising) get(v *plan.Var) plan.Range {
+	if known, ok := r[v]; ok {
 		return known
 	}
 	return nothing
 }
 
-func (r *rising) include(v *plan.Var, more plan.Range) { r.now[v] = r.get(v).Union(more) }
+func (r rising) include(more plan.Range, vars ...*plan.Var) {
+	for _, v := range vars {
+		r[v] = r.get(v).Union(more)
+	}
+}
 
-// settle calls round until it widens no range.
-func (r *rising) settle(round func()) {
+// settle calls round until it widens no range. An end that keeps moving loses its bound.
+func (r rising) settle(round func()) {
 	const patience = 3
-	r.now, r.before = map[*plan.Var]plan.Range{}, map[*plan.Var]plan.Range{}
 	falls, rises := map[*plan.Var]int{}, map[*plan.Var]int{}
-	for changed := true; changed; {
+	for before := rising(nil); before == nil || !maps.Equal(r, before); {
+		before = maps.Clone(r)
 		round()
-		changed = false
-		for v, now := range r.now {
-			before, known := r.before[v]
-			if known && now.Min < before.Min {
-				if falls[v]++; falls[v] > patience {
-					now.Min = math.MinInt64
-				}
+		for v, old := range before {
+			now := r[v]
+			if falls[v] += int(plan.OneIf(now.Min < old.Min)); falls[v] > patience {
+				now.Min = math.MinInt64
 			}
-			if known && now.Max > before.Max {
-				if rises[v]++; rises[v] > patience {
-					now.Max = math.MaxInt64
-				}
+			if rises[v] += int(plan.OneIf(now.Max > old.Max)); rises[v] > patience {
+				now.Max = math.MaxInt64
 			}
-			changed = changed || !known || now != before
-			r.now[v], r.before[v] = now, now
+			r[v] = now
 		}
 	}
 }
@@ -86,16 +79,14 @@ type ranges struct {
 }
 
 func findRanges(steps []plan.Step) *ranges {
-	r := &ranges{}
+	r := &ranges{rising{}, map[plan.Number]plan.Range{}}
 	r.vars.settle(func() {
-		r.nodes = map[plan.Number]plan.Range{}
+		clear(r.nodes)
 		plan.InspectSteps(steps, func(item any) bool {
 			if bind, ok := item.(*plan.Bind); ok && !bind.Var.Pool {
-				r.vars.include(bind.Var, r.of(bind.Value.(plan.Number)))
-				return true
-			}
-			for _, v := range plan.Sets(item) {
-				r.vars.include(v, plan.Everything)
+				r.vars.include(r.of(bind.Value.(plan.Number)), bind.Var)
+			} else {
+				r.vars.include(plan.Everything, plan.Sets(item)...)
 			}
 			return true
 		})
@@ -134,10 +125,9 @@ func (r *ranges) derive(x plan.Number) plan.Range {
 			return plus(a, b)
 		case x.Op == plan.Sub:
 			return plus(a, negated(b))
-		case x.Op == plan.Min:
-			return plan.Range{Min: min(a.Min, b.Min), Max: min(a.Max, b.Max)}
-		case x.Op == plan.Max:
-			return plan.Range{Min: max(a.Min, b.Min), Max: max(a.Max, b.Max)}
+		case x.Op == plan.Min || x.Op == plan.Max:
+			either, _ := x.Op.Bounds(a, b)
+			return either
 		case x.Op == plan.Mul && a.Min >= 0 && b.Min >= 0:
 			return plan.Range{Min: plan.TotalOf(a, b).Min, Max: math.MaxInt64}
 		case a.Min >= 0 && b.Min >= 0:
@@ -154,37 +144,171 @@ func (c *compiler) laterRewards(steps []plan.Step) plan.Range {
 	for len(steps) > 0 && run.Pure(steps[0]) {
 		steps = steps[1:]
 	}
-	plan.EachStatement(steps, func(step plan.Step) {
-		if bind, ok := step.(*plan.Bind); ok && bind.Var == c.reward {
+	for _, bind := range statements[*plan.Bind](steps) {
+		if bind.Var == c.reward {
 			rewards = rewards.Union(ranges.of(bind.Value.(*plan.Binary).Y))
 		}
-	})
+	}
 	return rewards
 }
 
 // finalRange bounds the name that the last of the steps sets. If a loop comes just before, its way out may say more of a name:
 // after `repeat until total >= 10`, total is at least 10, however low it went on the way.
-func finalRange(steps []plan.Step, result *plan.Var) plan.Range {
-	r, last := findRanges(steps), steps[len(steps)-1].(*plan.Bind)
-	loop, follows := steps[max(0, len(steps)-2)].(*plan.Repeat)
-	if !follows || loop.Count != nil || len(loop.Body) == 0 {
-		return r.vars.get(result)
+func finalRange(steps []plan.Step) plan.Range {
+	r, last, test := findRanges(steps), steps[len(steps)-1].(*plan.Bind), exitTest(steps[max(0, len(steps)-2)])
+	if test == nil {
+		return r.vars.get(last.Var)
 	}
-	exit := slices.IndexFunc(loop.Body, plan.MayStop)
-	branch, ok := loop.Body[max(0, exit)].(*plan.Branch)
-	if !ok || len(branch.Then) != 1 || len(branch.Else) > 0 || slices.ContainsFunc(loop.Body[exit+1:], plan.MayStop) {
-		return r.vars.get(result)
+	limit, holds, strict := r.of(test.Y), plan.Everything, plan.OneIf(!test.Op.Holds(0, 0))
+	if !test.Op.Holds(-1, 0) {
+		holds.Min = plus(limit, plan.Only(strict)).Min
 	}
-	_, stops := branch.Then[0].(*plan.Stop)
-	if test, ok := branch.Cond.(*plan.Binary); ok && stops && test.Op.Compares() && plan.Reads(test.X) != nil {
-		v, limit, holds := plan.Reads(test.X), r.of(test.Y), plan.Everything
-		if !test.Op.Holds(-1, 0) {
-			holds.Min = plus(limit, plan.Only(plan.OneIf(!test.Op.Holds(0, 0)))).Min
-		}
-		if !test.Op.Holds(1, 0) {
-			holds.Max = plus(limit, plan.Only(-plan.OneIf(!test.Op.Holds(0, 0)))).Max
-		}
-		r.vars.now[v], r.nodes = r.vars.get(v).Intersect(holds), map[plan.Number]plan.Range{}
+	if !test.Op.Holds(1, 0) {
+		holds.Max = plus(limit, plan.Only(-strict)).Max
 	}
+	v := plan.Reads(test.X)
+	r.vars[v] = r.vars.get(v).Intersect(holds)
+	clear(r.nodes)
 	return r.of(last.Value.(plan.Number))
+}
+
+// exitTest returns the comparison that is the one way out of a loop, or nil if a step is anything else.
+func exitTest(step plan.Step) *plan.Binary {
+	if loop, ok := step.(*plan.Repeat); ok && loop.Count == nil {
+		exits := filter(loop.Body, plan.MayStop)
+		if exit, ok := cmp.Or(exits...).(*plan.Branch); ok && len(exits) == 1 && is[*plan.Stop](cmp.Or(exit.Then...)) && len(exit.Else) == 0 {
+			if test, ok := exit.Cond.(*plan.Binary); ok && test.Op.Compares() {
+				return test
+			}
+		}
+	}
+	return nil
+}
+
+// findCaps returns a window for each number that can be clamped to one. Nothing tells the values at or
+// above its top apart, nor those at or below its bottom. A total that only rises and is only compared
+// with 20 has the top 21, so a loop that jumps past 20 has few states, and is seen never to end.
+//
+// Windows pass down an expression from each comparison, and from a name to the values that it is given.
+func (c *compiler) findCaps(steps []plan.Step, results []*plan.Var) map[*plan.Var]plan.Range {
+	w := &windows{c.Program, findRanges(append([]plan.Step{assign(c.reward, &plan.Const{})}, steps...)), rising{}}
+	w.vars.include(plan.Everything, append(results, c.reward)...)
+	w.vars.settle(func() { w.block(steps) })
+	caps := map[*plan.Var]plan.Range{}
+	for v, window := range w.vars {
+		values := w.ranges.vars.get(v)
+		if window.Min <= values.Min {
+			window.Min = math.MinInt64
+		}
+		if window.Max >= values.Max {
+			window.Max = math.MaxInt64
+		}
+		if v.Kind.IsNumber() && window.Min <= window.Max && window != plan.Everything {
+			caps[v] = window
+		}
+	}
+	// Advice is clearer with the true values, and those are few unless a loop works out a capped name from others.
+	feeds := func(bind *plan.Bind) bool {
+		_, capped := caps[bind.Var]
+		return capped && bind.Var.Changes && plan.FreeVars(bind.Value) != nil
+	}
+	if c.options.Choosing && !slices.ContainsFunc(all[*plan.Bind](statements[*plan.Repeat](steps)...), feeds) {
+		return nil
+	}
+	return caps
+}
+
+// windows is the search of findCaps. Its methods fit plan.Rebuild, which serves here only to walk a step.
+type windows struct {
+	*Program
+	ranges *ranges
+	vars   rising
+}
+
+func (w *windows) block(steps []plan.Step) []plan.Step {
+	for _, step := range slices.Backward(steps) {
+		if bind, ok := step.(*plan.Bind); ok && !bind.Var.Pool {
+			w.number(bind.Value.(plan.Number), w.vars.get(bind.Var))
+		} else if is[*plan.Until](step) {
+			w.vars.include(plan.Everything, plan.FreeVars(step)...)
+		} else if plan.Rebuild(step, w.node, w.block); is[*plan.Choose](step) {
+			w.vars.include(plan.Everything, w.decides(step.(*plan.Choose))...)
+		}
+	}
+	return nil
+}
+
+// node notes that every value of x matters.
+func (w *windows) node(x plan.Node) plan.Node {
+	if number, ok := x.(plan.Number); ok && !is[*plan.Stat](x) {
+		w.number(number, plan.Everything)
+	} else {
+		w.vars.include(plan.Everything, plan.FreeVars(x)...)
+	}
+	return x
+}
+
+// number notes that the values of x matter within a window.
+func (w *windows) number(x plan.Number, window plan.Range) {
+	// A clamped value must stay in the range of x, on which the windows of its neighbours rely.
+	if values := w.ranges.of(x); window != nothing && values != nothing {
+		window = plan.Range{Min: min(window.Min, values.Max), Max: max(window.Max, values.Min)}
+	}
+	switch x := x.(type) {
+	case *plan.Ref:
+		w.vars.include(window, x.Var)
+	case *plan.If:
+		w.number(x.Cond, plan.Everything)
+		w.number(x.Then, window)
+		w.number(x.Else, window)
+	case *plan.Let:
+		w.number(x.Value, window)
+		w.block(x.Steps)
+	case *plan.Unary:
+		if x.Op != plan.Neg {
+			window = plan.Everything
+		}
+		w.number(x.X, negated(window))
+	case *plan.Binary:
+		a, b := w.ranges.of(x.X), w.ranges.of(x.Y)
+		if a == nothing || b == nothing {
+			a, b = plan.Everything, plan.Everything
+		}
+		left, right := sideWindows(x.Op, window, a, b)
+		w.number(x.X, left)
+		w.number(x.Y, right)
+	case *plan.Stat:
+		w.node(x)
+	case *plan.Const, *plan.Fail:
+	}
+}
+
+// sideWindows returns the windows for the sides of an operator, given its own and their ranges.
+func sideWindows(op plan.Op, window, a, b plan.Range) (left, right plan.Range) {
+	if window == nothing && (op == plan.Min || op == plan.Max) {
+		return nothing, nothing
+	}
+	below, above, around := plan.Range{Min: -1}, plan.Range{Max: 1}, plan.Range{Min: -1, Max: 1}
+	switch op {
+	case plan.Add:
+		return plus(window, negated(b)), plus(window, negated(a))
+	case plan.Sub:
+		return plus(window, b), plus(negated(window), a)
+	case plan.Min: // neither side counts above the other's highest
+		return window.Clamp(math.MinInt64, b.Max), window.Clamp(math.MinInt64, a.Max)
+	case plan.Max:
+		return window.Clamp(b.Min, math.MaxInt64), window.Clamp(a.Min, math.MaxInt64)
+	case plan.Eq, plan.Ne:
+		return plus(b, around), plus(a, around)
+	case plan.Lt, plan.Ge:
+		return plus(b, below), plus(a, above)
+	case plan.Le, plan.Gt:
+		return plus(b, above), plus(a, below)
+	case plan.Mul: // a factor that is at the top takes the product there too, unless the other is 0
+		if top := max(window.Max, 1); a.Min >= 0 && b.Min >= 0 && top < 1<<31 {
+			return plan.Range{Min: math.MinInt64, Max: top}, plan.Range{Min: math.MinInt64, Max: top}
+		}
+	case plan.FloorDiv, plan.CeilDiv, plan.RoundDiv, plan.Mod, plan.Neg, plan.Abs, plan.Not:
+	}
+	return plan.Everything, plan.Everything
 }

@@ -3,58 +3,75 @@ package compile
 import (
 	"slices"
 
+	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 )
 
-// A slice is the steps of a plan that one question needs.
-type slice struct {
-	plan   *plan.Plan
-	steps  []plan.Step
-	needed map[*plan.Var]bool
-	faults bool // a step that may fail or never end is needed too
-	grown  bool
+// This file finds what is read: the steps that a question needs at all, and the names that are live around each of those.
+
+// slice returns the steps above a question that it needs. A nil one stands below them all, and needs only the givens.
+// With faults, what may fail or never end is needed too.
+func (c *compiler) slice(ask *plan.Ask, faults bool) (sliced []plan.Step) {
+	var needed varSet
+	above, known := c.Plan.Steps, len(c.Vars)
+	if ask != nil {
+		above, needed = above[:slices.Index(above, plan.Step(ask))], setOf(c.readsOf(ask)...)
+	}
+	matters := func(item any) bool { return faults && risky(item) || slices.ContainsFunc(plan.Sets(item), needed.has) }
+	var block func([]plan.Step) []plan.Step
+	block = func(steps []plan.Step) (kept []plan.Step) {
+		for _, step := range slices.Backward(steps) {
+			if is[*plan.Ask](step) || !is[*plan.Given](step) && !plan.MayStop(step) && !plan.Contains(step, matters) {
+				continue
+			}
+			parts := []plan.Step{step}
+			if bind, ok := step.(*plan.Bind); ok && !needed.has(bind.Var) {
+				parts = c.checksOf(bind.Var.Name, bind.Value)
+			}
+			for _, part := range slices.Backward(parts) {
+				needed = needed.with(c.readsOf(part)...)
+				kept = append(kept, plan.Rebuild(part, same, block))
+			}
+		}
+		slices.Reverse(kept)
+		return kept
+	}
+	settle(&needed, func() {
+		c.forgetVars(known)
+		c.checks = varSet{}
+		sliced = block(above)
+	})
+	return sliced
 }
 
-// newSlice returns the slice for a question, or for a nil one the slice of the whole plan.
-func newSlice(p *plan.Plan, ask *plan.Ask, faults bool) *slice {
-	s := &slice{plan: p, needed: map[*plan.Var]bool{}, faults: faults}
-	above := p.Steps
-	if ask != nil {
-		above = above[:slices.Index(above, plan.Step(ask))]
-		s.need(readsOf(p, ask))
+// checksOf returns steps that work out the parts of a value that may fail, leaving out the other terms of a sum.
+func (c *compiler) checksOf(name string, value plan.Node) []plan.Step {
+	if sum, ok := value.(*plan.Binary); ok && !risky(sum) {
+		return append(c.checksOf(name, sum.X), c.checksOf(name, sum.Y)...)
 	}
-	for s.grown = true; s.grown; {
-		s.grown = false
-		s.steps = s.block(above)
+	if !plan.Contains(value, risky) {
+		return nil
 	}
-	return s
+	if pool, ok := value.(plan.Pool); ok {
+		value = plan.NewStat(pool.About().Span, plan.Size, pool, nil)
+	}
+	check := c.newVar(name, false)
+	c.checks = c.checks.with(check)
+	return []plan.Step{assign(check, value)}
 }
 
 // Needs returns the plan that has only one question of p, and the steps that it needs. It has no Loops or
 // Choices if it needs none. Needs also reports whether that leaves out anything that may fail or never end, other than questions.
 func Needs(p *plan.Plan, ask *plan.Ask) (needed *plan.Plan, partial bool) {
-	s, sliced := newSlice(p, ask, false), *p
-	sliced.Steps = slices.Concat(s.steps, []plan.Step{ask})
-	if !slices.ContainsFunc(sliced.Steps, func(step plan.Step) bool { return plan.Contains(step, loopsOrChooses) }) {
+	steps, sliced := (&compiler{Program: &Program{Plan: p}}).slice(ask, false), *p
+	sliced.Steps = append(slices.Clip(steps), ask)
+	if len(all[*plan.Repeat](sliced.Steps...))+len(statements[*plan.Choose](steps)) == 0 {
 		sliced.Loops, sliced.Choices = nil, nil
 	}
-	return &sliced, countRisks(s.steps) < countRisks(p.Steps)
-}
-
-func loopsOrChooses(item any) bool {
-	_, loops := item.(*plan.Repeat)
-	return loops || plan.IsChoice(item)
-}
-
-func countRisks(steps []plan.Step) (risks int) {
-	plan.InspectSteps(steps, func(item any) bool {
-		if risky(item) {
-			risks++
-		}
-		_, isQuestion := item.(*plan.Ask)
-		return !isQuestion
-	})
-	return risks
+	risks := func(steps []plan.Step) int {
+		return len(filter(all[any](filter(steps, func(step plan.Step) bool { return !is[*plan.Ask](step) })...), risky))
+	}
+	return &sliced, risks(steps) < risks(p.Steps)
 }
 
 // risky reports whether item itself, leaving out what is inside it, may fail or never end.
@@ -78,76 +95,126 @@ func risky(item any) bool {
 	return false
 }
 
-func (s *slice) need(vars []*plan.Var) {
-	for _, v := range vars {
-		s.grown, s.needed[v] = s.grown || !s.needed[v], true
+// movable reports whether x neither rolls nor fails, so that it may be worked out early, even where the program would not come to it.
+func movable(x plan.Node) bool { return run.Pure(x) && !plan.Contains(x, risky) }
+
+// readsOf returns the Vars that a step reads itself, leaving out the steps inside it.
+func (p *Program) readsOf(step plan.Step) (reads []*plan.Var) {
+	if is[*plan.Until](step) {
+		return plan.FreeVars(step)
 	}
+	for _, node := range plan.Operands(step) {
+		reads = append(reads, plan.FreeVars(node)...)
+	}
+	if choice, ok := step.(*plan.Choose); ok {
+		return append(filter(reads, func(v *plan.Var) bool { return v != choice.Option }), p.decides(choice)...)
+	}
+	return reads
 }
 
-// block returns the steps that are needed, given that the block is.
-func (s *slice) block(steps []plan.Step) (kept []plan.Step) {
-	for _, step := range slices.Backward(steps) {
-		if s.reaches(step) {
-			s.need(s.reads(step))
-			kept = append(kept, plan.Rebuild(step, same, s.block))
-		}
+// decides returns the Vars that the plan's strategy, if it has one, reads to make a choice.
+func (p *Program) decides(choice *plan.Choose) []*plan.Var {
+	if p.Plan.Strategy == nil {
+		return nil
 	}
-	slices.Reverse(kept)
-	return kept
+	return p.Plan.Strategy.Reads(p.Plan.Choices[choice.Index])
 }
 
-// reads returns the Vars that a step needs, given that it is needed.
-func (s *slice) reads(step plan.Step) (reads []*plan.Var) {
-	if bind, ok := step.(*plan.Bind); ok && !s.needed[bind.Var] {
-		for _, part := range riskyParts(bind.Value) {
-			reads = append(reads, plan.FreeVars(part)...)
-		}
-		return reads
-	}
-	return readsOf(s.plan, step)
-}
-
-// reaches reports whether a step does anything that is needed: it sets such a name, drops trials or leaves the loop around it.
-func (s *slice) reaches(step plan.Step) bool {
-	if _, isQuestion := step.(*plan.Ask); isQuestion {
-		return false
-	}
-	_, isGiven := step.(*plan.Given)
-	return isGiven || plan.MayStop(step) || plan.Contains(step, func(item any) bool {
-		return s.faults && risky(item) || slices.ContainsFunc(plan.Sets(item), func(v *plan.Var) bool { return s.needed[v] })
-	})
-}
-
-// riskyParts returns the parts of a value that may fail, leaving out the other terms of a sum.
-func riskyParts(value plan.Node) []plan.Node {
-	if sum, ok := value.(*plan.Binary); ok && !risky(sum) {
-		return append(riskyParts(sum.X), riskyParts(sum.Y)...)
-	}
-	if plan.Contains(value, risky) {
-		return []plan.Node{value}
-	}
-	return nil
-}
-
-// withChecks returns the steps of a slice, in which a name that nothing needs gives way to a check of its faults.
-func (c *compiler) withChecks(s *slice) []plan.Step {
+// temporaries returns the values of the names that are given in one statement, and read only once, by a Bind just after it.
+func (c *compiler) temporaries(steps []plan.Step) map[*plan.Var]plan.Node {
+	reads, _ := c.countUses(steps...)
+	values := map[*plan.Var]plan.Node{}
 	var block func([]plan.Step) []plan.Step
-	block = func(steps []plan.Step) (checked []plan.Step) {
-		for _, step := range steps {
-			bind, isBind := step.(*plan.Bind)
-			if !isBind || s.needed[bind.Var] {
-				checked = append(checked, plan.Rebuild(step, same, block))
-				continue
-			}
-			for _, part := range riskyParts(bind.Value) {
-				if pool, isPool := part.(plan.Pool); isPool {
-					part = statOf(&plan.Stat{Facts: *pool.About(), Kind: plan.Size}, pool)
-				}
-				check := c.newVar(bind.Var.Name, false)
-				c.checks[check], checked = true, append(checked, &plan.Bind{Var: check, Value: part})
+	block = func(steps []plan.Step) []plan.Step {
+		for i, step := range steps {
+			plan.Rebuild(step, same, block)
+			bind, ok := steps[max(i-1, 0)].(*plan.Bind)
+			if ok && !bind.Var.Changes && reads[bind.Var] == 1 && is[*plan.Bind](step) && slices.Contains(c.readsOf(step), bind.Var) {
+				values[bind.Var] = bind.Value
 			}
 		}
-		return checked
+		return nil
 	}
-	return block(s.steps)
+	block(steps)
+	return values
 }
+
+// countUses returns how often some steps read each Var, even by way of the strategy, and how often they set it.
+func (p *Program) countUses(steps ...plan.Step) (reads, sets map[*plan.Var]int) {
+	reads, sets = map[*plan.Var]int{}, map[*plan.Var]int{}
+	read, set := uses(steps...)
+	for _, choice := range statements[*plan.Choose](steps) {
+		read = append(read, p.decides(choice)...)
+	}
+	for _, v := range read {
+		reads[v]++
+	}
+	for _, v := range set {
+		sets[v]++
+	}
+	return reads, sets
+}
+
+// liveness knows which Vars may still be read, before they are set again, around each statement.
+type liveness struct {
+	program         *Program
+	before, after   map[plan.Step]varSet
+	atHead, between map[plan.Step]varSet // of a loop: as a pass begins, and from one to the next
+}
+
+func (p *Program) findLiveness(steps []plan.Step, results []*plan.Var) *liveness {
+	type byStep = map[plan.Step]varSet
+	l := &liveness{p, byStep{}, byStep{}, byStep{}, byStep{}}
+	l.block(steps, setOf(results...), varSet{})
+	return l
+}
+
+// LiveAtChoices returns, by choice, the Vars that may still be read from there on, in order.
+func LiveAtChoices(p *plan.Plan) (live [][]*plan.Var) {
+	program := &Program{Plan: p, Vars: p.Vars}
+	l := program.findLiveness(p.Steps, nil)
+	for _, choice := range p.Choices {
+		live = append(live, program.members(l.before[choice]))
+	}
+	return live
+}
+
+// block returns what is live before steps, given what is live after them and after the loop around them.
+func (l *liveness) block(steps []plan.Step, live, exit varSet) varSet {
+	for _, step := range slices.Backward(steps) {
+		l.after[step] = live
+		switch x := step.(type) {
+		case *plan.Branch:
+			live = l.block(x.Then, live, exit).union(l.block(x.Else, live, exit))
+		case *plan.Repeat:
+			live = l.loop(x, live)
+		case *plan.Stop:
+			live = exit
+		case *plan.Bind, *plan.Until, *plan.Deal, *plan.Choose, *plan.Given, *plan.Ask:
+		}
+		live = live.without(plan.Sets(step)...).with(l.program.readsOf(step)...)
+		l.before[step] = live
+	}
+	return live
+}
+
+// loop returns what is live between two passes. It starts from what it
+// found last time, so that a nest of loops is not walked once for each way through it.
+func (l *liveness) loop(x *plan.Repeat, after varSet) varSet {
+	between := l.between[x]
+	if x.Count != nil {
+		if between = between.union(after).with(x.Passes); countsUp(x) {
+			between = between.with(x.Pass)
+		}
+	}
+	settle(&between, func() {
+		l.atHead[x] = l.block(x.Body, between, after)
+		between = between.union(l.atHead[x])
+	})
+	l.between[x] = between
+	return between
+}
+
+// countsUp reports whether a counted loop needs the number of its Pass, which a strategy may read.
+// Any other only counts its Passes down, which makes fewer states.
+func countsUp(x *plan.Repeat) bool { return plan.Contains(x, plan.IsChoice) }

@@ -1,12 +1,12 @@
 package compile
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 
 	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
-	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
 	"example.com/fluke/internal/lab/solve/chain/markov"
 )
@@ -17,96 +17,71 @@ import (
 //
 // An input for which the loop is endless, or too large, has the one outcome "not solved". The game then goes through the loop itself.
 
-// summarise lays out a loop, behind its summary if it carries names that it does not read.
-func (l *layout) summarise(x *plan.Repeat) {
-	c, at := l.compiler, x.Span
-	if c.Choosing || len(c.plan.Loops) == 0 || !hasSummary(x) { // endless rolls alone are over too soon to repay one
-		l.repeat(x)
-		return
+// summarise lays out the summary of a loop that carries names which it does not read.
+// It returns the block that follows when that is solved, or nil if there is no summary.
+func (l *layout) summarise(x *plan.Repeat) (solved *block) {
+	// Each is laid out twice, so it must not hold a deep nest. Endless rolls alone are over too soon to repay one.
+	const mostLoops = 3
+	rolls := func(item any) bool {
+		return is[*plan.Dice](item) || is[*plan.Draw](item) || is[*plan.Sample](item) || is[*plan.Deal](item)
 	}
-	known := len(c.vars)
-	before, steps, after, outputs := c.isolate(x, l.live.after[x], l.depth > 0)
-	inputs := findLiveness(c.plan, steps, outputs).before[steps[0]]
-	if len(l.live.before[x].without(c.reward).without(inputs.among(c.vars)...).among(c.vars)) == 0 {
-		c.forgetVars(known)
-		l.repeat(x)
-		return
+	if l.options.Choosing || len(l.Plan.Loops) == 0 || l.refills[x.Span] ||
+		!plan.Contains(x, rolls) || plan.Contains(x, plan.IsChoice) || len(all[*plan.Repeat](x)) > mostLoops {
+		return nil
 	}
-	inner := &Program{Plan: c.plan, reward: c.reward, caps: l.program.caps}
-	c.layOut(inner, steps, outputs)
-	inner.Vars, inner.Start.Live = slices.Clone(c.vars), inputs.among(c.vars)
+	known := len(l.Vars)
+	before, steps, after, outputs := l.isolate(x)
+	inputs := l.members(l.findLiveness(steps, outputs).before[steps[0]])
+	if l.live.before[x].without(l.reward).without(inputs...).equals(varSet{}) {
+		l.forgetVars(known)
+		return nil
+	}
+	inner := &Program{Plan: l.Plan, reward: l.reward, caps: l.caps}
+	l.layOut(inner, steps, outputs)
+	inner.Vars, inner.Start.Live = slices.Clone(l.Vars), inputs
 
-	solved := c.newVar("solved", false)
+	isSolved := l.newVar("solved", false)
 	l.add(before...)
-	point := l.pause(Chance, l.live.before[x].union(inputs))
-	point.dice, point.Targets = &dice{inputs: inner.Start.Live, loop: inner}, slices.Concat(outputs, []*plan.Var{solved})
+	point := l.pause(Chance, l.live.before[x].with(inputs...))
+	point.summary, point.Targets = inner, slices.Concat(outputs, []*plan.Var{isSolved})
 	l.add(after...)
-	unsolved, done := l.test(ref(at, solved)), l.newBlock()
-	l.jump(done, unsolved)
-	l.repeat(x)
-	l.jump(done, done)
-}
-
-// hasSummary reports whether a loop rolls dice and makes no choice. Each is laid out twice, so it must not hold a deep nest.
-func hasSummary(x *plan.Repeat) bool {
-	var rolls bool
-	var loops int
-	plan.Inspect(x, func(item any) bool {
-		switch item.(type) {
-		case *plan.Dice, *plan.Draw, *plan.Sample, *plan.Deal:
-			rolls = true
-		case *plan.Repeat:
-			loops++
-		}
-		return true
-	})
-	return rolls && loops <= 3 && !plan.Contains(x, plan.IsChoice)
+	unsolved := l.test(ref(x.Span, isSolved))
+	solved, l.open = l.open, unsolved
+	return solved
 }
 
 // isolate returns a loop as steps that read as little as they can, and the names in which they leave what is live after it.
 // The steps before work out inputs, and those after add the amounts. There are amounts only for the reward, unless the loop is nested.
-func (c *compiler) isolate(x *plan.Repeat, live varSet, nested bool) (before, steps, after []plan.Step, outputs []*plan.Var) {
-	sets, others := noVars, map[*plan.Var]int{} // the mentions and settings that are no part of an addition
-	plan.Inspect(x, func(item any) bool {
-		sets = sets.with(plan.Sets(item)...)
-		for _, v := range append(plan.Sets(item), plan.Reads(item)) {
-			others[v]++
-		}
-		return true
-	})
-	plan.EachStatement(x.Body, func(step plan.Step) {
-		if bind, ok := step.(*plan.Bind); ok && addedTo(bind) != nil {
-			others[bind.Var] -= 2
-		}
-	})
+func (l *layout) isolate(x *plan.Repeat) (before, steps, after []plan.Step, outputs []*plan.Var) {
+	reads, sets := l.countUses(x)
+	for _, bind := range statements[*plan.Bind](x.Body) {
+		reads[bind.Var] -= 2 * int(plan.OneIf(addedTo(bind) != nil)) // which leaves minus its sets, for a name that is only added to
+	}
+	changes := func(v *plan.Var) bool { return sets[v] > 0 }
 	amounts := map[*plan.Var]*plan.Var{}
-	for _, v := range sets.among(c.vars) {
-		if others[v] == 0 && (nested || v == c.reward) {
-			amounts[v] = c.newChanging(v.Name, false)
-			steps, after = append(steps, &plan.Bind{Var: amounts[v], Value: constant(x.Span, 0)}), append(after, addTo(v, ref(x.Span, amounts[v])))
+	for _, v := range filter(l.Vars, changes) {
+		if reads[v] == -sets[v] && (l.depth > 0 || v == l.reward) {
+			amounts[v] = changing(l.newVar(v.Name, false))
+			steps, after = append(steps, assign(amounts[v], constant(x.Span, 0))), append(after, addTo(v, ref(x.Span, amounts[v])))
 			outputs = append(outputs, amounts[v])
-		} else if live.has(v) {
+		} else if l.live.after[x].has(v) {
 			outputs = append(outputs, v)
 		}
 	}
-	loop := substituted[plan.Step](x, func(node plan.Node) plan.Node {
+	loop := substituted(x, func(node plan.Node) plan.Node {
 		if amount := amounts[plan.Reads(node)]; amount != nil {
 			return ref(x.Span, amount)
 		}
-		_, isNumber := node.(plan.Number)
-		if free := plan.FreeVars(node); !isNumber || plan.Reads(node) != nil || len(free) == 0 ||
-			slices.ContainsFunc(free, sets.has) || !run.Pure(node) || plan.Contains(node, risky) {
+		if free := plan.FreeVars(node); !is[plan.Number](node) || is[*plan.Ref](node) || free == nil || slices.ContainsFunc(free, changes) || !movable(node) {
 			return nil
 		}
-		input := c.newVar(node.About().Span.Short(), false)
-		before = append(before, &plan.Bind{Var: input, Value: node})
+		input := l.newVarFor(node)
+		before = append(before, assign(input, node))
 		return refLike(input, node)
 	})
-	plan.EachStatement([]plan.Step{loop}, func(step plan.Step) {
-		if bind, ok := step.(*plan.Bind); ok && amounts[bind.Var] != nil {
-			bind.Var = amounts[bind.Var]
-		}
-	})
+	for _, bind := range statements[*plan.Bind](loop.Body) {
+		bind.Var = cmp.Or(amounts[bind.Var], bind.Var)
+	}
 	return before, append(steps, loop), after, outputs
 }
 

@@ -1,8 +1,7 @@
 package compile
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
 
 	"example.com/fluke/internal/lab/model/run"
 	"example.com/fluke/internal/lab/plan"
@@ -20,52 +19,44 @@ func (c *compiler) unnest(steps []plan.Step) []plan.Step {
 
 // An unnester gathers the steps of one block.
 type unnester struct {
-	compiler *compiler
-	steps    []plan.Step
+	*compiler
+	steps []plan.Step
 }
 
 func (u *unnester) add(steps ...plan.Step) { u.steps = append(u.steps, steps...) }
 
 func (u *unnester) step(step plan.Step) {
-	c := u.compiler
+	operand := u.pure
 	switch x := step.(type) {
 	case *plan.Bind:
-		value := u.value(x.Value)
-		if _, isStat := value.(*plan.Stat); !isStat && run.Pure(value) {
-			value = u.statsFirst(value)
+		operand = func(x plan.Node) plan.Node {
+			if x = u.value(x); !is[*plan.Stat](x) && run.Pure(x) {
+				return u.statsFirst(x)
+			}
+			return x
 		}
-		u.add(&plan.Bind{Var: x.Var, Value: value})
 	case *plan.Until:
-		if c.loops(x) {
-			u.add(c.unnest(c.unrollUntil(x))...)
-		} else {
-			u.add(x)
+		if operand = same; u.loops(x) {
+			u.add(u.unnest(unrollUntil(x))...)
+			return
 		}
 	case *plan.Repeat:
-		loop := *x
 		if x.Until != nil {
-			leave := &plan.Branch{Span: x.Span, Cond: x.Until, Then: []plan.Step{&plan.Stop{Span: x.Span}}}
-			loop.Until, loop.Body = nil, append([]plan.Step{leave}, x.Body...)
+			loop := *x
+			loop.Until, loop.Body, step = nil, append([]plan.Step{stopIf(x.Until)}, x.Body...), &loop
 		}
-		rebuilt := plan.Rebuild(&loop, u.pure, c.unnest)
-		u.add(rebuilt)
 	case *plan.Branch, *plan.Given:
-		rebuilt := plan.Rebuild(step, func(cond plan.Node) plan.Node { return u.statsFirst(u.pure(cond)) }, c.unnest)
-		u.add(rebuilt)
-	case *plan.Deal, *plan.Choose, *plan.Stop:
-		rebuilt := plan.Rebuild(step, u.pure, c.unnest)
-		u.add(rebuilt)
-	case *plan.Ask:
-		panic("compile: a question is left among the steps")
-	default:
-		panic(fmt.Sprintf("compile: unknown step %T", step))
+		operand = func(cond plan.Node) plan.Node { return u.statsFirst(u.pure(cond)) }
+	case *plan.Deal, *plan.Choose, *plan.Stop, *plan.Ask:
 	}
+	rebuilt := plan.Rebuild(step, operand, u.unnest)
+	u.add(rebuilt)
 }
 
 // pure returns a node that rolls nothing and has the value of x, after the steps that it adds.
 func (u *unnester) pure(x plan.Node) plan.Node {
 	value := u.value(x)
-	if u.compiler.settled(value) {
+	if run.Pure(value) {
 		return value
 	}
 	return u.named(value, x)
@@ -73,9 +64,8 @@ func (u *unnester) pure(x plan.Node) plan.Node {
 
 // named adds a statement for a value that stands for x, and returns a mention of it.
 func (u *unnester) named(value, x plan.Node) plan.Node {
-	_, isPool := x.(plan.Pool)
-	v := u.compiler.newVar(x.About().Span.Short(), isPool)
-	u.add(&plan.Bind{Var: v, Value: value})
+	v := u.newVarFor(x)
+	u.add(assign(v, value))
 	return refLike(v, x)
 }
 
@@ -97,71 +87,65 @@ func (u *unnester) statsFirst(x plan.Node) plan.Node {
 	return x
 }
 
-// settled reports whether x needs no statement of its own.
-func (c *compiler) settled(x plan.Node) bool { return run.Pure(x) && !c.loops(x) }
-
 // value returns a node that may be the value of a Bind and has the value of x, after the steps that it adds.
 func (u *unnester) value(x plan.Node) plan.Node {
-	c := u.compiler
-	loops := c.loops(x)
-	if die, other := comparedDie(x); die != nil && !loops {
+	if die, other := comparedDie(x); die != nil && !u.loops(x) {
 		return u.compared(x, die, other)
 	}
-	if !loops && (run.Pure(x) || c.closed(x)) {
+	if run.Pure(x) || u.closed(x) {
 		return x
 	}
+	var body plan.Node // is worked out afresh for each entry
 	switch x := x.(type) {
 	case *plan.Let:
-		u.add(c.unnest(x.Steps)...)
+		u.add(u.unnest(x.Steps)...)
 		return u.value(x.Value)
 	case *plan.PoolLet:
-		u.add(c.unnest(x.Steps)...)
+		u.add(u.unnest(x.Steps)...)
 		return u.value(x.Value)
 	case *plan.If:
-		if !c.settled(x.Then) || !c.settled(x.Else) {
-			return u.branch(x, x.Cond, x.Then, x.Else)
-		}
+		return u.branch(x, x.Cond, x.Then, x.Else)
 	case *plan.PoolIf:
-		if !c.settled(x.Then) || !c.settled(x.Else) {
-			return u.branch(x, x.Cond, x.Then, x.Else)
-		}
+		return u.branch(x, x.Cond, x.Then, x.Else)
 	case *plan.Times:
-		if c.unrolls(x) || c.loops(x.Body) {
-			return u.value(c.unrollTimes(x))
+		if body = x.Body; u.unrolls(x) || u.loops(body) {
+			return u.value(u.unrollTimes(x))
 		}
-		return withOperands(x, u.pureBut(x.Body))
 	case *plan.Each:
-		if c.unrolls(x) || c.loops(x.Body) {
-			return u.value(c.unrollEach(x))
+		if body = x.Body; u.unrolls(x) || u.loops(body) {
+			return u.value(u.unrollEach(x))
 		}
-		return withOperands(x, u.pureBut(x.Body))
+	case *plan.Dice:
+		if u.unrolls(x) {
+			return u.value(u.unrollDice(x))
+		}
 	case *plan.Binary:
 		if isSum(x) && isSum(x.X) {
 			return u.sum(x)
 		}
-	case *plan.Stat:
-		if merge, ok := x.Pool.(*plan.Merge); ok && !c.settled(merge) { // with a name, it can be split
-			return withOperands(x, func(operand plan.Node) plan.Node {
-				if operand == x.Pool {
-					return u.named(u.value(merge), merge)
-				}
-				return u.pure(operand)
-			})
-		}
-	case *plan.Merge: // What is kept, as in [without(hand, thrown), 2d6], stands for all that it is made from while the rest is rolled.
-		return withOperands(x, func(part plan.Node) plan.Node {
-			if c.Choosing && c.settled(part) && len(plan.FreeVars(part)) > 1 {
-				return u.named(part, part)
-			}
-			return u.pure(part)
-		})
-	case *plan.Dice:
-		if c.unrolls(x) {
-			return u.value(c.unrollDice(x))
-		}
-	default:
 	}
-	return withOperands(x, u.pure)
+	return withOperands(x, func(operand plan.Node) plan.Node {
+		switch {
+		case operand == body:
+			return operand
+		case is[*plan.Stat](x) && is[*plan.Merge](operand) && !run.Pure(operand): // with a name, it can be split
+			return u.named(u.value(operand), operand)
+		case is[*plan.Merge](x) && u.options.Choosing && run.Pure(operand) && len(plan.FreeVars(operand)) > 1:
+			// What is kept, as in [without(hand, thrown), 2d6], stands for all that it is made from while the rest is rolled.
+			return u.named(operand, operand)
+		}
+		return u.pure(operand)
+	})
+}
+
+// branch makes a statement of a conditional expression, unless only its condition rolls.
+func (u *unnester) branch(whole plan.Node, cond plan.Number, then, otherwise plan.Node) plan.Node {
+	if run.Pure(then) && run.Pure(otherwise) {
+		return withOperands(whole, u.pure)
+	}
+	v := changing(u.newVarFor(whole))
+	u.step(&plan.Branch{Span: whole.About().Span, Cond: cond, Then: []plan.Step{assign(v, then)}, Else: []plan.Step{assign(v, otherwise)}})
+	return refLike(v, whole)
 }
 
 func isSum(x plan.Node) bool {
@@ -172,59 +156,99 @@ func isSum(x plan.Node) bool {
 // sum is value for a chain of + and -. The terms that roll are added up as they come,
 // since a name for each would make a state of every way that they can fall together.
 func (u *unnester) sum(x *plan.Binary) plan.Number {
-	type term struct {
-		op    plan.Op
-		value plan.Number
-	}
-	var terms []term
-	rest := plan.Number(x)
-	for ; isSum(rest); rest = rest.(*plan.Binary).X {
-		terms = append(terms, term{rest.(*plan.Binary).Op, rest.(*plan.Binary).Y})
-	}
-	c, at := u.compiler, x.Span
-	var settled, closed plan.Number
+	var pure, closed plan.Number
 	var running *plan.Var
-	for _, t := range slices.Backward(append(terms, term{plan.Add, rest})) {
+	add := func(op plan.Op, term plan.Number) {
 		switch {
-		case c.settled(t.value):
-			settled = combined(t.op, settled, t.value)
-		case !c.loops(t.value) && c.closed(t.value):
-			closed = combined(t.op, closed, t.value)
+		case run.Pure(term):
+			pure = combined(op, pure, term)
+		case u.closed(term):
+			closed = combined(op, closed, term)
 		default:
 			if running == nil {
-				running = c.newChanging(at.Short(), false)
-				u.add(&plan.Bind{Var: running, Value: constant(at, 0)})
+				running = changing(u.newVarFor(x))
+				u.add(assign(running, constant(x.Span, 0)))
 			}
-			value := u.pure(t.value).(plan.Number)
-			u.add(&plan.Bind{Var: running, Value: binary(t.op, ref(at, running), value)})
+			value := u.pure(term).(plan.Number)
+			u.add(assign(running, binary(op, ref(x.Span, running), value)))
 		}
 	}
-	if running != nil {
-		settled = combined(plan.Add, settled, ref(at, running))
+	var walk func(plan.Number)
+	walk = func(terms plan.Number) {
+		if !isSum(terms) {
+			add(plan.Add, terms)
+			return
+		}
+		walk(terms.(*plan.Binary).X)
+		add(terms.(*plan.Binary).Op, terms.(*plan.Binary).Y)
+	}
+	if walk(x); running != nil {
+		pure = combined(plan.Add, pure, ref(x.Span, running))
 	}
 	if closed != nil {
-		settled = combined(plan.Add, settled, u.named(closed, closed).(plan.Number))
+		pure = combined(plan.Add, pure, u.named(closed, closed).(plan.Number))
 	}
-	return settled
+	return pure
 }
 
-// pureBut is pure for all but a body, which is worked out afresh for each entry.
-func (u *unnester) pureBut(body plan.Node) func(plan.Node) plan.Node {
-	return func(x plan.Node) plan.Node {
-		if x == body {
-			return x
+// A large die that is only compared is rolled as one of three faces: below, at and above the other side. That is how a chance
+// that changes is rolled too. Otherwise d(n) == 1 for each of 10,000 values of n would list 50 million faces.
+
+// comparedDie returns the die and the other side, if x compares one plain die that may be large with a number that rolls nothing.
+func comparedDie(x plan.Node) (die *plan.Dice, other plan.Number) {
+	const large = 1000
+	test, ok := x.(*plan.Binary)
+	if !ok || !test.Op.Compares() {
+		return nil, nil
+	}
+	for _, sides := range [][2]plan.Number{{test.X, test.Y}, {test.Y, test.X}} {
+		if sum, ok := sides[0].(*plan.Stat); ok && sum.Kind == plan.Sum && run.Pure(sides[1]) {
+			die, ok := sum.Pool.(*plan.Dice)
+			if ok && len(die.Suffixes) == 0 && die.Face.Max >= large && is[*plan.Const](die.Count) && die.Size == plan.Only(1) &&
+				(die.Sides != nil && run.Pure(die.Sides) || len(die.Faces) == 1 && die.Faces[0].Min == 1) {
+				return die, sides[1]
+			}
 		}
-		return u.pure(x)
 	}
+	return nil, nil
 }
 
-// branch makes a statement of a conditional expression.
-func (u *unnester) branch(whole plan.Node, cond plan.Number, then, otherwise plan.Node) plan.Node {
-	_, isPool := whole.(plan.Pool)
-	v := u.compiler.newChanging(whole.About().Span.Short(), isPool)
-	u.step(&plan.Branch{
-		Span: whole.About().Span, Cond: cond,
-		Then: []plan.Step{&plan.Bind{Var: v, Value: then}}, Else: []plan.Step{&plan.Bind{Var: v, Value: otherwise}},
+// sidesOf returns how many sides a comparedDie has.
+func sidesOf(die *plan.Dice) plan.Number { return cmp.Or(die.Sides, constant(die.Span, die.Face.Max)) }
+
+// compared names the sides of a comparedDie and the number that it is compared with, so that they can be the inputs of a chunk.
+func (u *unnester) compared(x plan.Node, die *plan.Dice, other plan.Number) plan.Node {
+	sides, names := sidesOf(die), map[plan.Node]plan.Node{}
+	if die.Sides != nil && plan.Reads(sides) == nil {
+		sides = u.named(sides, sides).(plan.Number)
+		names[die.Sides] = sides
+	}
+	if !is[*plan.Const](other) { // All numbers beyond the faces are alike.
+		within := binary(plan.Max, constant(other.About().Span, 0), binary(plan.Min, other, offset(sides, 1)))
+		names[other] = u.named(within, within)
+	}
+	return substituted(x, func(operand plan.Node) plan.Node { return names[operand] })
+}
+
+// lumpedDie returns x with a die of three faces, if it is a comparedDie of which all else is known. Otherwise it returns nil.
+func lumpedDie(x plan.Node, known map[*plan.Var]plan.Node) plan.Node {
+	die, other := comparedDie(x)
+	if die == nil {
+		return nil
+	}
+	sides, sized := valueOf(sidesOf(die), known)
+	face, fixed := valueOf(other, known)
+	if !sized || !fixed || sides < 1 || sides > plan.MaxSides {
+		return nil
+	}
+	middle, lumped := min(max(face, 1), sides), *die
+	lumped.Sides, lumped.Faces = nil, filter(plan.Faces{
+		{Range: plan.Only(middle - 1), Weight: middle - 1}, {Range: plan.Only(middle), Weight: 1}, {Range: plan.Only(middle + 1), Weight: sides - middle},
+	}, func(run plan.Run) bool { return run.Weight > 0 })
+	return withOperands(x, func(operand plan.Node) plan.Node {
+		if operand == other {
+			return constant(other.About().Span, face)
+		}
+		return statOf(operand.(*plan.Stat), &lumped)
 	})
-	return refLike(v, whole)
 }

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"slices"
 
 	"example.com/fluke/internal/lab/model/run"
@@ -8,7 +9,8 @@ import (
 	"example.com/fluke/internal/lab/syntax"
 )
 
-// Unrolling writes a pool as a loop that appends one roll after another.
+// Unrolling writes a pool as a loop that appends one roll after another. An endless roll needs that to be exact,
+// and so does a roll whose order is read later, since the outcome of a chunk has none.
 
 // loops reports whether item, a Step or a Node, holds a loop or something that must become one.
 func (c *compiler) loops(item any) bool { return plan.Contains(item, c.unrolls) }
@@ -19,59 +21,120 @@ func (c *compiler) unrolls(item any) bool {
 	case *plan.Repeat:
 		return true
 	case *plan.Until:
-		return c.Unroll || c.inOrder[x.Span] || readsOuterOrder(x)
+		return c.options.Unroll || c.inOrder[x.Span] || readsOuterOrder(x)
 	case *plan.Times:
 		return c.inOrder[x.Span] || readsOuterOrder(x)
 	case *plan.Each:
 		return readsOuterOrder(x)
 	case *plan.Dice:
-		return c.inOrder[x.Span] && x.Ordered || c.Unroll && explodes(x)
+		return c.inOrder[x.Span] && x.Ordered || c.options.Unroll && explodes(x)
 	}
 	return false
 }
 
-// readsOuterOrder reports whether item rolls, and reads the order of a pool from outside, which an input does not keep.
-func readsOuterOrder(item any) bool {
-	return !run.Pure(item) && plan.Contains(item, func(inner any) bool {
-		stat, ok := inner.(*plan.Stat)
-		return ok && stat.Kind.Is(plan.NeedsOrder) &&
-			slices.ContainsFunc(plan.FreeVars(stat.Pool), func(v *plan.Var) bool { return v.Pool && slices.Contains(plan.FreeVars(item), v) })
-	})
-}
-
 // explodes reports whether the suffixes of the dice are an explosion after any rerolls, and make sense whatever their sides.
 func explodes(x *plan.Dice) bool {
-	rerolls := func(s plan.Suffix) bool { return s.Kind == plan.RerollOnce || s.Kind == plan.RerollAlways }
-	i := slices.IndexFunc(x.Suffixes, func(s plan.Suffix) bool { return !rerolls(s) })
+	i := slices.IndexFunc(x.Suffixes, func(s plan.Suffix) bool { return s.Kind != plan.RerollOnce && s.Kind != plan.RerollAlways })
 	return i >= 0 && i == len(x.Suffixes)-1 && x.Suffixes[i].Kind != plan.CutSuffix &&
 		(x.Sides == nil || i == 0 && x.Suffixes[0].Match == nil && x.Sides.About().Value.Min > 1)
 }
 
 // Unrolls reports whether Options.Unroll makes any difference to a plan.
 func Unrolls(p *plan.Plan) bool {
-	return slices.ContainsFunc(p.Steps, func(step plan.Step) bool {
-		return plan.Contains(step, func(item any) bool {
-			dice, isDice := item.(*plan.Dice)
-			_, isUntil := item.(*plan.Until)
-			return isUntil || isDice && explodes(dice)
+	return all[*plan.Until](p.Steps...) != nil || slices.ContainsFunc(all[*plan.Dice](p.Steps...), explodes)
+}
+
+// ReadInOrder returns the pools of p whose order some statistic reads, at once or through a copy.
+func ReadInOrder(p *plan.Plan) map[*plan.Var]bool { return readInOrder(nil, p.Steps...) }
+
+// readInOrder is ReadInOrder for some steps or nodes, and for Vars that are known to be read so.
+func readInOrder[Item any](pending []*plan.Var, items ...Item) map[*plan.Var]bool {
+	for _, stat := range all[*plan.Stat](items...) {
+		if stat.Kind.Is(plan.NeedsOrder) {
+			pending = append(pending, plan.FreeVars(stat.Pool)...)
+		}
+	}
+	ordered, binds := map[*plan.Var]bool{}, all[*plan.Bind](items...)
+	for ; len(pending) > 0; pending = pending[1:] {
+		if v := pending[0]; v.Pool && !ordered[v] {
+			ordered[v] = true
+			for _, bind := range filter(binds, func(bind *plan.Bind) bool { return bind.Var == v }) {
+				pending = append(pending, plan.FreeVars(bind.Value)...)
+			}
+		}
+	}
+	return ordered
+}
+
+// readsOuterOrder reports whether item rolls, and reads the order of a pool from outside, which an input does not keep.
+func readsOuterOrder(item any) bool {
+	if run.Pure(item) {
+		return false
+	}
+	ordered := readInOrder(nil, item)
+	return slices.ContainsFunc(plan.FreeVars(item), func(v *plan.Var) bool { return ordered[v] })
+}
+
+// lostOrder reports whether the program reads the order of a pool that is an outcome. If so it marks those rolls to be unrolled.
+func (c *compiler) lostOrder() bool {
+	var items []any
+	var seen []*plan.Var // the strategy may read an order that this question does not
+	ordered, marked := ReadInOrder(c.Plan), len(c.inOrder)
+	for _, b := range c.blocks {
+		if items = append(items, b.items()...); b.choice != nil {
+			seen = append(seen, filter(c.decides(b.choice), func(v *plan.Var) bool { return ordered[v] })...)
+		}
+	}
+	read := readInOrder(seen, items...)
+	for _, point := range c.Points {
+		if point.chunk == nil || !slices.ContainsFunc(point.Targets, func(v *plan.Var) bool { return read[v] }) {
+			continue
+		}
+		for _, pool := range all[plan.Pool](point.chunk.steps...) {
+			if facts := pool.AboutPool(); facts.Ordered && facts.Size.Max > 1 {
+				c.inOrder[facts.Span] = true
+			}
+		}
+		for _, until := range all[*plan.Until](point.chunk.steps...) {
+			c.inOrder[until.Span] = true
+		}
+	}
+	return len(c.inOrder) > marked
+}
+
+// hoards reports whether an unrolled loop with no count still appends to a pool that is not cut down,
+// or an explosion adds to a number that is neither a counter nor capped.
+func (c *compiler) hoards(steps []plan.Step) bool {
+	return slices.ContainsFunc(statements[*plan.Repeat](steps), func(loop *plan.Repeat) bool {
+		return loop.Count == nil && c.written(loop) == nil && slices.ContainsFunc(statements[*plan.Bind](loop.Body), func(bind *plan.Bind) bool {
+			return appended(bind) != nil ||
+				slices.Contains(c.explosions, loop.Span) && addedTo(bind) != nil && bind.Var != c.reward && c.Cap(bind.Var) == plan.Everything
 		})
 	})
 }
 
+// written returns a loop as the plan has it, or nil for one that the compiler made.
+func (c *compiler) written(x *plan.Repeat) *plan.Repeat {
+	return cmp.Or(filter(c.Plan.Loops, func(own *plan.Repeat) bool { return own.Span == x.Span && own.Pass == x.Pass })...)
+}
+
 // gathering returns the pool like, as steps that fill the pool v, which starts empty.
 func gathering(like plan.Pool, v *plan.Var, steps ...plan.Step) plan.Pool {
-	empty := &plan.Bind{Var: v, Value: merged(like.About().Span, false)}
-	return &plan.PoolLet{PoolFacts: *like.AboutPool(), Steps: append([]plan.Step{empty}, steps...), Value: refLike(v, like).(plan.Pool)}
+	return &plan.PoolLet{
+		PoolFacts: *like.AboutPool(), Steps: slices.Insert(steps, 0, assign(v, merged(like.About().Span))), Value: refLike(v, like).(plan.Pool),
+	}
 }
 
 // appendTo returns v = [v, more].
 func appendTo(v *plan.Var, more plan.Pool, ordered bool) plan.Step {
-	at := more.About().Span
-	return &plan.Bind{Var: v, Value: merged(at, ordered, anyPool(at, v), more)}
+	merge := merged(more.About().Span, poolRef(more.About().Span, v), more)
+	merge.Ordered = ordered
+	return assign(v, merge)
 }
 
+// repeat returns a loop, which goes on until it is stopped if count is nil.
 func (c *compiler) repeat(at syntax.Span, count plan.Number, body ...plan.Step) plan.Step {
-	return &plan.Repeat{Span: at, Count: count, Body: body, Pass: c.newChanging("pass", false), Passes: c.newChanging("passes", false)}
+	return &plan.Repeat{Span: at, Count: count, Body: body, Pass: changing(c.newVar("pass", false)), Passes: changing(c.newVar("passes", false))}
 }
 
 func stopIf(cond plan.Number) plan.Step {
@@ -79,100 +142,84 @@ func stopIf(cond plan.Number) plan.Step {
 	return &plan.Branch{Span: at, Cond: cond, Then: []plan.Step{&plan.Stop{Span: at}}}
 }
 
-func (c *compiler) unrollUntil(x *plan.Until) []plan.Step {
+func isZero(x plan.Number) plan.Number { return binary(plan.Eq, x, constant(x.About().Span, 0)) }
+
+func unrollUntil(x *plan.Until) []plan.Step {
 	return []plan.Step{
-		&plan.Bind{Var: x.Var, Value: merged(x.Span, false)},
+		assign(x.Var, merged(x.Span)),
 		&plan.Repeat{Span: x.Span, Body: []plan.Step{appendTo(x.Var, entry(x.Body), true), stopIf(x.Cond)}},
 	}
 }
 
 func (c *compiler) unrollTimes(x *plan.Times) plan.Pool {
-	rolls := c.newChanging(x.Span.Short(), true)
+	rolls := changing(c.newVarFor(x))
 	return gathering(x, rolls, c.repeat(x.Span, x.Count, appendTo(rolls, entry(x.Body), c.inOrder[x.Span])))
 }
 
 // unrollEach takes the turns from the highest entry down, and keeps the entries that are still to come.
 func (c *compiler) unrollEach(x *plan.Each) plan.Pool {
-	at := x.Span
-	read := func(kind *plan.Statistic, v *plan.Var, arg plan.Number) plan.Number {
-		return statOf(&plan.Stat{Facts: plan.Facts{Span: at}, Kind: kind, Arg: arg, Test: plan.Eq}, anyPool(at, v))
-	}
 	var start, turn []plan.Step
+	at := x.Span
 	take := func(pool plan.Pool, into *plan.Var) {
-		left, used := c.newChanging(pool.About().Span.Short(), true), constant(at, 1)
-		start = append(start, &plan.Bind{Var: left, Value: pool})
-		turn = append(turn,
-			stopIf(binary(plan.Eq, read(plan.Size, left, nil), constant(at, 0))),
-			&plan.Bind{Var: into, Value: read(plan.Highest, left, nil)})
+		v, used := changing(c.newVarFor(pool)), constant(at, 1)
+		left := poolRef(at, v)
+		start = append(start, assign(v, pool))
+		turn = append(turn, stopIf(isZero(plan.NewStat(at, plan.Size, left, nil))), assign(into, plan.NewStat(at, plan.Highest, left, nil)))
 		if x.Over == plan.OverSets {
-			turn, used = append(turn, &plan.Bind{Var: x.Second, Value: read(plan.Count, left, ref(at, into))}), ref(at, x.Second)
+			turn, used = append(turn, assign(x.Second, plan.NewStat(at, plan.Count, left, ref(at, into)))), ref(at, x.Second)
 		}
-		rest := &plan.Keep{PoolFacts: *anyPool(at, left).AboutPool(), Pool: anyPool(at, left), Cut: plan.DropHighest, Count: used}
-		turn = append(turn, &plan.Bind{Var: left, Value: rest})
+		turn = append(turn, assign(v, &plan.Keep{PoolFacts: *left.AboutPool(), Pool: left, Cut: plan.DropHighest, Count: used}))
 	}
 	if take(x.Pool, x.First); x.Over == plan.OverPairs {
 		take(x.Other, x.Second)
 	}
-	results := c.newChanging(at.Short(), true)
-	return gathering(x, results, append(start, &plan.Repeat{Span: at, Body: append(turn, appendTo(results, x.Body, false))})...)
+	results := changing(c.newVarFor(x))
+	return gathering(x, results, append(start, c.repeat(at, nil, append(turn, appendTo(results, x.Body, false))...))...)
+}
+
+// oneOf returns one plain die of some dice.
+func oneOf(x *plan.Dice) *plan.Dice {
+	die := &plan.Dice{Count: constant(x.Span, 1), Sides: x.Sides, Faces: x.Faces}
+	die.Span, die.MayFail = x.Span, x.MayFail && x.Sides != nil
+	die.Derive()
+	return die
 }
 
 func (c *compiler) unrollDice(x *plan.Dice) plan.Pool {
-	at, rolls := x.Span, c.newChanging(x.Span.Short(), true)
 	var steps []plan.Step
-	die := &plan.Dice{PoolFacts: plan.PoolFacts{Size: plan.Only(1), Face: x.Face}, Count: constant(at, 1), Faces: x.Faces}
-	count := x.Count
-	if x.Sides == nil {
-		die.Face = x.Faces.Range()
-	} else {
+	at, rolls, count, die := x.Span, changing(c.newVarFor(x)), x.Count, oneOf(x)
+	if x.Sides != nil {
 		counted, sides := c.newVar("count", false), c.newVar("sides", false)
-		steps = []plan.Step{&plan.Bind{Var: counted, Value: count}, &plan.Bind{Var: sides, Value: x.Sides}}
-		count, die.Sides, die.MayFail = refLike(counted, count).(plan.Number), refLike(sides, x.Sides).(plan.Number), x.MayFail
+		steps = []plan.Step{assign(counted, count), assign(sides, x.Sides)}
+		count, die.Sides = refLike(counted, count).(plan.Number), refLike(sides, x.Sides).(plan.Number)
 	}
-	die.Span, die.Value, die.Rolls = at, die.Face, die.Size
-	face := statOf(&plan.Stat{Facts: die.Facts, Kind: plan.Sum}, die)
+	face := plan.NewStat(at, plan.Sum, die, nil)
+	forEachDie := func(body ...plan.Step) plan.Pool {
+		return gathering(x, rolls, append(steps, c.repeat(at, count, body...))...)
+	}
 	if len(x.Suffixes) == 0 {
-		return gathering(x, rolls, append(steps, c.repeat(at, count, appendTo(rolls, entry(face), true)))...)
+		return forEachDie(appendTo(rolls, entry(face), true))
 	}
 
-	last := len(x.Suffixes) - 1
-	rerolled := *die
+	last, rerolled := len(x.Suffixes)-1, *die
 	rerolled.Suffixes, rerolled.Rolls.Max = x.Suffixes[:last], x.Rolls.Max
-	shown, again := c.newChanging("face", false), constant(at, 0)
+	shown, again := changing(c.newVar("face", false)), constant(at, 0)
 	if x.Sides != nil {
 		again = binary(plan.Eq, ref(at, shown), ref(at, plan.Reads(die.Sides)))
 	} else {
 		for _, r := range x.Suffixes[last].On(x.Faces) {
 			atLeast, atMost := binary(plan.Ge, ref(at, shown), constant(at, r.Min)), binary(plan.Le, ref(at, shown), constant(at, r.Max))
-			within := ifElse(atLeast, atMost, constant(at, 0))
-			again = ifElse(within, constant(at, 1), again)
+			again = binary(plan.Max, again, binary(plan.Min, atLeast, atMost))
 		}
 	}
 	c.explosions = append(c.explosions, at)
-	first := &plan.Bind{Var: shown, Value: statOf(face, &rerolled)}
+	first, rolled := assign(shown, statOf(face, &rerolled)), refLike(shown, face).(plan.Number)
 	chain := func(keep plan.Step) plan.Step {
-		return &plan.Repeat{Span: at, Body: []plan.Step{keep, stopIf(binary(plan.Eq, again, constant(at, 0))), &plan.Bind{Var: shown, Value: face}}}
+		return c.repeat(at, nil, keep, stopIf(isZero(again)), assign(shown, face))
 	}
-	rolled := refLike(shown, face).(plan.Number)
 	if x.Suffixes[last].Kind == plan.Explode {
-		return gathering(x, rolls, append(steps, c.repeat(at, count, first, chain(appendTo(rolls, entry(rolled), false))))...)
+		return forEachDie(first, chain(appendTo(rolls, entry(rolled), false)))
 	}
-	total := c.newChanging(at.Short(), false)
-	return gathering(x, rolls, append(steps, c.repeat(at, count,
-		&plan.Bind{Var: total, Value: constant(at, 0)}, first, chain(addTo(total, rolled)), appendTo(rolls, entry(ref(at, total)), false)))...)
-}
-
-// explodesFreely reports whether an explosion adds to a number that is neither a counter nor capped, and so has no end of values.
-func (c *compiler) explodesFreely(steps []plan.Step, caps map[*plan.Var]plan.Range) (found bool) {
-	plan.EachStatement(steps, func(step plan.Step) {
-		if loop, ok := step.(*plan.Repeat); ok && loop.Count == nil && slices.Contains(c.explosions, loop.Span) {
-			plan.EachStatement(loop.Body, func(step plan.Step) {
-				if bind, ok := step.(*plan.Bind); ok && addedTo(bind) != nil && bind.Var != c.reward {
-					_, capped := caps[bind.Var]
-					found = found || !capped
-				}
-			})
-		}
-	})
-	return found
+	total := changing(c.newVar(at.Short(), false))
+	return forEachDie(assign(total, constant(at, 0)), first, chain(addTo(total, rolled)), appendTo(rolls, entry(ref(at, total)), false))
 }

@@ -241,6 +241,8 @@ func TestStagesAgreeWithTheWholeGraph(t *testing.T) {
 		},
 		{strings.ReplaceAll(source(t, "pig"), "100", "20"), true},
 		{strings.ReplaceAll(source(t, "pig-one-loop"), "100", "20"), true},
+		{strings.ReplaceAll(source(t, "pig-running-total"), "100", "20"), true},
+		{strings.NewReplacer("100", "20", " * (turn == 1)", "", " * (turn == 2)", "").Replace(source(t, "pig-running-total")), true},
 		{strings.NewReplacer("100", "20", "total = 0\n    turn", "total = total // 9\n    turn").Replace(source(t, "pig-one-loop")), false}, // sheets overlap
 		{strings.NewReplacer("100", "20", "score[turn] + total", "(if turn == 1 then score[1] + total else score[2] + 2 * total)").Replace(source(t, "pig-one-loop")), true},
 		{pig("die = d6; if die == 1 { score = start // 2; stop }; score += die"), true}, // sheets share states
