@@ -45,6 +45,9 @@ choices, it works out the best play and says how to play.`,
 	view.addFlags(cmd)
 	return takesProgram(cmd, func(program *lab.Program) error {
 		collectLate()
+		if !exact && !program.HasChoices() {
+			defer debug.SetMemoryLimit(debug.SetMemoryLimit(lab.PromptHeap))
+		}
 		o := lab.Options{Exact: exact, Seed: seed.value()}
 		if strategy {
 			return view.showStrategy(cmd, program, &progress, o)

@@ -13,8 +13,12 @@ import (
 	"example.com/fluke/internal/lab/plan"
 )
 
-// promptBytes is the memory for exact work that simulation can stand in for. With the rest of the process, it stays within 512 MB.
-const promptBytes = 440 << 20
+// Exact work that simulation can stand in for holds at most half of promptBytes. The rest is garbage,
+// so a process that tells the collector to keep its heap to PromptHeap stays within 512 MB.
+const (
+	promptBytes = 780 << 20
+	PromptHeap  = 460 << 20
+)
 
 // solve fills in the results that best play and the exact engine can find within the limits.
 func (r *run) solve(ctx context.Context, results []*answer.Result) error {

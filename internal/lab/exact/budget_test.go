@@ -62,6 +62,20 @@ func TestMemoryLimit(t *testing.T) {
 	}
 }
 
+// Each of these would pass its limit if the engine kept what the comment names.
+func TestMemoryIsNotWasted(t *testing.T) {
+	for src, megabytes := range map[string]int64{
+		"p = 16d20; matches(p) * straight(p) * sum(p) * distinct(p)": 100, // two whole layers of a walk
+		"3000d6":                        18, // both halves of a symmetric sum, at full width
+		"d800 * d800 + d800":            56, // a copy of each small weight
+		"x = d400; y = d400; x * y + x": 12, // results that are never asked for again
+	} {
+		if _, err := Solve(t.Context(), plantest.Plan(t, src), budget.New(budget.Limits{Bytes: megabytes << 20})); err != nil {
+			t.Errorf("%s in %d MB: %v", src, megabytes, err)
+		}
+	}
+}
+
 func TestMemoryLimitCountsOnlyTheEngine(t *testing.T) {
 	var unrelated [][]byte
 	allowance := budget.New(budget.Limits{Bytes: 16 << 20, Progress: func(int64) { unrelated = append(unrelated, make([]byte, 8<<20)) }})

@@ -44,7 +44,14 @@ func (d *Dist) Highest() int64 { return d.Values[len(d.Values)-1] }
 
 // Bytes estimates the memory that d takes.
 func (d *Dist) Bytes() int {
-	return 128 + d.Len()*(budget.WeightBytes+8*(d.Width+budget.Words(d.Total)))
+	bytes := 128 + 8*(len(d.Values)+d.Len())
+	for i, w := range d.Weights {
+		// A run of faces shares one weight, and so do the two halves of a symmetric sum.
+		if mirror := d.Len() - 1 - i; i == 0 || w != d.Weights[i-1] && (i <= mirror || w != d.Weights[mirror]) {
+			bytes += 32 + 8*cap(w.Bits())
+		}
+	}
+	return bytes
 }
 
 // Resolved returns the sum of the weights.
@@ -67,6 +74,16 @@ func (d *Dist) Equal(other *Dist) bool {
 	same := func(a, b *big.Int) bool { return a.Cmp(b) == 0 }
 	return d == other || slices.Equal(d.Values, other.Values) && same(d.Total, other.Total) &&
 		slices.EqualFunc(d.Weights, other.Weights, same)
+}
+
+// isSymmetric reports whether the single numbers are their own mirror image.
+func (d *Dist) isSymmetric() bool {
+	for i, value := range d.Values {
+		if mirror := d.Len() - 1 - i; value-d.Lowest() != d.Highest()-d.Values[mirror] || d.Weights[i].Cmp(d.Weights[mirror]) != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // IsDense reports whether an array with a place for every number from the lowest of some ascending

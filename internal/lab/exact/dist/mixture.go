@@ -5,7 +5,6 @@ import (
 	"math/big"
 
 	"example.com/fluke/internal/lab/budget"
-	"example.com/fluke/internal/lab/plan"
 )
 
 // A Mixture adds up weighted outcomes. They may come over different denominators:
@@ -19,13 +18,13 @@ type Mixture struct {
 	weights  []*big.Int
 	total    *big.Int
 	product  big.Int
-	held     int // bytes in the weights
+	memory   slab
 }
 
 // NewMixture returns an empty mixture of outcomes that have width numbers.
 func NewMixture(m *budget.Meter, width int) *Mixture {
 	m.Spend(2 * budget.OutcomeCost)
-	return &Mixture{meter: m, outcomes: NewTupleIndex(m, width), total: One}
+	return &Mixture{meter: m, outcomes: NewTupleIndex(m, width), total: One, memory: slab{meter: m}}
 }
 
 // Over makes room for weights over total, and returns what to multiply them by.
@@ -46,9 +45,9 @@ func (x *Mixture) Over(total *big.Int) *big.Int {
 	if growth := common.Quo(total, common); !IsOne(growth) {
 		before := budget.Words(x.total)
 		x.total = x.meter.Times(x.total, growth)
-		x.hold(8 * len(x.weights) * (budget.Words(x.total) - before))
-		for i, weight := range x.weights {
-			x.weights[i] = new(big.Int).Set(x.meter.Times(weight, growth))
+		x.memory.hold(8 * len(x.weights) * (budget.Words(x.total) - before))
+		for _, weight := range x.weights {
+			weight.Set(x.meter.Times(weight, growth))
 		}
 	}
 	return scale
@@ -68,15 +67,10 @@ func (x *Mixture) Add(outcome []int64, a, b *big.Int) {
 	i, added := x.outcomes.Put(outcome)
 	if added {
 		x.meter.Spend(budget.OutcomeCost + 8*(budget.Words(a)+len(outcome)))
-		x.hold(budget.WeightBytes + 8*budget.Words(a))
-		x.weights = append(x.weights, new(big.Int))
+		x.memory.hold(16) // for the pointer, in a list that grows
+		x.weights = append(x.weights, x.memory.zero(budget.Words(a)+1))
 	}
 	x.weights[i].Add(x.weights[i], a)
-}
-
-func (x *Mixture) hold(bytes int) {
-	x.held += bytes
-	x.meter.Hold(bytes)
 }
 
 // AddAll adds the outcomes of d, each with the given weight times its chance.
@@ -96,7 +90,7 @@ func (x *Mixture) Finish(total *big.Int, truncated bool) *Dist {
 	}
 	d.sort(x.meter)
 	x.outcomes.Free()
-	x.meter.Free(x.held)
+	x.memory.free()
 	return d.Rounded(x.meter)
 }
 
@@ -165,24 +159,12 @@ func pairInWords(m *budget.Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
 	if low > high || Gap(high, low) > min(4*float64(x.Len())*float64(y.Len()), 1<<30) {
 		return nil
 	}
-	defer m.Scope()()
-	m.Reserve(int(high-low) + 1)
-	m.Hold(8 * int(high-low))
+	sums := NewSeries(m, int(high-low)+1, 1)
 	m.Spend(x.Len(), y.Len(), pairCost)
-	sums, found := make([]uint64, high-low+1), 0
 	for i, a := range x.Values {
 		for j, b := range y.Values {
-			sum := &sums[f(a, b)-low]
-			*sum, found = *sum+x.Weights[i].Uint64()*y.Weights[j].Uint64(), found+int(plan.OneIf(*sum == 0))
+			sums.Words[f(a, b)-low] += x.Weights[i].Bits()[0] * y.Weights[j].Bits()[0]
 		}
 	}
-	m.Reserve(found, budget.WeightBytes/8)
-	d := &Dist{Width: 1, Values: make([]int64, 0, found), Weights: NewWeights(found, total), Total: total}
-	for i, sum := range sums {
-		if sum != 0 {
-			d.Weights[len(d.Values)].SetUint64(sum)
-			d.Values = append(d.Values, low+int64(i))
-		}
-	}
-	return d
+	return sums.Dist(m, low, 1, total, false)
 }

@@ -21,6 +21,7 @@ type recurrence struct {
 	origin, stride int64 // weight k is that of the value origin + k*stride
 	length         int
 	first, total   *big.Int
+	symmetric      bool // every die is, so the upper half of the weights mirrors the lower
 }
 
 // newRecurrence returns the recurrence for the terms that suit one, if any do, and the other terms.
@@ -45,14 +46,14 @@ func newRecurrence(m *budget.Meter, terms []Term) (r *recurrence, rest []Term) {
 		a = poly{}.addScaled(m, a, g, 1)
 	}
 	var origin, windows int64
-	length, first, total := 1, One, One
+	length, first, total, symmetric := 1, One, One, true
 	for _, t := range many {
 		g, windowed := shortPoly(t.Die, stride)
 		include(g, t.N)
 		if windowed {
 			windows += t.N
 		}
-		origin += t.N * t.Die.Lowest()
+		origin, symmetric = origin+t.N*t.Die.Lowest(), symmetric && t.Die.isSymmetric()
 		length += int(t.N * ((t.Die.Highest() - t.Die.Lowest()) / stride))
 		m.Expect(length, t.Die.Total.BitLen()/2, int(t.N)/8)
 		first, total = m.Times(first, m.Power(t.Die.Weights[0], t.N)), m.Times(total, m.Power(t.Die.Total, t.N))
@@ -60,13 +61,27 @@ func newRecurrence(m *budget.Meter, terms []Term) (r *recurrence, rest []Term) {
 	if windows > 0 {
 		include(poly{0: One, 1: big.NewInt(-1)}, -windows)
 	}
-	return &recurrence{a, b, origin, stride, length, first, total}, rest
+	return &recurrence{a, b, origin, stride, length, first, total, symmetric}, rest
 }
 
 func (r *recurrence) whole(m *budget.Meter) *Dist {
-	f := NewSeries(m, r.length, budget.Words(r.total))
-	r.run(m, f, r.length, func(int, *big.Int) {})
-	return f.Dist(m, r.origin, r.stride, r.total, false)
+	defer m.Scope()()
+	needed := r.length
+	if r.symmetric {
+		needed = (needed + 1) / 2
+	}
+	m.Reserve(needed, budget.Words(r.total)/2+8) // the weights at the ends are short
+	weights, memory := make([]*big.Int, r.length), slab{meter: m}
+	r.run(m, needed, func(k int, weight *big.Int) {
+		if weights[k] = memory.copyOf(weight); r.symmetric {
+			weights[r.length-1-k] = weights[k]
+		}
+	})
+	d := &Dist{Width: 1, Values: make([]int64, 0, r.length), Weights: weights[:0], Total: r.total}
+	for k, weight := range weights {
+		d.Push(r.value(k), weight)
+	}
+	return d
 }
 
 func (r *recurrence) value(k int) int64 { return r.origin + int64(k)*r.stride }
@@ -84,8 +99,7 @@ func (r *recurrence) clamped(m *budget.Meter, window plan.Range) *Dist {
 	d := &Dist{Width: 1, Total: r.total}
 	below, inside := new(big.Int), &Dist{}
 	length := sort.Search(r.length, func(k int) bool { return r.value(k) >= window.Max })
-	reach := max(slices.Max(slices.Collect(maps.Keys(r.a))), slices.Max(slices.Collect(maps.Keys(r.b)))+1)
-	r.run(m, NewSeries(m, reach+1, budget.Words(r.total)), length, func(k int, weight *big.Int) {
+	r.run(m, length, func(k int, weight *big.Int) {
 		if r.value(k) <= window.Min {
 			below.Add(below, weight)
 		} else {
@@ -100,15 +114,13 @@ func (r *recurrence) clamped(m *budget.Meter, window plan.Range) *Dist {
 	return d
 }
 
-// run passes so many weights to each. It keeps the latest in f, which it uses as a ring. They follow from
+// run passes so many weights to each. They follow from
 // k*a[0]*f[k] = the sum over i >= 1 of (b[i-1] - (k-i)*a[i]) * f[k-i].
-func (r *recurrence) run(m *budget.Meter, f Series, length int, each func(k int, weight *big.Int)) {
+func (r *recurrence) run(m *budget.Meter, length int, each func(k int, weight *big.Int)) {
 	if length == 0 {
 		return
 	}
-	a, b, ring := r.a, r.b, f.Len()
-	f.Set(0, r.first)
-	each(0, r.first)
+	a, b := r.a, r.b
 	// A tap is one term of that sum.
 	type tap struct {
 		back         int
@@ -132,6 +144,10 @@ func (r *recurrence) run(m *budget.Meter, f Series, length int, each func(k int,
 		}
 	}
 
+	ring := min(backs[len(backs)-1]+1, length)
+	f := NewSeries(m, ring, budget.Words(r.total)) // the latest weights
+	f.Set(0, r.first)
+	each(0, r.first)
 	cost := (len(taps) + 2) * (2*budget.LookupCost + f.Width*(budget.Words(a[0])+1))
 	m.Expect(length, cost)
 	var sum, product, earlier, divisor, remainder big.Int

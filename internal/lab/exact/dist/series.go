@@ -146,12 +146,24 @@ func seriesOf(m *budget.Meter, d *Dist, stride int64, width int) Series {
 // Dist returns the distribution whose value origin + i*stride has weight i of the
 // series. It takes over the series' memory.
 func (s Series) Dist(m *budget.Meter, origin, stride int64, total *big.Int, truncated bool) *Dist {
-	n := s.Len()
-	m.Reserve(n, 8)
+	defer m.Scope()()
+	var weight big.Int
+	n := 0
+	for i := range s.Len() {
+		n += s.View(i, &weight).Sign()
+	}
+	m.Spend(n, 32)
+	m.Hold(8*len(s.Words) + 16*n)
 	d := &Dist{Width: 1, Values: make([]int64, 0, n), Weights: make([]*big.Int, 0, n), Total: total, Truncated: truncated}
-	views := make([]big.Int, n)
-	for i := range views {
-		d.Push(origin+int64(i)*stride, s.View(i, &views[i]))
+	memory := slab{meter: m}
+	for i := range s.Len() {
+		switch value := origin + int64(i)*stride; {
+		case s.View(i, &weight).Sign() == 0:
+		case s.Width == 1:
+			d.Push(value, memory.copyOf(&weight))
+		default:
+			d.Push(value, s.View(i, memory.zero(0)))
+		}
 	}
 	return d.Rounded(m)
 }

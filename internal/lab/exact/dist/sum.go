@@ -154,6 +154,9 @@ func convolve(m *budget.Meter, x, y *Dist) *Dist {
 	total := m.Times(x.Total, y.Total)
 	width := budget.Words(total)
 	long, short := seriesOf(m, x, stride, width), int((y.Highest()-y.Lowest())/stride)+1
+	if 3*8*int64(long.Len()+short)*int64(width) > m.Room() { // the terms, the sum and scratch
+		budget.Must(budget.ErrTooBig)
+	}
 	sum := NewSeries(m, long.Len()+short-1, width)
 	runs := RunsOf(y, y.Lowest(), stride)
 	if len(sum.Words)*len(runs)*(budget.Words(y.Total)+1) < budget.MultiplyCost(len(long.Words), short*width) {

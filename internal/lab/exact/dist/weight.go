@@ -30,3 +30,53 @@ func NewWeights(n int, limit *big.Int) []*big.Int {
 	}
 	return weights
 }
+
+// A slab makes the weights of one distribution, many to an allocation.
+// Their memory counts against the meter until free is called.
+type slab struct {
+	meter *budget.Meter
+	ints  []big.Int
+	words []big.Word
+	made  int
+	held  int        // bytes
+	small []*big.Int // by value, the copies that can be handed out again
+}
+
+// zero returns a new weight that has room for so many words.
+func (s *slab) zero(room int) *big.Int {
+	const intBytes, mostInts, mostWords = 32, 1 << 10, 1 << 15
+	if len(s.ints) == 0 {
+		s.ints = make([]big.Int, min(s.made+2, mostInts))
+	}
+	if len(s.words) < room {
+		s.words = make([]big.Word, room*min(s.made+2, mostWords/room+1))
+	}
+	w := s.ints[0].SetBits(s.words[:0:room])
+	s.ints, s.words, s.made = s.ints[1:], s.words[room:], s.made+1
+	s.hold(intBytes + 8*room)
+	return w
+}
+
+// copyOf returns a weight equal to w, which must not be changed. Where there are
+// millions of outcomes, most weights are small and many are equal, so they are shared.
+func (s *slab) copyOf(w *big.Int) *big.Int {
+	const many = 1 << 16
+	if s.made < many || !w.IsUint64() || w.Uint64() >= many {
+		return s.zero(len(w.Bits())).Set(w)
+	}
+	if s.small == nil {
+		s.small = make([]*big.Int, many)
+	}
+	shared := &s.small[w.Uint64()]
+	if *shared == nil {
+		*shared = s.zero(1).Set(w)
+	}
+	return *shared
+}
+
+func (s *slab) hold(bytes int) {
+	s.held += bytes
+	s.meter.Hold(bytes)
+}
+
+func (s *slab) free() { s.meter.Free(s.held) }

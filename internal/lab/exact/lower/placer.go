@@ -171,8 +171,12 @@ func (p *placer) makeBlock(e *Expr, placed, goals []*Binding, columns []int) {
 		}
 		step.Live = without(needed, without(needed, bound))
 		needed = p.union(without(needed, slices.Sorted(slices.Values(step.Slots))), step.Value.Free)
-		step.Value.Reused = true
 		e.Rolls = e.Rolls || step.Value.Rolls || step.Given != nil
+	}
+	// A step that reads all that the block carries never meets the same values twice.
+	carried := 0
+	for _, step := range e.Steps {
+		step.Value.Reused, carried = len(step.Value.Free) < len(needed)+carried, len(step.Live)
 	}
 	e.Free = needed
 }

@@ -38,6 +38,7 @@ func byPresence(m *budget.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 	state := make([]int64, starts[len(stats)])
 	sets := newLayer(m, min(len(faces), most*bits.Len(uint(len(faces))))/bits.UintSize+1)
 	defer sets.free()
+	sets.limit = int64(cells)
 	sets.start(dist.One)
 	states, next := dist.NewTupleIndex(m, len(state)), dist.NewTupleIndex(m, len(state))
 	defer states.Free()
@@ -66,7 +67,11 @@ func byPresence(m *budget.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 				sets.link(edge{int32(from), int32(to), shift, dist.One})
 			}
 		}
-		sets.follow(next.Len(), false, int64(cells))
+		order := make([]int32, next.Len())
+		for i := range order {
+			order[i] = int32(i)
+		}
+		sets.follow(order)
 		states, next = next, states
 	}
 
