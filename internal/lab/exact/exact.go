@@ -52,9 +52,6 @@ func Solve(ctx context.Context, p *plan.Plan, allowance *budget.Budget) ([]*Answ
 }
 
 func solve(ctx context.Context, p *plan.Plan, allowance *budget.Budget, shortcuts bool) ([]*Answer, error) {
-	if narrower, ok := p.Strategy.(plan.Narrower); ok {
-		p = narrower.Narrow(p)
-	}
 	if isGame(p) {
 		return solveGame(ctx, p, allowance, shortcuts)
 	}

@@ -128,3 +128,22 @@ func copyOf[T any](x *T, built *any) *T {
 	*built = &duplicate
 	return &duplicate
 }
+
+// SetSteps gives a copy of a plan other steps, and notes their loops.
+func (p *Plan) SetSteps(steps []Step) {
+	p.Steps, p.Loops = steps, nil
+	EachStatement(steps, func(step Step) {
+		if loop, ok := step.(*Repeat); ok {
+			p.Loops = append(p.Loops, loop)
+		}
+	})
+}
+
+// Mention returns a node that reads v, of whose value nothing is known.
+func Mention(v *Var) Node {
+	facts := Facts{Span: v.Span, Value: Everything, Kind: v.Kind}
+	if v.Pool {
+		return &PoolRef{PoolFacts: PoolFacts{Facts: facts, Size: Range{Max: MaxRolls}, Face: Everything}, Var: v}
+	}
+	return &Ref{Facts: facts, Var: v}
+}

@@ -25,13 +25,6 @@ type Mix struct {
 	Total   uint64
 }
 
-// A Narrower is a Strategy that reads some pools only through statistics.
-type Narrower interface {
-	// Narrow returns a plan that plays as p does, but works those out in steps
-	// of its own. An engine that lists situations then need not keep the pools.
-	Narrow(p *Plan) *Plan
-}
-
 // Following returns p with its choices made by s.
 func (p *Plan) Following(s Strategy) *Plan {
 	played := *p

@@ -25,7 +25,7 @@ func (t *Table) maps(columns []*Column) (fewest []*advice.Map) {
 			}
 			others := slices.DeleteFunc(slices.Clone(columns), func(c *Column) bool { return c == x || c == y })
 			slices.Reverse(others)
-			if maps := t.sheets(x, y, others); maps != nil && (fewest == nil || len(maps) < len(fewest)) {
+			if maps := t.mapsByCase(x, y, others); maps != nil && (fewest == nil || len(maps) < len(fewest)) {
 				fewest = maps
 			}
 		}
@@ -33,9 +33,9 @@ func (t *Table) maps(columns []*Column) (fewest []*advice.Map) {
 	return fewest
 }
 
-// sheets returns a map of x across and y up for each case of the other columns, or nil if there are too many.
+// mapsByCase returns a map of x across and y up for each case of the other columns, or nil if there are too many.
 // Neighbouring numbers of the last of those share a map where they agree.
-func (t *Table) sheets(x, y *Column, others []*Column) (maps []*advice.Map) {
+func (t *Table) mapsByCase(x, y *Column, others []*Column) (maps []*advice.Map) {
 	var m *advice.Map
 	var first int32 // a row of m's first case
 	for rows := t.sorted(others); len(rows) > 0; {

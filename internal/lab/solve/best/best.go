@@ -53,7 +53,7 @@ type Solution struct {
 	Bytes  int64    // that the solution holds
 	Advice *advice.Advice
 
-	Plan    *plan.Plan // follows best play; with secrets it has more steps than the program
+	Plan    *plan.Plan // follows best play, a Strategy; it may have more steps than the program
 	Large   bool       // best play comes to too many states for the exact engine to follow it quickly
 	Rounded bool       // it draws lots, with shares that are only near the best
 
@@ -61,8 +61,7 @@ type Solution struct {
 	// pattern. So a question that rests on how ties are broken all but surely has another answer there.
 	Wayward *plan.Plan
 
-	game     *Game
-	strategy Strategy
+	game *Game
 }
 
 // An Amount is a value with a proven bound on its error, and the same as a fraction unless that was too long to work out.
@@ -111,7 +110,7 @@ func (s *Solver) solve() (solution *Solution, err error) {
 		if best == nil {
 			best, start = s.asOneGraph()
 		}
-		solution = s.Conclude(newStrategy(s.Game, best), start, wantedBound)
+		solution = s.Conclude(s.following(best), start, wantedBound)
 		if !s.limits.Bare {
 			solution.Large = best.followed() >= s.tuning.listedEdges*4/5
 			solution.Advice = (&adviser{s.listing, best, start}).advise()

@@ -76,6 +76,12 @@ func (l *Listing) finish(ctx context.Context) {
 	for edges := nearEdges; !l.explore(edges); edges += min(7*edges, 1<<27) {
 		budget.Must(l.grows(ctx))
 	}
+	for _, p := range l.game.Program.Points {
+		if p.Kind != compile.Choice || p.Choose.Look { // only situations are ever looked up
+			l.States.Unindex(p.Index)
+		}
+	}
+	freeGarbage(l.Graph)
 }
 
 // Point returns that of a state.
@@ -164,11 +170,6 @@ type listed struct {
 func (s *Solver) asOneGraph() (solved, Amount) {
 	l := &listed{Listing: s.listing, doomed: map[int32]bool{}}
 	l.finish(s.ctx)
-	for _, p := range s.Program.Points {
-		if p.Kind != compile.Choice {
-			l.States.Unindex(p.Index)
-		}
-	}
 	solution, start := s.Decide(l.Graph, l.ranked)
 	l.solution = solution
 	return l, start

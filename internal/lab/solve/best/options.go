@@ -39,7 +39,7 @@ type Strategy interface {
 
 // Reads returns the Vars of Plan whose values Options needs: those that decide the choice, and the scores so far.
 func (s *Solution) Reads(choice *plan.Choose) []*plan.Var {
-	reads := slices.Clone(s.strategy.Reads(choice))
+	reads := slices.Clone(s.Plan.Strategy.Reads(choice))
 	counters, _ := s.game.Program.Counters(choice)
 	for _, v := range counters {
 		reads = append(reads, s.game.Source(v))
@@ -56,7 +56,7 @@ func (s *Solution) Options(choice *plan.Choose, values [][]int64) []Option {
 		term := big.NewRat(s.game.reader(v)(values[first+i]), 1)
 		scored.Add(scored, term.Mul(term, big.NewRat(factors[i], 1)))
 	}
-	return s.game.asGoal(s.strategy.Rank(choice, values[:first]), Exactly(scored))
+	return s.game.asGoal(s.Plan.Strategy.(Strategy).Rank(choice, values[:first]), Exactly(scored))
 }
 
 // asGoal turns the values of options into those of the whole goal, given the rewards so far.

@@ -36,7 +36,7 @@ func TestResultAndCostsAverageTheValue(t *testing.T) {
 			t.Fatal(err)
 		}
 		player := &blunderer{Solution: solution, random: rand.New(rand.NewPCG(1, 2))}
-		roller, result, total := roll.New(p.Following(player)), []int64{0}, 0.0
+		roller, result, total := roll.New(solution.Plan.Following(player)), []int64{0}, 0.0
 		const games = 4000
 		for range games {
 			if _, err := roller.Trial(player.random, result); err != nil {

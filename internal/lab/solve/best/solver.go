@@ -90,7 +90,6 @@ func unlimited() *budget.Meter {
 // Decide solves a whole graph, and returns the value of its start. If that comes out as a fraction and there is to be advice,
 // it also tries for fractions at the states that ranked returns, as a ranking shows options that best play passes over.
 func (s *Solver) Decide(g *model.Graph, ranked func(*decision.Solution) []int32) (*decision.Solution, Amount) {
-	freeGarbage(g)
 	solution, err := decision.Solve(s.Meter, g, 0)
 	budget.Must(err)
 	if freeGarbage(g); !s.limits.Bare {
@@ -151,10 +150,10 @@ func (s *Solver) refine(solution *decision.Solution, roots []int32) Amount {
 // ErrUnproven halts a game for which neither fractions nor a bound can be had.
 var ErrUnproven = errors.New("no bound can be proven")
 
-// Conclude returns the solution in which a strategy earns the rewards. Unless the goal
+// Conclude returns the solution for a plan whose Strategy earns the rewards. Unless the goal
 // is then a fraction, it must be proven to within a tolerance, which is relative to its size if that is over 1.
-func (s *Solver) Conclude(strategy Strategy, rewards Amount, tolerance float64) *Solution {
-	solution := &Solution{Plan: s.plan.Following(strategy), game: s.Game, strategy: strategy}
+func (s *Solver) Conclude(played *plan.Plan, rewards Amount, tolerance float64) *Solution {
+	solution := &Solution{Plan: played, game: s.Game}
 	if given := s.lastGiven(); given != nil {
 		share := s.givenShare()
 		if share.Value == 0 {

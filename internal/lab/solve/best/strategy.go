@@ -22,16 +22,43 @@ type reading struct {
 	parts []func(values []int64) int64
 }
 
-func newStrategy(g *Game, best solved) *strategy {
+// following returns the plan that follows a solved game. Where a choice rests only on
+// a statistic of a pool, a step of its own works that out, so that an evaluator need not keep the pool.
+func (g *Game) following(best solved) *plan.Plan {
 	s := &strategy{g, best, make([]reading, len(g.plan.Choices))}
-	for _, p := range g.choices {
-		r := &s.choices[p.Choose.Index]
-		r.point = p
-		for _, v := range p.Live {
-			r.vars, r.parts = append(r.vars, g.Source(v)), append(r.parts, g.reader(v))
+	p, binds := g.plan.Following(s), map[plan.Step][]plan.Step{}
+	p.Vars = slices.Clone(p.Vars)
+	for _, point := range g.choices {
+		r, choice := &s.choices[point.Choose.Index], p.Choices[point.Choose.Index]
+		r.point = point
+		for _, v := range point.Live {
+			source, part := v, g.reader(v)
+			if origin := g.Program.Origin(v); origin != nil {
+				// What is known of the pool where the statistic was written need not hold here.
+				stat, pool := *origin, plan.Mention(g.Source(v)).(*plan.PoolRef)
+				stat.Pool, stat.Value, pool.Ordered = pool, plan.Everything, origin.Pool.AboutPool().Ordered
+				source, part = &plan.Var{Name: v.Name, Index: len(p.Vars), Span: v.Span, Kind: v.Kind, Hidden: true}, g.clamp(v)
+				p.Vars, binds[choice] = append(p.Vars, source), append(binds[choice], &plan.Bind{Var: source, Value: &stat})
+			}
+			r.vars, r.parts = append(r.vars, source), append(r.parts, part)
 		}
 	}
-	return s
+	if len(binds) == 0 {
+		return g.plan.Following(s)
+	}
+	var block func([]plan.Step) []plan.Step
+	block = func(steps []plan.Step) (rebuilt []plan.Step) {
+		for _, step := range steps {
+			_, isBranch := step.(*plan.Branch)
+			if _, isLoop := step.(*plan.Repeat); isLoop || isBranch {
+				step = plan.Rebuild(step, func(x plan.Node) plan.Node { return x }, block)
+			}
+			rebuilt = append(append(rebuilt, binds[step]...), step)
+		}
+		return rebuilt
+	}
+	p.SetSteps(block(p.Steps))
+	return p
 }
 
 // reader returns how the register of v follows from the value of its Source.
@@ -92,58 +119,4 @@ func (r *reading) state(values [][]int64) []int64 {
 		live[i] = part(values[i])
 	}
 	return live
-}
-
-// Narrow implements plan.Narrower.
-func (s *strategy) Narrow(p *plan.Plan) *plan.Plan {
-	narrow, narrowed := *p, &strategy{s.game, s.solved, slices.Clone(s.choices)}
-	narrow.Vars, narrow.Loops, narrow.Strategy = slices.Clone(p.Vars), nil, narrowed
-	var block func([]plan.Step) []plan.Step
-	block = func(steps []plan.Step) (rebuilt []plan.Step) {
-		for _, step := range steps {
-			if choice, ok := step.(*plan.Choose); ok {
-				rebuilt = append(rebuilt, narrowed.bindStatistics(&narrow, choice)...)
-			}
-			_, isBranch := step.(*plan.Branch)
-			if _, isLoop := step.(*plan.Repeat); isLoop || isBranch {
-				step = plan.Rebuild(step, func(x plan.Node) plan.Node { return x }, block)
-			}
-			rebuilt = append(rebuilt, step)
-		}
-		return rebuilt
-	}
-	if narrow.Steps = block(p.Steps); len(narrow.Vars) == len(p.Vars) {
-		return p
-	}
-	plan.InspectSteps(narrow.Steps, func(item any) bool {
-		if loop, ok := item.(*plan.Repeat); ok {
-			narrow.Loops = append(narrow.Loops, loop)
-		}
-		return true
-	})
-	return &narrow
-}
-
-// bindStatistics returns steps that put the statistics which decide a choice in new Vars of p, and makes s read those.
-func (s *strategy) bindStatistics(p *plan.Plan, choice *plan.Choose) (binds []plan.Step) {
-	r := &s.choices[choice.Index]
-	r.vars, r.parts = slices.Clone(r.vars), slices.Clone(r.parts)
-	for i, source := range r.vars {
-		live := r.point.Live[i]
-		origin := s.game.Program.Origin(live)
-		if origin == nil || !source.Pool {
-			continue
-		}
-		// What is known of the pool where the statistic was written need not hold here.
-		pool := &plan.PoolRef{Var: source, PoolFacts: plan.PoolFacts{
-			Facts: plan.Facts{Span: origin.Span, Value: plan.Everything, Kind: source.Kind},
-			Size:  plan.Range{Max: plan.MaxRolls}, Face: plan.Everything, Ordered: origin.Pool.AboutPool().Ordered,
-		}}
-		stat := *origin
-		stat.Pool, stat.Value = pool, plan.Everything
-		v := &plan.Var{Name: live.Name, Index: len(p.Vars), Span: live.Span, Kind: live.Kind, Hidden: true}
-		p.Vars, binds = append(p.Vars, v), append(binds, &plan.Bind{Var: v, Value: &stat})
-		r.vars[i], r.parts[i] = v, s.game.clamp(live)
-	}
-	return binds
 }

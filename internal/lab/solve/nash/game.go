@@ -14,7 +14,7 @@
 //
 // Both sides should give 7/12 to sequence 1. Every reply to that is worth 1/12, which proves the value.
 //
-// Solvers only propose strategies: the simplex method for one set a side (matrix.go), and otherwise an interior-point
+// Solvers only propose strategies: the simplex method for one set a side (solve.go), and otherwise an interior-point
 // method (interior.go), whose support gives fractions (exact.go). What is claimed always comes from Reply.
 package nash
 

@@ -7,34 +7,8 @@ import (
 	"example.com/fluke/internal/lab/budget"
 )
 
-// Solve returns the shares of a near equilibrium: one whose best replies are within the tolerance of each other,
-// or else the nearest that floats can find.
-func (g *Game) Solve(m *budget.Meter, payoffs []float64, tolerance float64) (shares []float64) {
-	if slices.ContainsFunc(g.Sets, Set.isForced) {
-		free, same := g.withoutForced()
-		found := free.Solve(m, payoffs, tolerance)
-		shares = make([]float64, len(same))
-		for _, set := range g.Sets {
-			for i := set.First; i < set.End; i++ {
-				if shares[i] = found[same[i]]; set.isForced() {
-					shares[i] = 1
-				}
-			}
-		}
-		return shares
-	}
-	if g.isMatrix() {
-		return g.solveMatrix(m, payoffs)
-	}
-	if g.isOneSided() {
-		shares = make([]float64, g.Sequences())
-		worth := g.Reply(payoffs, shares)
-		for _, set := range g.Sets {
-			shares[set.Best(worth)] = 1
-		}
-		return shares
-	}
-
+// solveTree is Solve for any game. It follows the central path until the shares are good enough, or get no better.
+func (g *Game) solveTree(m *budget.Meter, payoffs []float64, tolerance float64) (shares []float64) {
 	const mostSteps, patience = 200, 6
 	defer m.Scope()()
 	p := newPath(m, g, payoffs)
@@ -57,32 +31,6 @@ func (g *Game) Solve(m *budget.Meter, payoffs []float64, tolerance float64) (sha
 		}
 	}
 	return shares
-}
-
-func (s Set) isForced() bool { return s.End == s.First+1 }
-
-// withoutForced returns the game without the sets that have one option, and its sequence for each of g's.
-func (g *Game) withoutForced() (free *Game, same []int32) {
-	free, same = &Game{Cells: make([][2]int32, len(g.Cells))}, make([]int32, g.Sequences())
-	same[Opponent] = Opponent
-	for _, set := range g.Sets {
-		first := same[set.Parent]
-		if !set.isForced() {
-			first = free.Sequences()
-			free.AddSet(set.Side, same[set.Parent], int(set.End-set.First))
-		}
-		for i := set.First; i < set.End; i++ {
-			same[i] = first + i - set.First
-		}
-	}
-	for c, cell := range g.Cells {
-		free.Cells[c] = [2]int32{same[cell[0]], same[cell[1]]}
-	}
-	return free, same
-}
-
-func (g *Game) isOneSided() bool {
-	return !slices.ContainsFunc(g.Sets, func(set Set) bool { return set.Side != g.Sets[0].Side })
 }
 
 // A path is a point on the way to an equilibrium, by Mehrotra's predictor-corrector method.

@@ -18,7 +18,7 @@ import (
 // A row is a situation of a choice, with what to do in it.
 type row struct {
 	situation
-	*verdict
+	*outlook
 	signals []int32 // all that the chooser has seen and that tells a reader something
 }
 
@@ -35,7 +35,7 @@ func (s *strategy) advise(solution *best.Solution) {
 	rows := make([][]row, len(s.Choices))
 	situations, withTies := s.situations()
 	for _, found := range situations {
-		r := row{situation: found, verdict: s.verdict(found.knowledge)}
+		r := row{situation: found, outlook: s.outlook(found.knowledge)}
 		for at := &found; at != nil; at = at.before {
 			r.signals = append(slices.DeleteFunc(slices.Clone(at.seen), func(n int32) bool { return s.signals[n].quiet }), r.signals...)
 		}

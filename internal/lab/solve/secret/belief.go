@@ -21,7 +21,7 @@ type beliefs struct {
 	numbers map[string]int32
 	heard   *trie // numbers what can be seen on the way from one belief to the next; its root is 0
 
-	leaps     []leaps // by state of the world
+	leaps     []*leaps // by state of the world; nil until a belief has it
 	fans      map[string]*model.Fan
 	seed      maphash.Seed
 	buckets   []bucket   // scratch, by what was heard
@@ -80,9 +80,9 @@ type ending struct {
 const landingCost = 14
 
 func newBeliefs(w *world) *beliefs {
-	w.Meter.Hold(40 * int(w.Len()))
+	w.Meter.Hold(8 * int(w.Len()))
 	b := &beliefs{
-		world: w, numbers: map[string]int32{}, heard: newTrie(), leaps: make([]leaps, w.Len()),
+		world: w, numbers: map[string]int32{}, heard: newTrie(), leaps: make([]*leaps, w.Len()),
 		fans: map[string]*model.Fan{}, seed: maphash.MakeSeed(),
 	}
 	b.heard.root()
@@ -196,7 +196,7 @@ func (b *beliefs) scaled(n int32) []weighted {
 	common := weight{short: 1}
 	b.scales, b.scaledFor = append(b.scales[:0], b.all[n].states...), n
 	for _, s := range b.scales {
-		if b.leaps[s.item].landings == nil {
+		if b.leaps[s.item] == nil {
 			b.leaps[s.item] = b.leapsFrom(s.item)
 		}
 		common = common.lcm(b.leaps[s.item].total)
@@ -214,14 +214,6 @@ func (b *beliefs) after(n, heard int32) int32 {
 		found.belief, found.numbered = b.number(found.states, n), true
 	}
 	return found.belief
-}
-
-// cost returns the steps that arithmetic on w takes, beyond that on a word.
-func (w weight) cost() int {
-	if w.long == nil {
-		return 0
-	}
-	return 500 + 100*budget.Words(w.long)
 }
 
 func (b *beliefs) edgeFor(e ending) int {
@@ -326,7 +318,8 @@ func (b *beliefs) add(found belief) {
 	}
 }
 
-func (b *beliefs) leapsFrom(state int32) leaps {
+func (b *beliefs) leapsFrom(state int32) *leaps {
+	b.Meter.Hold(64)
 	starts := []arrival{{state, 0, certain}}
 	if row := b.Row(state); b.role(state) == choosing {
 		starts = starts[:0]
@@ -335,7 +328,7 @@ func (b *beliefs) leapsFrom(state int32) leaps {
 			starts = append(starts, arrival{next, gain, certain})
 		}
 	}
-	found, chances := leaps{make([][]landing, len(starts)), weight{short: 1}}, []*big.Rat(nil)
+	found, chances := &leaps{make([][]landing, len(starts)), weight{short: 1}}, []*big.Rat(nil)
 	for option, start := range starts {
 		b.landings = b.landings[:0]
 		b.land(start, 0, func(a arrival, heard int32) {

@@ -12,8 +12,8 @@ import (
 	"example.com/fluke/internal/lab/solve/nash"
 )
 
-// A solvedStage is how to play a stage, and what the game is worth from its start.
-type solvedStage struct {
+// A solvedSubgame is how to play a subgame, and what the game is worth from its start.
+type solvedSubgame struct {
 	value  float64
 	sure   [2]float64 // what each side's shares are proven to get, whatever the other does
 	shares []float64
@@ -24,57 +24,57 @@ type solvedStage struct {
 	tied   bool
 	visits float64   // about how often best play starts it
 	gained float64   // before it, added up over those visits
-	worth  []float64 // by sequence: the rest of the goal, from the start of the stage, as far as its side can tell
+	worth  []float64 // by sequence: the rest of the goal, from the start of the subgame, as far as its side can tell
 	chance []float64 // by sequence: that chance and the other side let it come up
 }
 
-// solve works back from the last stages. Fractions are charged to a meter of their own, and given up when it runs out.
+// solve works back from the last subgames. Fractions are charged to a meter of their own, and given up when it runs out.
 func (d *duel) solve() {
 	var order []int32
 	fractions, exact := d.Allowance(300_000_000), true
-	next := func(i int32) []int32 { return d.stages[i].next }
-	model.Components(int32(len(d.stages)), []int32{0}, next, func(component []int32) {
+	next := func(i int32) []int32 { return d.subgames[i].next }
+	model.Components(int32(len(d.subgames)), []int32{0}, next, func(component []int32) {
 		order = append(order, component...)
-		stages := make([]*stage, len(component))
+		subgames := make([]*subgame, len(component))
 		for i, index := range component {
-			stages[i] = d.stages[index]
+			subgames[i] = d.subgames[index]
 		}
-		cyclic := len(component) > 1 || slices.Contains(stages[0].next, component[0])
+		cyclic := len(component) > 1 || slices.Contains(subgames[0].next, component[0])
 		if !cyclic {
-			d.backUp(stages[0])
-		} else if !iterate(stages, fewSweeps, d.backUp) {
-			d.hasten(stages)
-			iterate(stages, mostSweeps, d.backUp)
+			d.backUp(subgames[0])
+		} else if !iterate(subgames, fewSweeps, d.backUp) {
+			d.hasten(subgames)
+			iterate(subgames, mostSweeps, d.backUp)
 		}
-		exact = exact && d.refine(fractions, stages, cyclic)
+		exact = exact && d.refine(fractions, subgames, cyclic)
 		for side := range 2 {
-			exact = d.prove(stages, side, cyclic) && exact
+			exact = d.prove(subgames, side, cyclic) && exact
 		}
-		for i := 0; i < len(stages) && !exact; i++ {
-			stages[i].exactValue, stages[i].exactShares = nil, nil
+		for i := 0; i < len(subgames) && !exact; i++ {
+			subgames[i].exactValue, subgames[i].exactShares = nil, nil
 		}
 	})
-	d.stages[0].visits = 1
+	d.subgames[0].visits = 1
 	for _, index := range slices.Backward(order) {
-		d.review(d.stages[index])
+		d.review(d.subgames[index])
 	}
 }
 
-// payoffs returns those of a stage, given what the stages after it are worth, and the most that a play wins or loses.
-func (d *duel) payoffs(s *stage, worth func(*stage) float64) (payoffs []float64, largest float64) {
+// payoffs returns those of a subgame, given what the subgames after it are worth, and the most that a play wins or loses.
+func (d *duel) payoffs(s *subgame, worth func(*subgame) float64) (payoffs []float64, largest float64) {
 	d.Meter.Spend(len(s.leaves)+16, 20)
 	payoffs = make([]float64, len(s.leaves))
 	for c, leaf := range s.leaves {
-		gain, later := float64(leaf.gain), worth(d.stages[leaf.next])
+		gain, later := float64(leaf.gain), worth(d.subgames[leaf.next])
 		payoffs[c], largest = leaf.odds.float*(gain+later), max(largest, math.Abs(gain)+math.Abs(later))
 	}
 	return payoffs, largest
 }
 
-func valueOf(s *stage) float64 { return s.value }
+func valueOf(s *subgame) float64 { return s.value }
 
-// backUp solves a stage in floats. It returns by how much its value has moved, as a multiple of what rounding might do.
-func (d *duel) backUp(s *stage) (moved float64) {
+// backUp solves a subgame in floats. It returns by how much its value has moved, as a multiple of what rounding might do.
+func (d *duel) backUp(s *subgame) (moved float64) {
 	payoffs, largest := d.payoffs(s, valueOf)
 	s.shares = s.Solve(d.Meter, payoffs, max(1e-9, 1e-13*largest))
 	worth, old := s.Reply(payoffs, s.shares), s.value
@@ -84,12 +84,12 @@ func (d *duel) backUp(s *stage) (moved float64) {
 
 const fewSweeps, mostSweeps = 200, 1 << 20
 
-// iterate updates a cycle of stages until none has moved by more than 1. It reports false if they drift, or need more sweeps.
-func iterate(stages []*stage, sweeps int, update func(*stage) (moved float64)) (settled bool) {
+// iterate updates a cycle of subgames until none has moved by more than 1. It reports false if they drift, or need more sweeps.
+func iterate(subgames []*subgame, sweeps int, update func(*subgame) (moved float64)) (settled bool) {
 	checked := math.Inf(1)
-	for sweep, check := 1, 256+4*len(stages); sweep < sweeps; sweep++ {
+	for sweep, check := 1, 256+4*len(subgames); sweep < sweeps; sweep++ {
 		most := 0.0
-		for _, s := range stages {
+		for _, s := range subgames {
 			most = max(most, update(s))
 		}
 		if most <= 1 {
@@ -105,20 +105,20 @@ func iterate(stages []*stage, sweeps int, update func(*stage) (moved float64)) (
 	return false
 }
 
-// hasten is Newton's method for a cycle whose values only creep (Pollatschek and Avi-Itzhak). It gives the stages what they
+// hasten is Newton's method for a cycle whose values only creep (Pollatschek and Avi-Itzhak). It gives the subgames what they
 // are worth if both sides keep to their shares, and solves them again. It may go astray, which prove then finds.
-func (d *duel) hasten(stages []*stage) {
+func (d *duel) hasten(subgames []*subgame) {
 	const mostSteps, mostWork = 60, 1 << 24
-	places := map[*stage]int32{}
-	for i, s := range stages {
+	places := map[*subgame]int32{}
+	for i, s := range subgames {
 		places[s] = int32(i)
 	}
 	for range mostSteps {
-		rows, successors, values := make([]linear.FloatRow, len(stages)), make([][]int32, len(stages)), make([]float64, len(stages))
-		for i, s := range stages {
+		rows, successors, values := make([]linear.FloatRow, len(subgames)), make([][]int32, len(subgames)), make([]float64, len(subgames))
+		for i, s := range subgames {
 			reach := s.Reach(s.shares)
 			for c, leaf := range s.leaves {
-				next, chance := d.stages[leaf.next], leaf.odds.float*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
+				next, chance := d.subgames[leaf.next], leaf.odds.float*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
 				values[i] += chance * float64(leaf.gain)
 				if place, stays := places[next]; stays {
 					rows[i].Cols, rows[i].Chances = append(rows[i].Cols, place), append(rows[i].Chances, chance)
@@ -137,10 +137,10 @@ func (d *duel) hasten(stages []*stage) {
 			return
 		}
 		settled := true
-		for i, s := range stages {
+		for i, s := range subgames {
 			settled, s.value = settled && math.Abs(values[i]-s.value) < 1e-8*max(1, math.Abs(s.value)), values[i]
 		}
-		for _, s := range stages {
+		for _, s := range subgames {
 			d.backUp(s)
 		}
 		if settled {
@@ -151,31 +151,31 @@ func (d *duel) hasten(stages []*stage) {
 
 // prove finds what a side's shares are sure to get, by the other's best reply. It reports whether it has left the shares as they were.
 //
-// Round a cycle, the side pays a toll for each stage. Values that then fall no further are ones which, without the toll, every
-// stage improves on. So a reply that ends the game gets no more than they say, and one that does not loses without limit.
+// Round a cycle, the side pays a toll for each subgame. Values that then fall no further are ones which, without the toll, every
+// subgame improves on. So a reply that ends the game gets no more than they say, and one that does not loses without limit.
 //
 // They do not settle if the other side can stall, as when it can always match a throw. The side then aims a margin short of
 // the values. That makes a tie worse for it than going on, and so it chooses shares that end the game, if only rarely.
 // Where no small margin will do, the value rests on who is blamed for a game without end, and there is none.
-func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
-	sign, sure := nash.Sign(side), func(s *stage) float64 { return s.sure[side] }
-	if s := stages[0]; !cyclic {
+func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
+	sign, sure := nash.Sign(side), func(s *subgame) float64 { return s.sure[side] }
+	if s := subgames[0]; !cyclic {
 		payoffs, largest := d.payoffs(s, sure)
 		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*s.Rounding(largest)
 		return true
 	}
-	var toll, stakes, doubt, margin float64 // the doubt is that of the stages after the cycle
-	for _, s := range stages {
+	var toll, stakes, doubt, margin float64 // the doubt is that of the subgames after the cycle
+	for _, s := range subgames {
 		s.sure[side] = s.value
 	}
-	for _, s := range stages {
+	for _, s := range subgames {
 		_, largest := d.payoffs(s, sure)
 		toll, stakes = max(toll, 2*s.Rounding(max(largest, 1))), max(stakes, largest, 1)
 		for _, next := range s.next {
-			doubt = max(doubt, math.Abs(d.stages[next].value-d.stages[next].sure[side]))
+			doubt = max(doubt, math.Abs(d.subgames[next].value-d.subgames[next].sure[side]))
 		}
 	}
-	update := func(s *stage) (fallen float64) {
+	update := func(s *subgame) (fallen float64) {
 		payoffs, _ := d.payoffs(s, sure)
 		old, got := s.sure[side], s.Reply(payoffs, s.shares)[1-side]
 		if margin > 0 {
@@ -192,35 +192,35 @@ func (d *duel) prove(stages []*stage, side int, cyclic bool) (same bool) {
 		s.sure[side] = got - sign*toll
 		return sign * (old - s.sure[side]) / (toll / 4)
 	}
-	for !iterate(stages, mostSweeps, update) {
+	for !iterate(subgames, mostSweeps, update) {
 		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
-			budget.Must(d.standoff(stages))
+			budget.Must(d.standoff(subgames))
 		}
-		for _, s := range stages {
+		for _, s := range subgames {
 			s.sure[side] = s.value - sign*(doubt+margin)
 		}
 	}
 	return margin == 0
 }
 
-// refine finds the fractions of a stage, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
-func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
+// refine finds the fractions of a subgame, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
+func (d *duel) refine(m *budget.Meter, subgames []*subgame, cyclic bool) bool {
 	const mostBits = 2000
-	shares, refined := make([][]*big.Rat, len(stages)), true
-	for _, s := range stages {
+	shares, refined := make([][]*big.Rat, len(subgames)), true
+	for _, s := range subgames {
 		if cyclic {
 			s.exactValue = nash.Simplest(s.value, 1e-11*max(1, math.Abs(s.value)))
 		}
 	}
 	afforded := best.Affords(func() {
-		for i := 0; i < len(stages) && refined; i++ {
-			s := stages[i]
+		for i := 0; i < len(subgames) && refined; i++ {
+			s := subgames[i]
 			m.Expect(len(s.leaves), nash.Cost(certain))
 			payoffs, known := make([]*big.Rat, len(s.leaves)), map[leaf]*big.Rat{}
 			for c, leaf := range s.leaves {
 				if payoffs[c] = known[leaf]; payoffs[c] == nil {
 					payoff := new(big.Rat).SetInt64(leaf.gain)
-					m.Spend(nash.Cost(payoff.Mul(payoff.Add(payoff, d.stages[leaf.next].exactValue), leaf.odds.exact)))
+					m.Spend(nash.Cost(payoff.Mul(payoff.Add(payoff, d.subgames[leaf.next].exactValue), leaf.odds.exact)))
 					payoffs[c], known[leaf] = payoff, payoff
 				}
 			}
@@ -232,7 +232,7 @@ func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
 	if !afforded || !refined {
 		return false
 	}
-	for i, s := range stages {
+	for i, s := range subgames {
 		s.exactShares = shares[i]
 		s.value, _ = s.exactValue.Float64()
 		for sequence, share := range s.exactShares {
@@ -242,14 +242,14 @@ func (d *duel) refine(m *budget.Meter, stages []*stage, cyclic bool) bool {
 	return true
 }
 
-// review works out what each option of a stage is worth, and passes its visits on.
-func (d *duel) review(s *stage) {
+// review works out what each option of a subgame is worth, and passes its visits on.
+func (d *duel) review(s *subgame) {
 	const slip = 1e-6
 	payoffs, _ := d.payoffs(s, valueOf)
 	chances, reach := make([]float64, len(s.leaves)), s.Reach(s.shares)
 	for c, leaf := range s.leaves {
 		chances[c] = leaf.odds.float
-		next, chance := d.stages[leaf.next], chances[c]*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
+		next, chance := d.subgames[leaf.next], chances[c]*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
 		next.visits, next.gained = next.visits+chance*s.visits, next.gained+chance*(s.gained+s.visits*float64(leaf.gain))
 	}
 	if len(s.Sets) == 0 {
@@ -270,13 +270,13 @@ func (d *duel) review(s *stage) {
 	}
 }
 
-// verdict implements solved.
-func (d *duel) verdict(knowledge int32) *verdict {
+// outlook implements solved.
+func (d *duel) outlook(knowledge int32) *outlook {
 	at, known := d.places[knowledge]
 	if !known {
 		panic("secret: no way of playing comes to this choice")
 	}
-	s := d.stages[at.stage]
+	s := d.subgames[at.subgame]
 	set, sequences := s.sets[at.set], s.Sets[at.set]
 	options := d.Offer(d.Point(set.states[0]).Choose, d.Row(set.states[0]).Fan, 0)
 	top := s.worth[sequences.Best(s.worth)]
@@ -286,17 +286,17 @@ func (d *duel) verdict(knowledge int32) *verdict {
 		if o.Share, o.ExactShare = s.shares[i], nil; s.exactShares != nil {
 			o.ExactShare = s.exactShares[i]
 		}
-		if s.exactValue != nil && o.Share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent { // it is worth what the stage is
+		if s.exactValue != nil && o.Share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent { // it is worth what the subgame is
 			o.Exact = new(big.Rat).Sub(s.exactValue, big.NewRat(set.gain, 1))
 		}
 	}
-	return &verdict{set.states, options, s.tied}
+	return &outlook{set.states, options, s.tied}
 }
 
 // situations implements solved. Against an opponent, an option that ties may still give a secret away.
 func (d *duel) situations() (all []situation, withTies bool) {
-	afresh := make([]bool, len(d.stages))
-	for index, s := range d.stages {
+	afresh := make([]bool, len(d.subgames))
+	for index, s := range d.subgames {
 		for _, next := range s.next {
 			afresh[next] = afresh[next] || int(next) > index && (afresh[index] || len(s.Sets) > 0)
 		}

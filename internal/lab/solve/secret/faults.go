@@ -19,7 +19,7 @@ import (
 // These halt the work, and are then put in the terms of the program.
 var (
 	errEndlessBeliefs = errors.New("the beliefs have no end")
-	errEndlessTree    = errors.New("a stage can go on for ever")
+	errEndlessTree    = errors.New("a subgame can go on for ever")
 	errHiddenCount    = errors.New("a loop changes the goal on each pass, while nobody sees anything")
 )
 
@@ -90,13 +90,13 @@ func (w *world) neverEnds(state int32) error {
 	return loop.NeverEnds(situation)
 }
 
-// standoff is the fault of a cycle of stages that best play need not leave.
-func (d *duel) standoff(stages []*stage) error {
-	chooses := slices.IndexFunc(stages, func(s *stage) bool { return len(s.Sets) > 0 })
+// standoff is the fault of a cycle of subgames that best play need not leave.
+func (d *duel) standoff(subgames []*subgame) error {
+	chooses := slices.IndexFunc(subgames, func(s *subgame) bool { return len(s.Sets) > 0 })
 	if chooses < 0 {
-		return d.neverEnds(stages[0].start)
+		return d.neverEnds(subgames[0].start)
 	}
-	loop, situation := d.describe(stages[chooses].start)
+	loop, situation := d.describe(subgames[chooses].start)
 	if situation != "" {
 		situation = "with " + situation + ", "
 	}

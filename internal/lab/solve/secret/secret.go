@@ -10,8 +10,8 @@
 // Beliefs are the states of a model with nothing hidden (belief.go), which the solver of open games takes (solo.go).
 //
 // With two choosers a belief would rest on the other side's strategy, so whole histories are kept, but only until both sides
-// know the state again (stage.go). Each such stage is a finite game for package nash: all of Kuhn poker is one,
-// and a throw of Rock, Paper, Scissors is one with a single information set for each side. Stages are solved from the last to the
+// know the state again (subgame.go). Each such subgame is a finite game for package nash: all of Kuhn poker is one,
+// and a throw of Rock, Paper, Scissors is one with a single information set for each side. Subgames are solved from the last to the
 // first, and round a cycle by Shapley's iteration. The bound is proven by best replies (equilibrium.go).
 //
 // To follow either kind, an evaluator runs the plan with its looks. They keep a memory in one Var,
@@ -59,7 +59,7 @@ func (w *world) solve(bare bool) *best.Solution {
 	} else {
 		s.solved, start = solveSolo(w)
 	}
-	solution := w.Conclude(s, start, wantedBound)
+	solution := w.Conclude(w.Following(s), start, wantedBound)
 	if w.choosers != plan.BothSides { // against an opponent, ties are not free
 		solution.Wayward = w.Following(wayward{s})
 	}

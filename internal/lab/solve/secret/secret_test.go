@@ -78,7 +78,7 @@ func TestValues(t *testing.T) {
 	}
 }
 
-func TestALargeStageHasItsFraction(t *testing.T) {
+func TestALargeSubgameHasItsFraction(t *testing.T) {
 	src, err := os.ReadFile("../../../../examples/dudo.fluke")
 	if err != nil {
 		t.Fatal(err)

@@ -103,9 +103,9 @@ func (s *solo) remember(memory int64, signal int32) int64 {
 // knowledge implements solved.
 func (*solo) knowledge(memory int64, _ plan.Sides) int32 { return int32(memory >> 32) }
 
-// verdict implements solved.
-func (s *solo) verdict(belief int32) *verdict {
-	found, state := &verdict{}, s.stateOf(belief)
+// outlook implements solved.
+func (s *solo) outlook(belief int32) *outlook {
+	found, state := &outlook{}, s.stateOf(belief)
 	for _, weighted := range s.all[belief].states {
 		found.states = append(found.states, weighted.item)
 	}

@@ -17,16 +17,16 @@ type solved interface {
 	// knowledge returns the part of a memory that a side has when it chooses.
 	knowledge(memory int64, side plan.Sides) int32
 
-	// verdict returns what to do with some knowledge.
-	verdict(knowledge int32) *verdict
+	// outlook returns the options of a chooser who has some knowledge.
+	outlook(knowledge int32) *outlook
 
 	// situations lists where a side chooses, as far as its own best play can come there.
 	// It reports whether an option that ties is then as good as the one taken, and has its situations listed too.
 	situations() (found []situation, withTies bool)
 }
 
-// A verdict is the options of a choice, as the chooser sees them.
-type verdict struct {
+// An outlook is the options of a choice, as the chooser sees them.
+type outlook struct {
 	states  []int32 // of the world, that the chooser may be in
 	options []best.Option
 	tied    bool // other shares may be as good
@@ -71,7 +71,7 @@ func (s *strategy) Pick(choice *plan.Choose, situation [][]int64, seen []int64) 
 
 // Rank implements best.Strategy.
 func (s *strategy) Rank(choice *plan.Choose, situation [][]int64) []best.Option {
-	return s.verdict(s.knowledge(situation[0][0], choice.Side())).options
+	return s.outlook(s.knowledge(situation[0][0], choice.Side())).options
 }
 
 // Mix implements plan.Mixer.
@@ -79,7 +79,7 @@ func (s *strategy) Mix(choice *plan.Choose, situation [][]int64) *plan.Mix {
 	knowledge := s.knowledge(situation[0][0], choice.Side())
 	mix, found := s.mixes.Load(knowledge)
 	if !found {
-		options := s.verdict(knowledge).options
+		options := s.outlook(knowledge).options
 		total := denominator(options)
 		mix, _ = s.mixes.LoadOrStore(knowledge, newMix(options, func(o best.Option) uint64 {
 			if total == 0 {

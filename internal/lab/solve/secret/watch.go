@@ -53,7 +53,7 @@ type watcher struct {
 	open, foundSecretBranch bool
 
 	// inStep says that, while choices are still to come, both sides can tell which step the game is at. Then it is no news that a
-	// pass begins. They are shown that all the same, so that a stage can end there if the secrets of the last pass no longer matter.
+	// pass begins. They are shown that all the same, so that a subgame can end there if the secrets of the last pass no longer matter.
 	inStep, foundOutOfStep bool
 }
 
@@ -72,7 +72,7 @@ func watch(p *plan.Plan) *watched {
 
 func newWatcher(p *plan.Plan, open, inStep bool) *watcher {
 	rewritten := *p
-	rewritten.Vars, rewritten.Choices, rewritten.Loops = slices.Clone(p.Vars), slices.Clone(p.Choices), nil
+	rewritten.Vars, rewritten.Choices = slices.Clone(p.Vars), slices.Clone(p.Choices)
 	w := &watcher{
 		watched: watched{Plan: &rewritten, looks: make([]*look, len(p.Choices))},
 		ordered: compile.ReadInOrder(p), counters: map[*plan.Var]bool{}, open: open, inStep: inStep,
@@ -91,13 +91,7 @@ func newWatcher(p *plan.Plan, open, inStep bool) *watcher {
 	at := p.Choices[0].Span
 	w.memory = w.newVar(at, plan.Numeric)
 	w.memory.Changes = true
-	w.Steps = append([]plan.Step{&plan.Bind{Var: w.memory, Value: plan.NewConst(at, 0)}}, w.block(p.Steps, surroundings{})...)
-	plan.InspectSteps(w.Steps, func(item any) bool {
-		if loop, ok := item.(*plan.Repeat); ok {
-			w.Loops = append(w.Loops, loop)
-		}
-		return true
-	})
+	w.SetSteps(append([]plan.Step{&plan.Bind{Var: w.memory, Value: plan.NewConst(at, 0)}}, w.block(p.Steps, surroundings{})...))
 	return w
 }
 
@@ -149,7 +143,7 @@ func (w *watcher) block(steps []plan.Step, c surroundings) (watched []plan.Step)
 	return watched
 }
 
-// hasRounds reports whether the passes of a loop may be stages: they have secrets of their own, or may throw a tie again and again.
+// hasRounds reports whether the passes of a loop may be subgames: they have secrets of their own, or may throw a tie again and again.
 func hasRounds(loop *plan.Repeat) bool {
 	return plan.Contains(loop, plan.IsChoice) && plan.Contains(loop, func(item any) bool {
 		return loop.Count == nil && isSecond(item) ||
@@ -216,7 +210,7 @@ func (w *watcher) choices(choices []*plan.Choose, c surroundings) []plan.Step {
 		}
 		before, made = append(before, w.look(options, seen, true)), append(made, choice)
 		if c.more {
-			after = append(after, w.look(w.lookAt(v, v.SeenBy()|side), mention(v), false))
+			after = append(after, w.look(w.lookAt(v, v.SeenBy()|side), plan.Mention(v), false))
 		}
 	}
 	return slices.Concat(before, made, after)
@@ -241,7 +235,7 @@ func (w *watcher) setting(step plan.Step, c surroundings) []plan.Step {
 		if by == 0 || old && w.open {
 			continue
 		}
-		l, value := w.lookAt(v, by), mention(v)
+		l, value := w.lookAt(v, by), plan.Mention(v)
 		if bind, ok := step.(*plan.Bind); ok && w.counters[v] {
 			steps, value = w.counting(bind, c.inLoop)
 			if c.inLoop {
@@ -260,11 +254,11 @@ func (w *watcher) counting(bind *plan.Bind, inLoop bool) (steps []plan.Step, see
 	facts := *bind.Value.About()
 	part := w.newVar(facts.Span, bind.Var.Kind)
 	first, second := &plan.Bind{Var: part, Value: bind.Value, Implied: bind.Implied}, *bind
-	if second.Value = mention(part); inLoop {
+	if second.Value = plan.Mention(part); inLoop {
 		first.Value, facts.Rolls = increase(bind), plan.Range{}
-		second.Value = &plan.Binary{Facts: facts, Op: plan.Add, X: mention(bind.Var).(plan.Number), Y: mention(part).(plan.Number)}
+		second.Value = &plan.Binary{Facts: facts, Op: plan.Add, X: plan.Mention(bind.Var).(plan.Number), Y: plan.Mention(part).(plan.Number)}
 	}
-	return []plan.Step{first, &second}, mention(part)
+	return []plan.Step{first, &second}, plan.Mention(part)
 }
 
 // increase returns a - b for the step x = x + a - b and the like, and otherwise nil.
@@ -320,13 +314,4 @@ func (w *watcher) newVar(at syntax.Span, kind plan.Kind) *plan.Var {
 	v := plan.HiddenVar(at, nil, kind)
 	v.Index, w.Vars = len(w.Vars), append(w.Vars, v)
 	return v
-}
-
-// mention returns a node that reads v, of whose value nothing is known.
-func mention(v *plan.Var) plan.Node {
-	facts := plan.Facts{Span: v.Span, Value: plan.Everything, Kind: v.Kind}
-	if v.Pool {
-		return &plan.PoolRef{PoolFacts: plan.PoolFacts{Facts: facts, Size: plan.Range{Max: plan.MaxRolls}, Face: plan.Everything}, Var: v}
-	}
-	return &plan.Ref{Facts: facts, Var: v}
 }

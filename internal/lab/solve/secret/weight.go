@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/big"
 	"math/bits"
+
+	"example.com/fluke/internal/lab/budget"
 )
 
 // A weight is a whole number that is not negative. Nearly all fit a word, and then cost no allocation.
@@ -95,4 +97,12 @@ func reduce(list []weighted) (total weight) {
 		total = total.plus(list[i].weight)
 	}
 	return total
+}
+
+// cost returns the steps that arithmetic on w takes, beyond that on a word.
+func (w weight) cost() int {
+	if w.long == nil {
+		return 0
+	}
+	return 500 + 100*budget.Words(w.long)
 }

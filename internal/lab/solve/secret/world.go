@@ -26,7 +26,7 @@ type world struct {
 	signals []signal
 
 	settled map[int32][]arrival
-	chances map[*model.Fan][]*big.Rat
+	chances map[[2]weight]*big.Rat // by a weight and a total, as few of those differ
 }
 
 // A role says what a point is to the sides.
@@ -82,7 +82,7 @@ func (w *world) findRoles() {
 	}
 
 	w.Meter.Hold(4 * int(w.Len()))
-	w.shown, w.settled, w.chances = make([]int32, w.Len()), map[int32][]arrival{}, map[*model.Fan][]*big.Rat{}
+	w.shown, w.settled, w.chances = make([]int32, w.Len()), map[int32][]arrival{}, map[[2]weight]*big.Rat{{{short: 1}, {short: 1}}: certain}
 	frame, values, byPool := w.Program.NewFrame(), []int64(nil), map[[2]int64]int32{}
 	for state := range w.Len() {
 		if w.role(state) != looking {
@@ -186,22 +186,19 @@ func (w *world) settle(state int32) []arrival {
 	return joined
 }
 
-// branches returns the edges out of a state of chance. Many rows share their chances.
+// branches returns the edges out of a state of chance.
 func (w *world) branches(state int32) []arrival {
 	row := w.Row(state)
-	chances, found := w.chances[row.Fan]
-	if row.Count == 1 {
-		chances = []*big.Rat{certain}
-	} else if !found {
-		w.Meter.Hold(64 + 96*row.Count)
-		for _, weight := range row.Weights {
-			chances = append(chances, new(big.Rat).SetFrac(weight, row.Total))
-		}
-		w.chances[row.Fan] = chances
-	}
 	ways := make([]arrival, len(row.To))
-	for edge, chance := range chances {
-		ways[edge] = arrival{row.To[edge], row.Reward(edge), chance}
+	for edge, next := range row.To {
+		ratio := [2]weight{weightOf(row.Weights[edge]), weightOf(row.Total)}
+		chance := w.chances[ratio]
+		if chance == nil {
+			w.Meter.Hold(160)
+			chance = new(big.Rat).SetFrac(row.Weights[edge], row.Total)
+			w.chances[ratio] = chance
+		}
+		ways[edge] = arrival{next, row.Reward(edge), chance}
 	}
 	return ways
 }

@@ -20,7 +20,7 @@ type component struct {
 	held   int // bytes
 
 	open      []bool // by state; scratch for alwaysEnds
-	local     graph  // see alone; nil until it is needed
+	local     graph  // see subgraph; nil until it is needed
 	iteration Iteration
 }
 
@@ -65,8 +65,8 @@ func (c *component) free() {
 	c.meter.Free(c.held)
 }
 
-// alone returns the component as a graph of its own, in which states are places. Every edge that leaves leads to one more state.
-func (c *component) alone() graph {
+// subgraph returns the component as a graph of its own, in which states are places. Every edge that leaves leads to one more state.
+func (c *component) subgraph() graph {
 	if c.local.Graph != nil {
 		return c.local
 	}
@@ -93,8 +93,8 @@ func (c *component) alone() graph {
 	return c.local
 }
 
-// faultInWhole renumbers a cycle of places as one of states.
-func (c *component) faultInWhole(err *CycleError) *CycleError {
+// inStates renumbers a cycle of places as one of states.
+func (c *component) inStates(err *CycleError) *CycleError {
 	for i, move := range err.Cycle {
 		err.Cycle[i].State = c.rows[move.State].state
 	}
@@ -126,7 +126,7 @@ func (c *component) alwaysEnds() bool {
 	for _, r := range c.rows {
 		c.open[r.state] = false
 	}
-	return !slices.Contains(c.alone().waysOut(c.alone().inbound(), nil, true), none)
+	return !slices.Contains(c.subgraph().waysOut(c.subgraph().inbound(), nil, true), none)
 }
 
 // A problem is the equations of a component, and the values found so far. Those beyond the component are final.
@@ -188,8 +188,8 @@ func (p *problem) bestEdge(r *row) (best int) {
 // estimates, which a proof must follow. Unless every policy ends, it may instead stop at one that seems to gain by never ending.
 func (p *problem) optimise(alwaysEnds bool) (found policy, ends bool) {
 	if !alwaysEnds {
-		in := p.alone().inbound()
-		return p.iteratePolicies(p.alone().waysOut(in, nil, false)[:len(p.rows)], in)
+		in := p.subgraph().inbound()
+		return p.iteratePolicies(p.subgraph().waysOut(in, nil, false)[:len(p.rows)], in)
 	}
 	if p.settle(nil, patience) {
 		return nil, true
@@ -250,7 +250,7 @@ func (p *problem) iteratePolicies(current policy, in *inbound) (found policy, en
 		if gain == 0 {
 			return current, true
 		}
-		if in != nil && slices.Contains(p.alone().waysOut(in, next.edges(p.alone()), false), none) {
+		if in != nil && slices.Contains(p.subgraph().waysOut(in, next.edges(p.subgraph()), false), none) {
 			return next, false
 		}
 		if gain < 1e-10*largest {
@@ -294,7 +294,7 @@ func (p *problem) eliminate(fixed policy, work int) bool {
 		return false
 	}
 	p.meter.Spend(4*searchCost, p.edges)
-	local, outside := p.alone(), int32(len(p.rows))
+	local, outside := p.subgraph(), int32(len(p.rows))
 	rows, successors, earned := make([]linear.FloatRow, outside), make([][]int32, outside), make([]float64, outside)
 	for i := range p.rows {
 		r, found, to := &p.rows[i], &rows[i], local.Next(int32(i))

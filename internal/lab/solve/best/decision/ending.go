@@ -143,8 +143,8 @@ func (g graph) needed(every bool) []int32 {
 	return needed
 }
 
-// waysOut searches back from the ends along usable edges, and returns for each state an edge that
-// brings it nearer, or none. If forced, a Max or Min state has a way out only when all its edges do.
+// waysOut finds the attractor of the ends: it searches back from them along usable edges, and returns for each
+// state an edge that brings it nearer, or none. If forced, a Max or Min state has a way out only when all its edges do.
 func (g graph) waysOut(in *inbound, usable edgeSet, forced bool) policy {
 	ways, missing, queue := slices.Repeat(policy{none}, int(g.Len())), g.needed(forced), g.statesWhere(g.isEnd)
 	for i := 0; i < len(queue); i++ {
@@ -312,7 +312,7 @@ type collapse struct {
 }
 
 func newCollapse(m *budget.Meter, g graph, playable []bool) *collapse {
-	leaders, members := g.idleComponents(m, playable), map[int32][]int32{}
+	leaders, members := g.endComponents(m, playable), map[int32][]int32{}
 	c := &collapse{graph{model.NewGraph(m)}, g, map[int32][]Move{}, func(move Move) bool {
 		return leaders[move.State] != none && leaders[g.end(move)] == leaders[move.State] && g.reward(move) == 0
 	}}
@@ -370,9 +370,9 @@ func (c *collapse) expand(cycle []Move) (expanded []Move) {
 	return expanded
 }
 
-// idleComponents finds the maximal end components among the edges with no reward.
+// endComponents finds the maximal end components among the edges with no reward.
 // It returns for each state the leader of its component, or none.
-func (g graph) idleComponents(m *budget.Meter, playable []bool) []int32 {
+func (g graph) endComponents(m *budget.Meter, playable []bool) []int32 {
 	leaders := slices.Repeat([]int32{none}, int(g.Len()))
 	inside := g.statesWhere(func(n int32) bool { return playable[n] && !g.isEnd(n) })
 	for _, n := range inside {

@@ -37,14 +37,14 @@ func (es *estimator) estimate(roots []int32) (err error) {
 		case g.Cyclic(states):
 			err = es.solveCycle(states)
 		default:
-			es.solveAlone(states[0])
+			es.solveAcyclic(states[0])
 		}
 	})
 	return err
 }
 
-// solveAlone solves a state that is on no cycle.
-func (es *estimator) solveAlone(n int32) {
+// solveAcyclic solves a state that is on no cycle.
+func (es *estimator) solveAcyclic(n int32) {
 	row := es.graph.Row(n)
 	if len(row.To) == 0 {
 		return
@@ -85,8 +85,8 @@ func (es *estimator) solveCycle(states []int32) error {
 	game := problem{component: c, values: es.values}
 	chosen, ends := game.optimise(alwaysEnds)
 	if !ends {
-		if err := c.alone().sureGain(append(chosen, 0)); err != nil {
-			return c.faultInWhole(err)
+		if err := c.subgraph().sureGain(append(chosen, 0)); err != nil {
+			return c.inStates(err)
 		}
 	}
 	es.measureSlack(chosen)

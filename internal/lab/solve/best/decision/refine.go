@@ -115,7 +115,7 @@ func (r *refiner) solveComponent(states []int32) error {
 
 func (r *refiner) iterate(states []int32) error {
 	r.component.load(states)
-	local, outside := r.component.alone(), int32(len(states))
+	local, outside := r.component.subgraph(), int32(len(states))
 	all, picks := local.statesWhere(func(i int32) bool { return i != outside }), make(policy, local.Len())
 	for {
 		for i, n := range states {
@@ -123,7 +123,7 @@ func (r *refiner) iterate(states []int32) error {
 		}
 		if r.inbound != nil {
 			if ways := local.waysOut(local.inbound(), picks.edges(local), false); slices.Contains(ways, none) {
-				return r.component.faultInWhole(local.stuck(ways, picks, Unbounded))
+				return r.component.inStates(local.stuck(ways, picks, Unbounded))
 			}
 		}
 		local.components(all, picks.edges(local), func(places []int32) {

@@ -14,39 +14,39 @@ import (
 	"example.com/fluke/internal/lab/solve/nash"
 )
 
-// A duel is a game of two choosers, cut into stages. A stage starts in a state that both
+// A duel is a game of two choosers, cut into subgames. A subgame starts in a state that both
 // sides know that they are in, and lasts until they are in such a state again.
 type duel struct {
 	*world
-	stages  []*stage
-	stageAt map[int32]int32 // by the state in which it starts
+	subgames  []*subgame
+	subgameAt map[int32]int32 // by the state in which it starts
 
-	// What a side has seen since the start of a stage is a node of memories. Each stage has a root, which both sides start from.
+	// What a side has seen since the start of a subgame is a node of memories. Each subgame has a root, which both sides start from.
 	memories *trie
 	places   map[int32]place // by the memory of the side that chooses there
 	products map[[2]*big.Rat]*odds
 	sizes    map[string]float64 // for leastLeaves; 0 while one is under way
 }
 
-// A place is an information set of a stage.
-type place struct{ stage, set int32 }
+// A place is an information set of a subgame.
+type place struct{ subgame, set int32 }
 
-// A stage is a finite game, in each of whose cells another stage follows.
-type stage struct {
+// A subgame is a finite game, in each of whose cells another subgame follows.
+type subgame struct {
 	nash.Game
 	start, memory int32
-	sets          []set
+	sets          []infoSet
 	leaves        []leaf  // by cell
-	next          []int32 // the stages that can follow
+	next          []int32 // the subgames that can follow
 
-	solvedStage
+	solvedSubgame
 }
 
-// A set is what a stage knows of an information set besides its sequences.
-type set struct {
+// An infoSet is what a subgame knows of an information set besides its sequences.
+type infoSet struct {
 	states []int32 // that its side may be in
 	memory int32
-	gain   int64 // since the start of the stage, which its side knows
+	gain   int64 // since the start of the subgame, which its side knows
 }
 
 type leaf struct {
@@ -61,7 +61,7 @@ type odds struct {
 	float float64
 }
 
-// A history is one way through the start of a stage.
+// A history is one way through the start of a subgame.
 type history struct {
 	state            int32
 	steps            int32
@@ -73,12 +73,12 @@ type history struct {
 // About what a cell and a sequence take. Package nash counts its own memory.
 const leafBytes, sequenceBytes = 70, 80
 
-// solveDuel finds all stages, of which the first starts the game, and solves them.
+// solveDuel finds all subgames, of which the first starts the game, and solves them.
 func solveDuel(w *world) (*duel, best.Amount) {
-	d := &duel{world: w, stageAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
-	d.stageFrom(0)
-	for i := 0; i < len(d.stages); i++ { //nolint:intrange // each stage adds those that follow it
-		s := d.stages[i]
+	d := &duel{world: w, subgameAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
+	d.subgameFrom(0)
+	for i := 0; i < len(d.subgames); i++ { //nolint:intrange // each subgame adds those that follow it
+		s := d.subgames[i]
 		start := history{state: s.start, memory: [2]int32{s.memory, s.memory}, sequence: [2]int32{nash.Player, nash.Opponent}, odds: d.product(certain, certain)}
 		if d.role(s.start) != over {
 			d.walk(int32(i), []history{start}, 0)
@@ -91,7 +91,7 @@ func solveDuel(w *world) (*duel, best.Amount) {
 		s.next = slices.Clone(slices.Compact(s.next))
 	}
 	d.solve()
-	s := d.stages[0]
+	s := d.subgames[0]
 	return d, best.Amount{Value: s.value, Bound: max(s.value-s.sure[nash.Player], s.sure[nash.Opponent]-s.value), Exact: s.exactValue}
 }
 
@@ -101,12 +101,12 @@ func (d *duel) after(h history, a arrival) history {
 	return h
 }
 
-func (d *duel) stageFrom(state int32) int32 {
-	i, found := d.stageAt[state]
+func (d *duel) subgameFrom(state int32) int32 {
+	i, found := d.subgameAt[state]
 	if !found {
 		d.Meter.Hold(600)
-		i = int32(len(d.stages))
-		d.stageAt[state], d.stages = i, append(d.stages, &stage{start: state, memory: d.memories.root()})
+		i = int32(len(d.subgames))
+		d.subgameAt[state], d.subgames = i, append(d.subgames, &subgame{start: state, memory: d.memories.root()})
 	}
 	return i
 }
@@ -115,7 +115,7 @@ func (d *duel) stageFrom(state int32) int32 {
 // next thing that both see, and goes on with each of those. The depth is how many such things there have been.
 func (d *duel) walk(index int32, histories []history, depth int) {
 	const historyBytes = 80
-	s := d.stages[index]
+	s := d.subgames[index]
 	var shown []history
 	for i := 0; i < len(histories); i++ {
 		h := histories[i]
@@ -157,7 +157,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 			d.startAfresh(s, group, signal)
 			continue
 		}
-		if depth == 1 { // a stage that goes so far may be vast
+		if depth == 1 { // a subgame that goes so far may be vast
 			bytes := int(min(leafBytes*d.leastLeaves(states), 1<<50))
 			d.Meter.Hold(bytes)
 			d.Meter.Free(bytes)
@@ -170,7 +170,7 @@ func (d *duel) walk(index int32, histories []history, depth int) {
 }
 
 // leastLeaves returns about how many cells follow a walk that starts in some states, if each has just one history.
-// It takes each set of states only once, so it sees quickly that a stage is too large or has no end.
+// It takes each set of states only once, so it sees quickly that a subgame is too large or has no end.
 func (d *duel) leastLeaves(states []int32) float64 {
 	key := fmt.Sprint(states)
 	if size, found := d.sizes[key]; found && size == 0 {
@@ -218,13 +218,13 @@ func (d *duel) see(h history) history {
 
 // choose appends what follows a history for each option of its choice.
 func (d *duel) choose(index int32, h history, histories []history) []history {
-	s, side, row := d.stages[index], int(plan.OneIf(d.Point(h.state).Choose.Opponent)), d.Row(h.state)
+	s, side, row := d.subgames[index], int(plan.OneIf(d.Point(h.state).Choose.Opponent)), d.Row(h.state)
 	at, found := d.places[h.memory[side]]
 	if !found {
 		d.Meter.Hold(100 + sequenceBytes*len(row.To))
 		d.found++
 		at = place{index, int32(s.AddSet(side, h.sequence[side], len(row.To)))}
-		d.places[h.memory[side]], s.sets = at, dist.Push(s.sets, set{memory: h.memory[side], gain: h.gain})
+		d.places[h.memory[side]], s.sets = at, dist.Push(s.sets, infoSet{memory: h.memory[side], gain: h.gain})
 	}
 	s.sets[at.set].states = append(s.sets[at.set].states, h.state)
 	for edge := range row.To {
@@ -237,7 +237,7 @@ func (d *duel) choose(index int32, h history, histories []history) []history {
 }
 
 // startAfresh ends the histories whose look leaves both sides sure of the state. They need remember nothing before it.
-func (d *duel) startAfresh(s *stage, group []history, signal int32) {
+func (d *duel) startAfresh(s *subgame, group []history, signal int32) {
 	for _, h := range group {
 		h.state, h.gain = d.move(d.Row(h.state), 0, h.gain)
 		next := d.end(s, h)
@@ -247,15 +247,15 @@ func (d *duel) startAfresh(s *stage, group []history, signal int32) {
 	}
 }
 
-// end makes a cell of a history, and returns the stage that follows.
-func (d *duel) end(s *stage, h history) *stage {
+// end makes a cell of a history, and returns the subgame that follows.
+func (d *duel) end(s *subgame, h history) *subgame {
 	d.Meter.Hold(leafBytes)
-	next := d.stageFrom(h.state)
+	next := d.subgameFrom(h.state)
 	s.Cells, s.leaves = dist.Push(s.Cells, h.sequence), dist.Push(s.leaves, leaf{h.odds, h.gain, next})
 	if len(s.next) == 0 || s.next[len(s.next)-1] != next {
 		s.next = append(s.next, next)
 	}
-	return d.stages[next]
+	return d.subgames[next]
 }
 
 // product returns the odds of two things together. The same two often come again.
