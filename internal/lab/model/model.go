@@ -140,29 +140,38 @@ type Moves struct {
 	Rewards []int64 // by move
 
 	store *Store
+	keys  []uint64 // by move, until they are numbered
 }
 
 // Branch starts the moves of the next state of the batch, and returns the place of the first. Each must then be Set.
 func (m *Moves) Branch(fan *Fan) (first int) {
-	first = len(m.To)
-	m.Fans, m.To, m.Rewards = append(m.Fans, fan), Resize(m.To, first+fan.Count), Resize(m.Rewards, first+fan.Count)
+	first = len(m.keys)
+	m.Fans, m.keys, m.Rewards = append(m.Fans, fan), Resize(m.keys, first+fan.Count), Resize(m.Rewards, first+fan.Count)
 	return first
 }
 
 // Full reports whether more moves would no longer fit the processor's cache.
-func (m *Moves) Full() bool { return len(m.To) >= 1<<13 }
+func (m *Moves) Full() bool { return len(m.keys) >= 1<<13 }
 
 // Set says where the move at a place leads, and what it earns.
 func (m *Moves) Set(place, point int, values []int64, reward int64) {
-	m.To[place], m.Rewards[place] = m.store.Put(point, values), reward
+	m.keys[place], m.Rewards[place] = m.store.pack(point, values, m.keys), reward
 }
 
 // SetAll is Set for each state of a batch, whose move is at its own place plus an offset.
 func (m *Moves) SetAll(places Column, offset, point int, to *Batch, rewards Column) {
-	places = places[:to.Len]
-	m.store.putAll(point, to, places, m.To[offset:])
-	for i, place := range places {
-		m.Rewards[offset+int(place)] = rewards.At(i)
+	s := m.store
+	s.packed = Resize(s.packed, to.Len)
+	if !s.tables[point].keys(to, uint64(point)<<s.shift, s.packed) {
+		var room [16]int64
+		for i := range to.Len {
+			m.Set(offset+int(places[i]), point, to.State(i, room[:0]), rewards.At(i))
+		}
+		return
+	}
+	keys, earned := m.keys[offset:], m.Rewards[offset:]
+	for i, key := range s.packed {
+		keys[places[i]], earned[places[i]] = key, rewards.At(i)
 	}
 }
 

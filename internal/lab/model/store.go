@@ -19,7 +19,7 @@ type Store struct {
 	keys   chunked[uint64]
 	held   int // bytes
 
-	packed []uint64 // scratch for putAll
+	packed []uint64 // scratch for Moves.SetAll
 }
 
 // A table has the states of one point.
@@ -79,40 +79,7 @@ func (s *Store) All(point int) []int32 {
 }
 
 // Put returns the number of a state, which is the next one if it is new.
-func (s *Store) Put(point int, values []int64) int32 {
-	t := &s.tables[point]
-	key, fits := t.key(values)
-	if t.wide == nil && (!fits || t.slots == nil) {
-		s.widen(point, values)
-		key, _ = t.key(values)
-	}
-	if t.wide != nil {
-		s.meter.Spend(budget.LookupCost + 4*len(values))
-		number, _ := t.wide.Put(values)
-		key = uint64(number)
-	}
-	return s.number(point, uint64(point)<<(s.shift&63)|key)
-}
-
-// putAll is Put for a batch. It leaves the number of each state at its place.
-func (s *Store) putAll(point int, b *Batch, places Column, numbers []int32) {
-	t := &s.tables[point]
-	s.packed = Resize(s.packed, len(places))
-	if !t.pack(b, uint64(point)<<s.shift, s.packed) {
-		var room [16]int64
-		for i, place := range places {
-			numbers[place] = s.Put(point, b.State(i, room[:0]))
-		}
-		return
-	}
-	for i, key := range s.packed {
-		state := t.slots[t.home(key)] - 1
-		if state < 0 || !t.direct && *s.keys.at(state) != key {
-			state = s.number(point, key)
-		}
-		numbers[places[i]] = state
-	}
-}
+func (s *Store) Put(point int, values []int64) int32 { return s.number(s.pack(point, values, nil)) }
 
 // Find returns the number of a state, and whether it has one.
 func (s *Store) Find(point int, values []int64) (state int32, found bool) {
@@ -130,10 +97,19 @@ func (s *Store) Find(point int, values []int64) (state int32, found bool) {
 }
 
 // Expand asks a Model for the moves of a batch, or of its start, and numbers the states that they lead to.
+// It does so only then, and in order, so that the new states which one state leads to are neighbours.
 func (s *Store) Expand(model Model, point int, in *Batch, out *Moves) {
-	*out = Moves{out.Fans[:0], out.To[:0], out.Rewards[:0], s}
+	*out = Moves{out.Fans[:0], out.To, out.Rewards[:0], s, out.keys[:0]}
 	model.Expand(point, in, out)
-	s.meter.Spend(len(out.To), s.lookupCost())
+	s.meter.Spend(len(out.keys), s.lookupCost())
+	out.To = Resize(out.To, len(out.keys))
+	to, shift := out.To, s.shift&63
+	for i, key := range out.keys {
+		t := &s.tables[key>>shift]
+		if to[i] = t.slots[t.home(key)] - 1; to[i] < 0 || !t.direct && *s.keys.at(to[i]) != key {
+			to[i] = s.number(key)
+		}
+	}
 }
 
 // lookupCost returns the steps to number a key, which are more once the index is too large for the processor's caches.
@@ -204,8 +180,8 @@ func (t *table) key(values []int64) (key uint64, fits bool) {
 	return key, beyond == 0
 }
 
-// pack is key for a batch, whose keys all have some common bits.
-func (t *table) pack(b *Batch, common uint64, keys []uint64) (fits bool) {
+// keys is key for a batch, whose keys all have some common bits.
+func (t *table) keys(b *Batch, common uint64, keys []uint64) (fits bool) {
 	var beyond uint64
 	for i, f := range t.fields {
 		if offset := uint64(b.Fields[i][0] - f.low); len(b.Fields[i]) == 1 {
@@ -228,11 +204,26 @@ func (t *table) pack(b *Batch, common uint64, keys []uint64) (fits bool) {
 	return beyond == 0 && t.slots != nil && t.wide == nil
 }
 
+// pack returns the key of a state. If the fields must be widened for it, the pending keys are brought up to date.
+func (s *Store) pack(point int, values []int64, pending []uint64) uint64 {
+	t := &s.tables[point]
+	if key, fits := t.key(values); t.wide == nil && fits && t.slots != nil {
+		return uint64(point)<<(s.shift&63) | key
+	}
+	if t.wide == nil {
+		s.widen(point, values, pending)
+		return s.pack(point, values, nil)
+	}
+	s.meter.Spend(budget.LookupCost + 4*len(values))
+	number, _ := t.wide.Put(values)
+	return uint64(point)<<s.shift | uint64(number)
+}
+
 // widen makes the fields of a point hold some values, and packs its keys again.
-func (s *Store) widen(point int, values []int64) {
+func (s *Store) widen(point int, values []int64, pending []uint64) {
 	t := &s.tables[point]
 	old := slices.Clone(t.fields)
-	s.meter.Spend(t.count+8, 4+4*len(old))
+	s.meter.Spend(t.count+len(pending)/8+8, 4+4*len(old))
 	t.bits = 0
 	for i := range slices.Backward(old) {
 		f := &t.fields[i]
@@ -245,18 +236,19 @@ func (s *Store) widen(point int, values []int64) {
 	if t.bits > s.shift {
 		t.wide, t.bits = dist.NewTupleIndex(s.meter, len(old)), 31
 	}
-	state := make([]int64, len(old))
-	s.index(point, func(key uint64) uint64 {
+	state, fresh := make([]int64, len(old)), t.slots == nil
+	repack := func(key uint64) uint64 {
 		for i, f := range old {
 			state[i] = f.of(key)
 		}
-		packed, _ := t.key(state)
-		if t.wide != nil {
-			number, _ := t.wide.Put(state)
-			packed = uint64(number)
+		return s.pack(point, state, nil)
+	}
+	s.index(point, repack)
+	for i, key := range pending {
+		if key>>s.shift == uint64(point) && !fresh {
+			pending[i] = repack(key)
 		}
-		return uint64(point)<<(s.shift&63) | packed
-	})
+	}
 }
 
 // include at least doubles a field that does not hold the value. It stays above 0 if it can, as most values do.
@@ -330,7 +322,8 @@ func (s *Store) slot(t *table, key uint64) *int32 {
 	}
 }
 
-func (s *Store) number(point int, key uint64) int32 {
+func (s *Store) number(key uint64) int32 {
+	point := int(key >> (s.shift & 63))
 	t := &s.tables[point]
 	slot := s.slot(t, key)
 	if *slot != 0 {

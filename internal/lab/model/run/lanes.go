@@ -151,8 +151,16 @@ func (c *Compiler) vector(x plan.Node) Vector {
 		left, right := c.vector(x.X), c.vector(x.Y)
 		return func(l *Lanes) model.Column { return l.binary(x, left(l), right(l)) }
 	case *plan.If:
-		if _, worth := worthRemembering(x); !worth {
+		if byColumns(x) {
 			return c.vectorIf(x)
+		}
+	case *plan.Let:
+		if bind, ok := x.Steps[0].(*plan.Bind); ok && byColumns(x) {
+			value, rest := c.vector(bind.Value), c.vector(plan.NewLet(x.Span, x.Steps[1:], x.Value, x.Func))
+			return func(l *Lanes) model.Column {
+				l.Set(bind.Var.Index, value(l))
+				return rest(l)
+			}
 		}
 	case *plan.Merge:
 		if !x.Ordered && len(x.Parts) > 1 {
@@ -166,14 +174,20 @@ func (c *Compiler) vector(x plan.Node) Vector {
 	return c.lifted(x)
 }
 
+// byColumns reports whether x is better worked out than remembered. Hashing several columns costs as much as a good deal of arithmetic.
+func byColumns(x plan.Node) bool {
+	inputs, worth := worthRemembering(x)
+	return !worth || len(inputs) > 1 && !costs(x, 100)
+}
+
 func (c *Compiler) lifted(x plan.Node) Vector {
 	return lazily(func() Vector { return Lift(plan.FreeVars(x), c.Node(x)) })
 }
 
-// vectorIf works out both arms and selects, if they are arithmetic that can fail only by overflow.
+// vectorIf works out both arms and selects, if they are arithmetic that can fail only by overflow. Otherwise each arm has just its own lanes.
 func (c *Compiler) vectorIf(x *plan.If) Vector {
-	cond, then, otherwise, apart := c.vector(x.Cond), c.vector(x.Then), c.vector(x.Else), c.lifted(x)
-	selects := !plan.Contains(x.Then, needsGuard) && !plan.Contains(x.Else, needsGuard)
+	cond, then, otherwise := c.vector(x.Cond), c.vector(x.Then), c.vector(x.Else)
+	guards := plan.Contains(x.Then, needsGuard) || plan.Contains(x.Else, needsGuard)
 	return func(l *Lanes) model.Column {
 		holds := cond(l)
 		switch same := agree(holds); {
@@ -181,14 +195,28 @@ func (c *Compiler) vectorIf(x *plan.If) Vector {
 			return then(l)
 		case same:
 			return otherwise(l)
-		case !selects:
-			return apart(l)
+		case guards:
+			chosen := l.Make(l.Len)
+			yes, no := l.Part(holds)
+			l.fill(chosen, yes, then)
+			l.fill(chosen, no, otherwise)
+			return chosen
 		}
-		a, b, chosen := then(l), otherwise(l), l.Make(len(holds))
+		a, b, chosen := then(l), otherwise(l), l.Make(l.Len)
 		for i, c := range holds {
 			chosen[i] = b.At(i) ^ (a.At(i)^b.At(i))&-plan.OneIf(c != 0)
 		}
 		return chosen
+	}
+}
+
+// fill works out some lanes of a column.
+func (l *Lanes) fill(column model.Column, lanes []int64, value Vector) {
+	defer l.Back(l.Mark())
+	l.Keep(lanes)
+	values := value(l)
+	for i, lane := range lanes {
+		column[lane] = values.At(i)
 	}
 }
 

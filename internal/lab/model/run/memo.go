@@ -1,9 +1,12 @@
 package run
 
 import (
+	"context"
 	"math"
 	"slices"
 
+	"example.com/fluke/internal/lab/budget"
+	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/model"
 	"example.com/fluke/internal/lab/plan"
 )
@@ -31,39 +34,53 @@ func (c *Compiler) remembered(x plan.Node, compile func() Func) Func {
 
 // worthRemembering reports whether x is costly and reads few Vars, and if so returns those.
 func worthRemembering(x plan.Node) (inputs []*plan.Var, worth bool) {
-	const costly = 24 // nodes; a pool counts as that many
-	nodes := 0
-	if !plan.Contains(x, func(item any) bool { _, isPool := item.(plan.Pool); nodes++; return isPool || nodes == costly }) {
+	if !costs(x, 24) {
 		return nil, false
 	}
 	inputs = plan.FreeVars(x)
 	return inputs, len(inputs) <= len(memoKey{})
 }
 
-// A memo remembers a function of a few numbers. What does not fit its table goes in a map, which is emptied when it is large.
+// costs reports whether x has a pool, or at least so many nodes.
+func costs(x plan.Node, nodes int) bool {
+	return plan.Contains(x, func(item any) bool {
+		_, isPool := item.(plan.Pool)
+		nodes--
+		return isPool || nodes == 0
+	})
+}
+
+// A memo remembers a function of a few numbers. What does not fit its table is hashed, and forgotten when that grows large.
 type memo struct {
 	table
-	others map[memoKey]int64
+	keys   *dist.TupleIndex
+	hashed []int64 // by key
 }
 
 type memoKey [3]int64
 
 func (m *memo) get(key memoKey, compute func() int64) int64 {
-	const mostOthers = 1 << 16
-	if n := key[0]; key == (memoKey{n}) && (m.knows(n) || m.makeRoom(n)) {
-		if m.values[n] == unknown {
-			m.values[n] = compute()
+	const mostHashed = 1 << 16
+	var value *int64
+	if n := key[0]; key[1]|key[2] == 0 && (m.knows(n) || m.makeRoom(n)) {
+		value = &m.values[n]
+	} else {
+		if m.keys == nil {
+			m.keys = dist.NewTupleIndex(budget.NewMeter(context.Background(), budget.New(budget.Limits{})), len(key))
+		} else if len(m.hashed) == mostHashed {
+			m.keys.Reset()
+			m.hashed = m.hashed[:0]
 		}
-		return m.values[n]
-	}
-	value, known := m.others[key]
-	if !known {
-		if value = compute(); m.others == nil || len(m.others) == mostOthers {
-			m.others = map[memoKey]int64{}
+		i, added := m.keys.Put(key[:])
+		if added {
+			m.hashed = append(m.hashed, unknown)
 		}
-		m.others[key] = value
+		value = &m.hashed[i]
 	}
-	return value
+	if *value == unknown {
+		*value = compute()
+	}
+	return *value
 }
 
 // A table remembers a function of one number in an array, for values from 0 up, as the IDs of pools are.
