@@ -31,8 +31,9 @@ func NewSpelling(p *plan.Plan, ask *plan.Ask) Spelling {
 
 // Category returns a copy of an engine's tuple in the form that is shown.
 // A hand has its words in the order first written, and anything else from the highest down.
-func (s Spelling) Category(tuple []int64) Category {
-	c := slices.Clone(tuple)
+func (s Spelling) Category(tuple []int64) Category { return s.arranged(slices.Clone(tuple)) }
+
+func (s Spelling) arranged(c Category) Category {
 	if s.hand {
 		if slices.Sort(c); s.kinds[0] != plan.Word {
 			slices.Reverse(c)
@@ -59,7 +60,7 @@ func (s Spelling) Item(i int, n int64) Item {
 }
 
 // Categorize turns r's values into categories, and puts them in order. The value i stands for
-// tuples[i], but a word for itself. Afterwards it stands for r.Categories[i].
+// tuples[i], but a word for itself. Afterwards it stands for r.Categories[i]. It takes over the tuples.
 func (r *Result) Categorize(s Spelling, tuples [][]int64) {
 	type outcome struct {
 		Category
@@ -70,13 +71,13 @@ func (r *Result) Categorize(s Spelling, tuples [][]int64) {
 		if r.Form == Words {
 			outcomes[i] = outcome{Category{v}, r.weight(i)}
 		} else {
-			outcomes[i] = outcome{s.Category(tuples[v]), r.weight(i)}
+			outcomes[i] = outcome{s.arranged(tuples[v]), r.weight(i)}
 		}
 	}
 	slices.SortFunc(outcomes, func(a, b outcome) int { return slices.Compare(a.Category, b.Category) })
 
-	var weights []*big.Int
-	r.Spelling, r.Values = s, nil
+	weights := make([]*big.Int, 0, len(outcomes))
+	r.Spelling, r.Values, r.Categories = s, make([]int64, 0, len(outcomes)), make([]Category, 0, len(outcomes))
 	for i, o := range outcomes {
 		if last := len(weights) - 1; i > 0 && slices.Equal(o.Category, r.Categories[last]) {
 			weights[last] = new(big.Int).Add(weights[last], o.weight) // one hand, rolled in another order

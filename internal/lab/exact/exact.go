@@ -106,7 +106,7 @@ func deepen(m *budget.Meter, p *plan.Plan, q lower.Question, ask *plan.Ask) *Ans
 			switch {
 			case ask == nil:
 			case ask.Value == nil:
-				answer.numberTuples(result, ask.Hand != nil)
+				answer.numberTuples(m, result, ask.Hand != nil)
 			case ask.Kinds[0].IsNumber() && answer.Bound > 0:
 				answer.measure(m, p, ask)
 			}
@@ -194,11 +194,15 @@ func conclude(result eval.Result) *Answer {
 }
 
 // numberTuples moves the outcomes of a combination or a hand to Tuples.
-func (a *Answer) numberTuples(result eval.Result, isHand bool) {
+func (a *Answer) numberTuples(m *budget.Meter, result eval.Result, isHand bool) {
+	const listingBytes = 104 // for each outcome, here and in the result that is made of it
+	defer m.Scope()()
+	m.Hold(result.Dist.Bytes() + listingBytes*len(a.Weights))
 	a.Values, a.Tuples = make([]int64, len(a.Weights)), make([][]int64, len(a.Weights))
 	for i := range a.Values {
 		if a.Values[i], a.Tuples[i] = int64(i), result.Dist.Outcome(i); isHand {
 			a.Tuples[i] = result.Hands.Entries(a.Tuples[i][0])
+			m.Hold(8 * len(a.Tuples[i]))
 		}
 	}
 }

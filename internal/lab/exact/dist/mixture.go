@@ -145,23 +145,26 @@ func Pair(m *budget.Meter, x, y *Dist, width int, f func(a, b []int64) []int64) 
 func pairInWords(m *budget.Meter, x, y *Dist, f func(a, b int64) int64) *Dist {
 	const pairCost = 12
 	total := m.Times(x.Total, y.Total)
-	if budget.Words(total) > 1 || x.Truncated || y.Truncated {
+	if budget.Words(total) > 1 || x.Truncated || y.Truncated || min(x.Len(), y.Len()) == 0 {
 		return nil
 	}
-	m.Spend(x.Len(), y.Len(), pairCost)
+	m.Expect(x.Len(), y.Len(), 2*pairCost)
 	low, high := int64(math.MaxInt64), int64(math.MinInt64)
 	for _, a := range x.Values {
+		m.Spend(y.Len(), pairCost)
 		for _, b := range y.Values {
 			n := f(a, b)
 			low, high = min(low, n), max(high, n)
 		}
-	}
-	if low > high || Gap(high, low) > min(4*float64(x.Len())*float64(y.Len()), 1<<30) {
-		return nil
+		if places := Gap(high, low); places > 4*float64(x.Len())*float64(y.Len()) {
+			return nil
+		} else if places > float64(m.Room()/8) { // and Pair would need more
+			budget.Must(budget.ErrTooBig)
+		}
 	}
 	sums := NewSeries(m, int(high-low)+1, 1)
-	m.Spend(x.Len(), y.Len(), pairCost)
 	for i, a := range x.Values {
+		m.Spend(y.Len(), pairCost)
 		for j, b := range y.Values {
 			sums.Words[f(a, b)-low] += x.Weights[i].Bits()[0] * y.Weights[j].Bits()[0]
 		}

@@ -30,17 +30,16 @@ type layer struct {
 	held       int // bytes
 }
 
-// A row is the weights of the values from low up to high. It has no memory until its page does.
+// A row is the weights of the values from low up to high.
 type row struct {
 	low, high int64
-	weights   dist.Series
-	page      int
+	page, at  int32 // at counts weights
 }
 
-// A page is the memory under the rows of some states.
+// A page is the memory under some rows. It has none until an edge leads to one of them.
 type page struct {
-	states []int32
-	words  []big.Word
+	words []big.Word
+	used  int
 }
 
 // An edge leads from a state of one layer to a state of the next.
@@ -50,18 +49,27 @@ type edge struct {
 	weight   *big.Int
 }
 
-const edgeBytes, rowBytes = 24, 64
+const edgeBytes, rowBytes = 24, 24
 
 func newLayer(m *budget.Meter, width int) *layer {
-	return &layer{meter: m, width: width, limit: math.MaxInt64}
+	return &layer{meter: m, width: width, limit: math.MaxInt64, pages: make([]page, 1)}
 }
 
 // start adds a state to the first layer.
 func (l *layer) start(weight *big.Int) {
+	l.meter.Spend(4 * l.width)
 	l.hold(rowBytes + 8*l.width)
-	first := dist.NewSeries(l.meter, 1, l.width)
-	first.Set(0, weight)
-	l.rows = append(l.rows, row{high: 1, weights: first})
+	first := &l.pages[0]
+	first.words = append(first.words, make([]big.Word, l.width)...)
+	l.rows = append(l.rows, row{high: 1, at: int32(len(l.rows))})
+	l.weights(len(l.rows)-1).Set(0, weight)
+}
+
+// weights returns the row of a state, from its low value up.
+func (l *layer) weights(state int) dist.Series { return l.rows[state].in(l.pages, l.width) }
+
+func (r *row) in(pages []page, width int) dist.Series {
+	return dist.Series{Words: pages[r.page].words[int(r.at)*width:][:int(r.high-r.low)*width], Width: width}
 }
 
 func (l *layer) hold(bytes int) {
@@ -70,6 +78,12 @@ func (l *layer) hold(bytes int) {
 }
 
 func (l *layer) free() { l.meter.Free(l.held) }
+
+// dropSpares lets go of the memory that only a next layer would use.
+func (l *layer) dropSpares() {
+	l.hold(-edgeBytes*cap(l.edges) - rowBytes*cap(l.spareRows) - 8*l.pageWords*len(l.sparePages))
+	l.edges, l.spareRows, l.sparePages = nil, nil, nil
+}
 
 func (l *layer) link(e edge) {
 	if len(l.edges) == cap(l.edges) { // fresh memory costs more than the edges that reuse it
@@ -83,7 +97,7 @@ func (l *layer) link(e edge) {
 
 // follow turns l into the next layer, whose states will be read in the given order.
 func (l *layer) follow(order []int32) {
-	rows, pages, read := l.rows, l.pages, 0
+	rows, pages, read := l.rows, l.pages, int32(0)
 	l.order = order
 	l.measure()
 	l.paginate()
@@ -95,14 +109,13 @@ func (l *layer) follow(order []int32) {
 		from := &rows[edges[0].from]
 		l.recycle(pages[read:from.page])
 		if l.takesMax {
-			l.addMaxima(from, edges[:n])
+			l.addMaxima(from.low, from.in(pages, l.width), edges[:n])
 		} else {
-			l.addSums(from, edges[:n])
+			l.addSums(from.low, from.in(pages, l.width), edges[:n])
 		}
 		edges, read = edges[n:], from.page
 	}
 	l.recycle(pages[read:])
-	clear(rows)
 	l.edges, l.spareRows = l.edges[:0], rows
 }
 
@@ -146,8 +159,8 @@ func (l *layer) wordsIn(state int32) int { return int(l.rows[state].high-l.rows[
 // paginate shares out the rows among pages. A small layer has just one.
 func (l *layer) paginate() {
 	const usualWords, leastRows = 1 << 15, 8
-	order, all, longest := l.order, 0, 0
-	for _, state := range order {
+	all, longest := 0, 0
+	for _, state := range l.order {
 		all, longest = all+l.wordsIn(state), max(longest, l.wordsIn(state))
 	}
 	if int64(all) > (l.meter.Room()+int64(l.held))/8 {
@@ -157,50 +170,45 @@ func (l *layer) paginate() {
 		l.hold(-8 * l.pageWords * len(l.sparePages))
 		l.pageWords, l.sparePages = words+min(2*words, 1<<20), nil // with room for the layers to grow
 	}
-	l.pages = nil
-	first, used := 0, 0
-	for i, state := range order {
-		if used += l.wordsIn(state); used > l.pageWords {
-			l.pages, first, used = append(l.pages, page{states: order[first:i]}), i, l.wordsIn(state)
+	l.pages = make([]page, 1)
+	for _, state := range l.order {
+		if l.pages[len(l.pages)-1].used+l.wordsIn(state) > l.pageWords {
+			l.pages = append(l.pages, page{})
 		}
-		l.rows[state].page = len(l.pages)
+		last, r := &l.pages[len(l.pages)-1], &l.rows[state]
+		r.page, r.at = int32(len(l.pages)-1), int32(last.used/l.width)
+		last.used += l.wordsIn(state)
 	}
-	l.pages = append(l.pages, page{states: order[first:]})
 }
 
-// open gives memory to the rows of a page.
+// open gives a page its memory.
 func (l *layer) open(p *page) {
 	if last := len(l.sparePages) - 1; last >= 0 {
 		p.words, l.sparePages = l.sparePages[last], l.sparePages[:last]
+		clear(p.words[:p.used])
 	} else {
 		p.words = dist.NewSeries(l.meter, l.pageWords, 1).Words
 		l.hold(8 * l.pageWords)
 	}
-	used := 0
-	for _, state := range p.states {
-		end := used + l.wordsIn(state)
-		l.rows[state].weights, used = dist.Series{Words: p.words[used:end:end], Width: l.width}, end
-	}
-	clear(p.words[:used])
 }
 
-// target returns the row that an edge leads to, ready to be added to.
-func (l *layer) target(e edge) *row {
+// target returns the row that an edge leads to, from the weight of a value on.
+func (l *layer) target(e edge, value int64) []big.Word {
 	to := &l.rows[e.to]
-	if to.weights.Words == nil {
-		l.open(&l.pages[to.page])
+	p := &l.pages[to.page]
+	if p.words == nil {
+		l.open(p)
 	}
-	return to
+	return p.words[(int(to.at)+int(value-to.low))*l.width : (int(to.at)+int(to.high-to.low))*l.width]
 }
 
 // addSums adds a row of the layer before to those that its edges lead to, each moved up by its dense value.
-func (l *layer) addSums(from *row, edges []edge) {
+func (l *layer) addSums(low int64, from dist.Series, edges []edge) {
 	const stepsPerPayment = 1 << 16
 	owed := 0
 	for _, e := range edges {
-		to := l.target(e)
-		z := to.weights.Words[int(from.low+e.dense-to.low)*l.width:]
-		x, factor := from.weights.Words[:min(len(from.weights.Words), len(z))], e.weight.Bits()
+		z := l.target(e, low+e.dense)
+		x, factor := from.Words[:min(len(from.Words), len(z))], e.weight.Bits()
 		if owed += (len(x) + 8) * len(factor); owed > stepsPerPayment {
 			l.meter.Spend(owed)
 			owed = 0
@@ -211,19 +219,19 @@ func (l *layer) addSums(from *row, edges []edge) {
 }
 
 // addMaxima is addSums where the values below an edge's dense value all become that.
-func (l *layer) addMaxima(from *row, edges []edge) {
-	m, length := l.meter, from.weights.Len()
+func (l *layer) addMaxima(low int64, from dist.Series, edges []edge) {
 	var sums dist.Series
 	for _, e := range edges {
-		to, overtaken := l.target(e), int(min(max(e.dense-from.low, 0), int64(length)))
+		to := dist.Series{Words: l.target(e, max(low, e.dense)), Width: l.width}
+		overtaken := int(min(max(e.dense-low, 0), int64(from.Len())))
 		if overtaken > 0 {
 			if sums.Words == nil {
-				sums = from.weights.RunningSums(m)
+				sums = from.RunningSums(l.meter)
 			}
-			to.weights.AddTimes(m, int(e.dense-to.low), sums.Slice(overtaken-1, overtaken), e.weight)
+			to.AddTimes(l.meter, 0, sums.Slice(overtaken-1, overtaken), e.weight)
 		}
-		if overtaken < length {
-			to.weights.AddTimes(m, int(from.low-to.low)+overtaken, from.weights.Slice(overtaken, length), e.weight)
+		if overtaken < from.Len() {
+			to.AddTimes(l.meter, 0, from.Slice(overtaken, from.Len()), e.weight)
 		}
 	}
 }

@@ -120,9 +120,13 @@ func (h *Multisets) appendSets(sets []Set, id int64) []Set {
 
 // Entries returns a hand's entries, ascending.
 func (h *Multisets) Entries(id int64) []int64 {
-	entries := []int64{}
-	for _, set := range h.Sets(id) {
-		h.meter.Reserve(int(set.Count))
+	sets, size := h.appendSets(make([]Set, 0, 16), id), 0
+	for _, set := range sets {
+		size += int(set.Count)
+	}
+	h.meter.Reserve(size)
+	entries := make([]int64, 0, size)
+	for _, set := range sets {
 		for range set.Count {
 			entries = append(entries, set.Face)
 		}

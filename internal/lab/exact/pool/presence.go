@@ -83,8 +83,9 @@ func byPresence(m *budget.Meter, stats []*lower.Stat, dice Spec) *dist.Dist {
 		for j := range stats {
 			outcome[j] = states.At(i)[starts[j]]
 		}
-		for j := range r.weights.Len() {
-			if weight := exactly[int(r.low)+j]; weight.Sign() != 0 && r.weights.View(j, &count).Sign() != 0 {
+		counts := sets.weights(i)
+		for j := range counts.Len() {
+			if weight := exactly[int(r.low)+j]; weight.Sign() != 0 && counts.View(j, &count).Sign() != 0 {
 				results.Add(outcome, weight, &count)
 			}
 		}

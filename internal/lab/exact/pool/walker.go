@@ -58,24 +58,24 @@ func walk(f *Fold, dice Spec) *dist.Dist {
 	}
 	w.saturates = f.plain && f.every(func(r *reader) bool { return r.is(plan.Saturates) }) && !w.moves.sharesBags()
 	total := w.begin(dice)
-	defer w.free()
 	results := dist.NewMixture(m, len(f.outputs))
 	for _, face := range faces {
-		if !w.collect(results) {
-			return results.Finish(total, dice.isTruncated())
+		if !slices.ContainsFunc(w.states.all, func(s state) bool { return s.left != 0 }) {
+			break
 		}
+		w.collect(results)
 		w.cross(face)
 	}
-	w.collect(results)
-	return results.Finish(total, dice.isTruncated())
-}
-
-func (w *walker) free() {
-	w.folds.Free()
+	// The last layer may have millions of results, which need the room.
 	w.nextFolds.Free()
 	w.meter.Free(w.states.held + w.nextStates.held)
 	w.moves.free()
+	w.layer.dropSpares()
+	w.nextFolds, w.nextStates, w.states.buckets, w.moves = nil, nil, nil, nil
+	w.collect(results)
+	w.folds.Free()
 	w.layer.free()
+	return results.Finish(total, dice.isTruncated())
 }
 
 // begin makes the first layer and returns the denominator.
@@ -191,24 +191,23 @@ func (w *walker) arrive(from int32, step *foldStep, left int32, weight *big.Int)
 	w.layer.link(edge{from, to, step.dense, weight})
 }
 
-// collect adds the states that have no dice left to the results, and reports whether there are others.
-func (w *walker) collect(results *dist.Mixture) (more bool) {
+// collect adds the states that have no dice left to the results.
+func (w *walker) collect(results *dist.Mixture) {
 	var outcome []int64
 	var weight big.Int
 	for i, r := range w.layer.rows {
 		state := w.states.all[i]
 		if state.left != 0 {
-			more = true
 			continue
 		}
-		for j := range r.weights.Len() {
-			if r.weights.View(j, &weight).Sign() != 0 {
+		weights := w.layer.weights(i)
+		for j := range weights.Len() {
+			if weights.View(j, &weight).Sign() != 0 {
 				outcome = w.fold.results(outcome[:0], w.folds.At(int(state.fold)), r.low+int64(j))
 				results.Add(outcome, &weight, dist.One)
 			}
 		}
 	}
-	return more
 }
 
 // A state of the walk is the number of a state of the fold, and that of the dice left.
