@@ -20,7 +20,7 @@ func (c *checker) call(x *syntax.Call) value {
 		return value{node: c.shape(f, x), kind: plan.YesNo}
 	case "best", "worst":
 		pool := c.poolFor(f, x.Args[0], false, false)
-		return c.keep(x.Span, pool, f.cut, c.asNumber(x.Args[1].Where(), c.secondArgument(f, x)))
+		return c.keep(x.Span, pool, f.cut, c.asWhole(x.Args[1].Where(), c.secondArgument(f, x)))
 	case "min", "max":
 		refuseDecimalCommas(x.Args)
 		v := c.operand(x.Args[0])
@@ -153,7 +153,7 @@ func (c *checker) stat(f *function, x *syntax.Call) value {
 	}
 	var arg plan.Number
 	if f.stat.Takes == plan.RankArgument {
-		arg = c.asNumber(x.Args[1].Where(), second)
+		arg = c.asWhole(x.Args[1].Where(), second)
 	} else {
 		pool, arg = c.tested(x.Args[1].Where(), v, test, second)
 	}
@@ -255,13 +255,6 @@ func checkDistinct(names []*syntax.Name) {
 		}
 		seen[name.Key] = true
 	}
-}
-
-func (c *checker) definesFunction(key string) bool {
-	return slices.ContainsFunc(c.file.Body.Statements, func(s syntax.Statement) bool {
-		f, ok := s.(*syntax.Function)
-		return ok && f.Name.Key == key
-	})
 }
 
 // inline checks a call by checking the function's body with these arguments.

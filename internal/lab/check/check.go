@@ -1,4 +1,20 @@
 // Package check resolves the names and types of a parsed program, and builds its plan.
+//
+// It goes through each row of the program from top to bottom, and keeps what is known of each name
+// (scope.go). An expression gives a value: a node of the plan, with its kind and its range. Take
+//
+//	pay(n) = n * 2.50
+//	x = d6
+//	if x > 4 { x = 10 }
+//	pay(x)
+//
+// The if leaves x between 1 and 10, in one Var whichever way it went. The body of pay is checked anew for
+// each call, with these arguments (call.go). The engines know only integers, so the question becomes 5 * x
+// with a scale of 2 (fraction.go). The body of a loop is checked until what is assumed at its head holds for
+// every pass (loop.go).
+//
+// A fault of type stops the check at once. A fault of value, such as 6 // 0, does so only where every
+// trial would meet it. In guarded code, which some trials skip, it becomes a node that fails when it is run.
 package check
 
 import (
@@ -107,10 +123,6 @@ func (c *checker) row(program *plan.Program, i int) (err error) {
 }
 
 // A checker builds the plan of one row. It stops at the first fault, by panicking with a *syntax.Error.
-//
-// It goes through the program once from top to bottom, keeping what is known of each name
-// (scope.go). The body of a function is checked anew for each call (function.go), and
-// that of a loop until what is known at its head holds for every pass (loop.go).
 type checker struct {
 	*shared
 	info     *Info     // nil when a row is built again

@@ -23,7 +23,7 @@ func (c *checker) choose(s *syntax.Choice) {
 	if s.One {
 		choice.Count = plan.NewConst(s.Span, 1)
 	} else if s.Count != nil {
-		choice.Count = c.seen(value{node: c.number(s.Count)}).(plan.Number)
+		choice.Count = c.seen(value{node: c.whole(s.Count)}).(plan.Number)
 	}
 	v := c.poolFor(&function{name: "choose", example: "choose one of [1..6]"}, s.From, true, true)
 	choice.From = c.seen(v).(plan.Pool)

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"strings"
 
 	"example.com/fluke/internal/lab/syntax"
@@ -40,12 +39,12 @@ func refuseDecimalComma(left, right syntax.Expr) {
 	}
 }
 
-// refuseDecimalCommas looks for them in a list. One with no spaces at all, such as {1,2,4}, is taken at its
-// word, and so is one that only lacks a space, such as {1,2, 3}. Three digits after a comma are thousands.
-func refuseDecimalCommas(items []syntax.Expr) {
+// refuseDecimalCommas looks for them in a list such as {0,5, 1,5}. It takes two signs: that the writer puts spaces
+// between items, and that the digits look like a decimal. So {1,2,4} and {1,2, 3} are taken at their word.
+func refuseDecimalCommas[T syntax.Expr](items []T) {
 	refuseThousands(items)
 	var commas []syntax.Span
-	spaced, telling := false, false
+	spaced, looksDecimal := false, false
 	for i := 1; i < len(items); i++ {
 		left, right := items[i-1].Text(), items[i].Text()
 		comma, found := decimalComma(items[i-1], items[i])
@@ -53,23 +52,24 @@ func refuseDecimalCommas(items []syntax.Expr) {
 			spaced = spaced || comma.Text() != ","
 			continue
 		}
-		places := len(right) - len(strings.TrimLeft(right, digits))
-		if places == 3 && !strings.HasSuffix(" "+left, " 0") || len(commas) > 0 && commas[len(commas)-1].End == items[i-1].Where().Start && !strings.Contains(left, ":") {
-			return
+		places, afterZero := len(right)-len(strings.TrimLeft(right, digits)), strings.HasSuffix(" "+left, " 0")
+		secondInRow := len(commas) > 0 && commas[len(commas)-1].End == items[i-1].Where().Start && !strings.Contains(left, ":")
+		if places == 3 && !afterZero || secondInRow {
+			return // no decimal looks like 100,200 or 1,2,3
 		}
 		cents := places == 2 && (right[0] == '0' || right[1] == '0' || right[1] == '5' || right[:2] == "99")
-		halfWeight := strings.Contains(left, ":") && !strings.Contains(right, ":")
-		commas, spaced = append(commas, comma), spaced || halfWeight && (strings.Contains(left, ": ") || strings.HasSuffix(left, ":0"))
-		telling = telling || halfWeight || cents || strings.HasSuffix(" "+left, " 0") || right == "5" && left != "4" || strings.HasSuffix(right, "%")
+		splitsWeight := strings.Contains(left, ":") && !strings.Contains(right, ":")
+		commas, spaced = append(commas, comma), spaced || splitsWeight && (strings.Contains(left, ": ") || strings.HasSuffix(left, ":0"))
+		looksDecimal = looksDecimal || splitsWeight || cents || afterZero || right == "5" && left != "4" || strings.HasSuffix(right, "%")
 	}
-	if spaced && (telling || len(commas) > 1 && 2*len(commas) == len(items)) {
+	if allInPairs := len(commas) > 1 && 2*len(commas) == len(items); spaced && (looksDecimal || allInPairs) {
 		panic(commaFault(commas...))
 	}
 }
 
 const noSeparators = "Write a number with no separators, as in 1500. Between two items, put a space after the comma."
 
-func refuseThousands(items []syntax.Expr) {
+func refuseThousands[T syntax.Expr](items []T) {
 	if comma, found := thousands(items); found {
 		panic(comma.Errorf("this comma could mark thousands, or separate two items").WithHint(noSeparators).
 			MayMean("For one number:").WithEdit(comma, "").MayMean("For two items:").WithEdit(comma, ", "))
@@ -79,26 +79,18 @@ func refuseThousands(items []syntax.Expr) {
 // thousands finds a comma that looks like the one in 1,500: it touches a digit on one side and just
 // three on the other. A list with no spaces at all, such as {100,200}, is taken at its word
 // unless the comma follows a range, as in {1..1,500}, or a 0 follows it, as in {1,000}.
-func thousands(items []syntax.Expr) (comma syntax.Span, found bool) {
-	telling := false
+func thousands[T syntax.Expr](items []T) (comma syntax.Span, found bool) {
+	suspect := false
 	for i := 1; i < len(items); i++ {
 		gap := items[i-1].After().To(items[i].Before())
 		left, right := items[i-1].Text(), items[i].Text()
 		before := strings.TrimRight(left, digits)
 		switch {
 		case gap.Text() != ",":
-			telling = true
+			suspect = true
 		case !found && before != left && left[len(before):] != "0" && len(right)-len(strings.TrimLeft(right, digits)) == 3:
-			comma, found, telling = gap, true, telling || strings.Contains(left, "..") || right[0] == '0'
+			comma, found, suspect = gap, true, suspect || strings.Contains(left, "..") || right[0] == '0'
 		}
 	}
-	return comma, found && telling
-}
-
-func itemPlaces(items []syntax.FaceItem) []syntax.Expr {
-	spans := make([]syntax.Expr, len(items))
-	for i, item := range items {
-		spans[i] = item.First.To(cmp.Or(item.Weight, item.Last, item.First).Where())
-	}
-	return spans
+	return comma, found && suspect
 }

@@ -72,7 +72,7 @@ func (c *checker) showWords(dice *plan.Dice, shows []plan.Faces) plan.Pool {
 
 // count returns v, the value of x, as a number of dice or repeats. A constant past the limit is refused even where it is guarded.
 func (c *checker) count(x syntax.Expr, v value) plan.Number {
-	count := c.asNumber(x.Where(), v)
+	count := c.asWhole(x.Where(), v)
 	if constant, ok := count.(*plan.Const); ok {
 		c.limitRolls(x.Where(), constant.N)
 	}
@@ -90,7 +90,7 @@ func (c *checker) sides(dice *plan.Dice, x *syntax.Dice, v value) error {
 			panic(x.Sides.Errorf("round brackets hold a number of sides, but this is a list").
 				WithHint("Roll a list in braces, as in: 2d{boost}").WithEdit(x.Sides, "{%s}", syntax.Unparen(x.Sides).Text()))
 		}
-		return c.numberedSides(dice, x.Sides, c.asNumber(x.Sides.Where(), v))
+		return c.numberedSides(dice, x.Sides, c.asWhole(x.Sides.Where(), v))
 	}
 	if !v.isNumeric() && len(x.Suffixes) > 0 {
 		panic(noSuffix(x.Suffixes[0], v))

@@ -164,8 +164,8 @@ func writtenRange(x syntax.Expr) *syntax.Range {
 // upwards adds the steps before a loop over a range. It returns the number of passes, and what starts each.
 func (c *checker) upwards(name *syntax.Name, x *syntax.Range) (passes plan.Number, next func()) {
 	at := x.Span
-	first := c.hide(x.First.Where(), value{node: c.number(x.First)})
-	last := c.hide(x.Last.Where(), value{node: c.number(x.Last)})
+	first := c.hide(x.First.Where(), value{node: c.whole(x.First)})
+	last := c.hide(x.Last.Where(), value{node: c.whole(x.Last)})
 	before := func() value { return c.arithmetic(at, plan.Sub, first.at(at), integer(at, 1)) }
 	passes = c.arithmetic(at, plan.Max, c.arithmetic(at, plan.Sub, last.at(at), before()), integer(at, 0)).number()
 	c.limitRolls(at, passes.About().Value.Min)

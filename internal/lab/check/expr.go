@@ -61,7 +61,7 @@ func (c *checker) term(expr syntax.Expr) value {
 	case *syntax.Faces:
 		return c.faces(x)
 	case *syntax.Range:
-		return c.interval(x.Span, c.number(x.First), c.number(x.Last))
+		return c.interval(x.Span, c.whole(x.First), c.whole(x.Last))
 	case *syntax.Each:
 		return c.each(x)
 	case *syntax.Tuple:
@@ -80,7 +80,11 @@ func (c *checker) term(expr syntax.Expr) value {
 
 func (c *checker) singleOf(x syntax.Expr) value { return c.single(x.Where(), c.expr(x)) }
 
-func (c *checker) number(x syntax.Expr) plan.Number { return c.asNumber(x.Where(), c.expr(x)) }
+// numberOf checks x, which may be any number.
+func (c *checker) numberOf(x syntax.Expr) value { return c.numeric(x.Where(), c.expr(x)) }
+
+// whole checks x, which must be a whole number.
+func (c *checker) whole(x syntax.Expr) plan.Number { return c.asWhole(x.Where(), c.expr(x)) }
 
 // yesNo checks x, which must be a yes/no. The user is the keyword that needs it, for the message.
 func (c *checker) yesNo(x syntax.Expr, user string) plan.Number {
@@ -105,7 +109,7 @@ func (c *checker) yesNo(x syntax.Expr, user string) plan.Number {
 // It returns an error, for the caller to fail with, if x is guarded and has no value.
 func (c *checker) constant(x syntax.Expr, what string) (int64, error) {
 	terms := c.diceTerms
-	return c.constantOf(x, c.number(x), terms, what)
+	return c.constantOf(x, c.whole(x), terms, what)
 }
 
 // constantOf is constant for an x that has been checked already, as n. Terms is what c.diceTerms was before that.

@@ -37,8 +37,7 @@ type faceList struct {
 }
 
 func (c *checker) faces(x *syntax.Faces) value {
-	places := itemPlaces(x.Items)
-	refuseDecimalCommas(places)
+	refuseDecimalCommas(x.Items)
 	refuseWeightFirst(x)
 	var (
 		items   []weighted
@@ -48,8 +47,8 @@ func (c *checker) faces(x *syntax.Faces) value {
 		weights = plan.Numeric
 	)
 	all := value{anyKind: true}
-	for i, item := range x.Items {
-		at, part := places[i].Where(), c.faceItem(item)
+	for _, item := range x.Items {
+		at, part := item.Span, c.faceItem(item)
 		switch {
 		case all.mixes(part):
 			panic(mixture(at, all, part))
@@ -123,7 +122,7 @@ func (c *checker) faceItem(item syntax.FaceItem) value {
 func (c *checker) weight(at syntax.Span, x syntax.Expr, part *faceList) value {
 	weight := integer(at, 1)
 	if x != nil {
-		weight = c.numeric(x.Where(), c.expr(x))
+		weight = c.numberOf(x)
 	}
 	if part.scale > 1 {
 		return c.divided(at, weight, integer(at, part.scale))
@@ -270,7 +269,7 @@ func unbalanced(x *syntax.Faces, sum plan.Fraction) *syntax.Error {
 // from 1 to the total weight, and then one of that item's faces.
 func (c *checker) rollVarying(x *syntax.Dice, count plan.Number, v value) plan.Node {
 	at, items := x.Span, v.list.varying
-	one := count.About().Value == plan.Only(1) && count.About().Rolls.Max == 0
+	single := count.About().Value == plan.Only(1) && count.About().Rolls.Max == 0
 	dice := c.let(at, func() value {
 		count := c.hide(x.Count.Where(), value{node: count})
 		sum, least := state{value: integer(at, 0)}, value{}
@@ -312,7 +311,7 @@ func (c *checker) rollVarying(x *syntax.Dice, count plan.Number, v value) plan.N
 			}
 			return v.holding(pick(0, len(items)))
 		})
-		if one {
+		if single {
 			return face
 		}
 		return v.holding(c.timesPool(at, count.at(x.Count.Where()).number(), face.number()))
@@ -325,9 +324,9 @@ func (c *checker) varyingBag(at syntax.Span, items []weighted) plan.Pool {
 	bag := &plan.Merge{}
 	for _, item := range items {
 		where := item.weight.value.node.About().Span
+		fault := where.Errorf("a weight cannot be negative, but this one can be").WithHint("To treat a negative n as none, write max(0, n).")
 		copies := c.let(where, func() value {
 			n := c.hide(where, item.weight.at(where))
-			fault := where.Errorf("a weight cannot be negative, but this one can be").WithHint("To treat a negative n as none, write max(0, n).")
 			return value{node: c.orFail(c.compare(where, plan.Ge, n.at(where), integer(where, 0)), fault, n.at(where).number())}
 		})
 		turns := c.interval(item.at, plan.NewConst(at, 1), copies.number()).pool()

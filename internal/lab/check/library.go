@@ -116,7 +116,7 @@ func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
 		return name.Errorf("%q is a name, not a function", name.Short()).WithHint("To multiply, write *.")
 	}
 	fault := name.Errorf("unknown function %q", name.Short())
-	if c.definesFunction(name.Key) {
+	if slices.ContainsFunc(syntax.All[*syntax.Function](c.file), func(f *syntax.Function) bool { return f.Name.Key == name.Key }) {
 		return fault.WithHint("A function can be called only below its definition, and never by itself. To go round again, use repeat.")
 	}
 	if own, likely := nearest(name.Key, slices.Collect(maps.Keys(c.functions))); likely {
@@ -130,7 +130,7 @@ func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
 		fault = x.Errorf("%s could be the average of these entries in each trial, or the expected value", name.Short()).
 			WithHint("Write average(p) for the total of a pool over its size. A number is answered with its expected value as it is.").
 			MayMean("The average of the entries, which differs from trial to trial:").WithEdit(name, "average")
-		if c.isQuestion(x) {
+		if slices.ContainsFunc(syntax.All[*syntax.Question](c.file), func(q *syntax.Question) bool { return syntax.Unparen(q.X) == x }) {
 			fault.MayMean("The expected value, which comes with the answer to any number:").WithEdit(x, "%s", x.Args[0].Text())
 		}
 		return fault
@@ -146,14 +146,6 @@ func (c *checker) unknownFunction(x *syntax.Call) *syntax.Error {
 		return fault.WithHint("Did you mean %s, as in %s?", f.name, f.example).WithEdit(name, "%s", f.name)
 	}
 	return fault.WithHint("The functions are %s.", strings.Join(known, ", "))
-}
-
-// isQuestion reports whether x is the whole of a question.
-func (c *checker) isQuestion(x syntax.Expr) bool {
-	return slices.ContainsFunc(c.file.Body.Statements, func(s syntax.Statement) bool {
-		question, ok := s.(*syntax.Question)
-		return ok && syntax.Unparen(question.X) == x
-	})
 }
 
 func wrongArity(f *function, x *syntax.Call) *syntax.Error {

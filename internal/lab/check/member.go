@@ -66,7 +66,7 @@ func (c *checker) set(subject value, x syntax.Expr) set {
 			parts = append(parts, c.oneOf(subject, part, false))
 		}
 	case *syntax.Faces:
-		refuseDecimalCommas(itemPlaces(x.Items))
+		refuseDecimalCommas(x.Items)
 		for _, item := range x.Items {
 			if item.Last != nil {
 				parts = append(parts, c.spanning(subject, item.First, item.Last))
@@ -83,9 +83,7 @@ func (c *checker) set(subject value, x syntax.Expr) set {
 func (c *checker) spanning(like value, first, last syntax.Expr) set {
 	at := first.To(last)
 	c.numeric(at, like)
-	low, high := c.hide(first.Where(), c.singleOf(first)), c.hide(last.Where(), c.singleOf(last))
-	c.numeric(first.Where(), low.value)
-	c.numeric(last.Where(), high.value)
+	low, high := c.hide(first.Where(), c.numberOf(first)), c.hide(last.Where(), c.numberOf(last))
 	return func(subject state) plan.Number {
 		return both(at, c.compare(at, plan.Ge, subject.at(at), low.at(at)), c.compare(at, plan.Le, subject.at(at), high.at(at)))
 	}

@@ -107,7 +107,7 @@ func (c *checker) timesPool(at syntax.Span, count, each plan.Number) plan.Pool {
 
 func (c *checker) draw(f *function, x *syntax.Call) value {
 	c.diceTerms++
-	count := c.number(x.Args[0])
+	count := c.whole(x.Args[0])
 	v := c.poolFor(f, x.Args[1], true, true)
 	c.readDraw(x.Args[1])
 	bag := v.pool()
@@ -139,7 +139,7 @@ func tooFew(count plan.Number, from plan.Pool, rule func(n, held int64) error) e
 func (c *checker) deal(hand *syntax.Name, x *syntax.Call) {
 	f, name := c.called(x), syntax.DealtFrom(x)
 	c.diceTerms++
-	deal := &plan.Deal{Span: x.Span, Count: c.number(x.Args[0])}
+	deal := &plan.Deal{Span: x.Span, Count: c.whole(x.Args[0])}
 	v := c.poolFor(f, x.Args[1], true, true)
 	if name == nil || c.find(name.Key) == nil {
 		panic(x.Args[1].Errorf("deal takes entries out of its deck, so the deck must be a name of the program").
@@ -216,7 +216,7 @@ func (c *checker) card(x *syntax.Call) value {
 	c.usesCards = true
 	code := c.let(x.Span, func() value {
 		rankAt, suitAt := x.Args[0].Where(), x.Args[1].Where()
-		rank := c.hide(rankAt, value{node: c.number(x.Args[0])})
+		rank := c.hide(rankAt, value{node: c.whole(x.Args[0])})
 		suit := c.hide(suitAt, c.singleOf(x.Args[1]))
 		badSuit := suitAt.Errorf("this is not a suit").WithHint(`The suits are "clubs", "diamonds", "hearts" and "spades".`)
 		if suit.value.kind != plan.Word {

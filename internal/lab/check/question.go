@@ -145,12 +145,12 @@ func (c *checker) axis(table *syntax.For, room int) plan.Axis {
 	const what = "the bounds of a for"
 	var items []syntax.FaceItem
 	if values, ok := table.Values.(*syntax.Range); ok {
-		items = []syntax.FaceItem{{First: values.First, Last: values.Last}}
+		items = []syntax.FaceItem{{Span: values.Span, First: values.First, Last: values.Last}}
 	} else {
 		items = table.Values.(*syntax.Faces).Items
 	}
 	axis, all := plan.Axis{Name: table.Name.Plain()}, value{anyKind: true}
-	refuseDecimalCommas(itemPlaces(items))
+	refuseDecimalCommas(items)
 	var listed []plan.Fraction
 	decimals := false // some fraction is not written as a percentage
 	for _, item := range items {

@@ -145,7 +145,7 @@ func (c *checker) place(name *syntax.Name, r *row, x syntax.Expr) state {
 		panic(at.Errorf("the places of a row are whole numbers, but this is a word").
 			WithHint("Number them, as in: %s[lookup(x, %q: 1, else: 2)]", name.Short(), c.someWord(v.node)))
 	}
-	place := c.hide(at, value{node: c.asNumber(at, v)})
+	place := c.hide(at, value{node: c.asWhole(at, v)})
 	may := place.value.node.About().Value
 	if may.Intersect(r.places) == may {
 		return place

@@ -233,8 +233,8 @@ func (c *checker) numeric(at syntax.Span, v value) value {
 	return v
 }
 
-// asNumber returns v where a whole number is wanted.
-func (c *checker) asNumber(at syntax.Span, v value) plan.Number {
+// asWhole returns v where a whole number is wanted.
+func (c *checker) asWhole(at syntax.Span, v value) plan.Number {
 	if v = c.numeric(at, v); v.scale() == 1 {
 		return v.number()
 	}

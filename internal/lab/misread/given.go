@@ -13,9 +13,10 @@ func (p *program) idleGiven(given *syntax.Given) {
 	if p.givensJudged++; p.givensJudged > mostAlike {
 		return
 	}
+	above := func(question *syntax.Question) bool { return question.X.Where().Start < given.Start }
 	if inline {
 		questions = append(questions, own)
-	} else if questions = p.questionsBelow(given); len(questions) == 0 {
+	} else if questions = slices.DeleteFunc(all[*syntax.Question](p.file), above); len(questions) == 0 {
 		panic(p.lateGiven(given))
 	}
 	tested := p.rollsIn(given.Cond)
@@ -39,15 +40,6 @@ func (p *program) idleGiven(given *syntax.Given) {
 	}
 	p.remove(fault, given)
 	panic(fault)
-}
-
-func (p *program) questionsBelow(given *syntax.Given) (questions []*syntax.Question) {
-	for _, statement := range p.file.Body.Statements {
-		if question, ok := statement.(*syntax.Question); ok && question.X.Where().Start > given.Start {
-			questions = append(questions, question)
-		}
-	}
-	return questions
 }
 
 // lateGiven is the fault of a given that is written after its question, as it is in a sentence.

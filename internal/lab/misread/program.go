@@ -331,6 +331,8 @@ func (p *program) next(s syntax.Statement) syntax.Node {
 
 var membership = map[string]string{"==": "in", "!=": "not in"}
 
+// The rest of this file builds the edits of a guess.
+
 // newName returns a name like wanted that the program does not use yet.
 func (p *program) newName(wanted string) string {
 	name := wanted

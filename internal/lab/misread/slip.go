@@ -285,7 +285,7 @@ func (p *program) swallowedTail(x *syntax.If) {
 		MayMean("For the else alone:").WithEdit(x.Else, "(%s)", x.Else.Text()))
 }
 
-// In the language 10% is always 0.1. In speech it is often 10% of something, or 10 on a d100.
+// The rest are for percentages. In the language 10% is always 0.1. In speech it is often 10% of something, or 10 on a d100.
 
 const withChance = "For a yes with that chance:"
 

@@ -195,10 +195,16 @@ func (p *program) twoSides(t, u test) bool {
 	return !p.term(t.against).Fixed && !p.term(u.against).Fixed
 }
 
-// testedThenUsed refuses an if that tests a roll and then takes the same dice as their value, where several faces
-// lead there, or it holds the roll against the name that is then given it, or both branches are the dice.
-// Two shapes stand, unless the test rules out only the 1, as in Pig: a roll that picks between two kinds of dice,
-// and a block that adds a d6 after a test of a d6 and ends no loop, which is a wargame's hit and damage.
+// testedThenUsed refuses an if that tests some dice and then writes them again for their value. The signs are:
+//
+//	if d6 >= 4 then d6 else 0       several faces pass
+//	if d20 > best { best = d20 }    the test is against the name that is then given the dice
+//	if d6 >= 4 then d6 else d6      both branches are the dice
+//
+// Two shapes stand, unless the test rules out only the 1, as in Pig:
+//
+//	if d6 >= 4 then d6 else d8      the roll picks between two kinds of dice
+//	if d6 >= 4 { wounds += d6 }     a wargame's hit and damage, which ends no loop
 func (p *program) testedThenUsed(node syntax.Node) {
 	if !isIf(node) {
 		return

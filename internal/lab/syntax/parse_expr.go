@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -94,12 +95,11 @@ func (p *parser) chained(first *Binary) *Error {
 			MayMean("For three different values:").WithEdit(whole, "(%s != %s and %[2]s != %s and %[1]s != %[3]s)", left, middle, right).
 			MayMean("For neighbours that differ:").WithEdit(whole, "(%s != %s and %[2]s != %s)", left, middle, right)
 	}
+	both := fmt.Sprintf("%s %s %s and %s %s %s", left, first.Op, middle, middle, op, right)
 	if before := p.source.Text[:first.Start]; strings.HasSuffix(strings.ToLower(strings.TrimSpace(before)), "not") {
-		return fault.WithHint("Compare twice, in brackets, as in: not (1 < x and x < 5)").
-			WithEdit(whole, "(%s %s %s and %s %s %s)", left, first.Op, middle, middle, op, right)
+		return fault.WithHint("Compare twice, in brackets, as in: not (1 < x and x < 5)").WithEdit(whole, "(%s)", both)
 	}
-	return fault.WithHint("Compare twice, as in: 1 < x and x < 5").
-		WithEdit(whole, "%s %s %s and %s %s %s", left, first.Op, middle, middle, op, right)
+	return fault.WithHint("Compare twice, as in: 1 < x and x < 5").WithEdit(whole, "%s", both)
 }
 
 // inclusive returns the bound of a range of whole numbers, given that of a comparison and the way to step inward.
@@ -383,6 +383,7 @@ func (p *parser) faces() *Faces {
 		if p.accept(":") {
 			item.Weight = p.expr()
 		}
+		item.Span = p.from(item.First)
 		faces.Items = append(faces.Items, item)
 	})
 	if len(faces.Items) == 0 {

@@ -61,7 +61,7 @@ func (p *parser) dice(start int, count Expr, d int) Expr {
 		dice.Sides = &Number{p.span(d+1, end), 100}
 	case first == 'f':
 		at := p.span(d+1, end)
-		dice.Sides = &Faces{at, []FaceItem{{First: &Number{at, -1}, Last: &Number{at, 1}}}}
+		dice.Sides = &Faces{at, []FaceItem{{Span: at, First: &Number{at, -1}, Last: &Number{at, 1}}}}
 	case first == '{':
 		p.resume(d + 1)
 		dice.Sides = p.faces()

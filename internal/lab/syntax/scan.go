@@ -113,11 +113,10 @@ func (s *scanner) pastLineEnds(t token) token {
 
 // acceptOnAnyLine is accept for a token that may start a later line.
 func (s *scanner) acceptOnAnyLine(text string) bool {
-	t := s.pastLineEnds(s.tok)
-	if t.text == text {
-		s.resume(t.end)
+	if t := s.pastLineEnds(s.tok); t.text == text {
+		s.tok = t
 	}
-	return t.text == text
+	return s.accept(text)
 }
 
 // accept takes the current token if it is this sign or keyword.

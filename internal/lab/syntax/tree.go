@@ -284,7 +284,10 @@ type Faces struct {
 }
 
 // A FaceItem is `First..Last: Weight`. Last and Weight are nil where they are left out.
-type FaceItem struct{ First, Last, Weight Expr }
+type FaceItem struct {
+	Span
+	First, Last, Weight Expr
+}
 
 // A Suffix follows dice or a list. Neighbouring rerolls of one kind are one Suffix.
 type Suffix struct {
