@@ -218,6 +218,7 @@ linters:
           allow:
             - example.com/fluke/internal/game
             - example.com/fluke/internal/lab$
+            - example.com/fluke/internal/lab/model/compile
             - example.com/fluke/internal/lab/plan
             - example.com/fluke/internal/lab/roll
             - example.com/fluke/internal/lab/solve/best
