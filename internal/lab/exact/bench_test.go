@@ -7,7 +7,7 @@ import (
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
-// BenchmarkSolve also reports the time of a step, which the costs in dist/meter.go aim to keep near 1 ns.
+// BenchmarkSolve also reports the time of a step, which the costs in package budget aim to keep near 1 ns.
 func BenchmarkSolve(b *testing.B) {
 	for _, src := range []string{
 		"700d6", "60d100", "300d6 + 200d8", "300d{1, 1, 2, 3, 5, 8}",

@@ -30,14 +30,12 @@ func newNorms(p *plan.Plan) *norms {
 	return n
 }
 
-func largest(r plan.Range) float64 { return max(-float64(r.Min), float64(r.Max)) }
-
 // of bounds the q-norm of a number, or that of the sum of the sizes of a pool's entries.
 func (n *norms) of(x plan.Node, q float64) float64 {
 	const mostVisits = 1000 // a name is visited once for each mention
-	bound := largest(x.About().Value)
+	bound := x.About().Value.Reach()
 	if pool, ok := x.(plan.Pool); ok {
-		bound = float64(pool.AboutPool().Size.Max) * largest(pool.AboutPool().Face)
+		bound = float64(pool.AboutPool().Size.Max) * pool.AboutPool().Face.Reach()
 	}
 	if n.visits++; n.visits > mostVisits {
 		return bound
@@ -72,7 +70,7 @@ func (n *norms) derive(x plan.Node, q float64) float64 {
 		}
 	case *plan.Dice:
 		if x.Sides == nil {
-			return n.of(x.Count, q) * (largest(x.Faces.Range()) + 1) * rollsNorm(x, q)
+			return n.of(x.Count, q) * (x.Faces.Range().Reach() + 1) * rollsNorm(x, q)
 		}
 	}
 	return math.Inf(1)

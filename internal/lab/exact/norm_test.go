@@ -24,7 +24,7 @@ func TestNormsCoverTheOutcomes(t *testing.T) {
 				if norm := math.Pow(sum, 1.0/tailOrder); !(norm <= bound*(1+1e-9)) {
 					t.Fatalf("%s: the outcomes have the norm %g, which is over %g", src, norm, bound)
 				}
-				if bound < largest(value.About().Value) {
+				if bound < value.About().Value.Reach() {
 					useful++
 				}
 			}

@@ -1,7 +1,5 @@
 package plan
 
-import "fmt"
-
 // A hoister lifts choices and loops out of the expressions that calls have put them in, so that
 // each stands among statements. Whatever was worked out before one gets a hidden name first.
 // That keeps the order of rolling, and leaves no part of the state outside a Var.
@@ -107,14 +105,8 @@ func (h *hoister) enclosed(body Node) Node {
 // operands lifts the steps of all that stands directly in item.
 func (h *hoister) operands(item any) {
 	switch x := item.(type) {
-	case *Bind:
-		x.Value = h.node(x.Value)
 	case *Until:
 		x.Body = h.enclosed(x.Body).(Number)
-	case *Deal:
-		h.inOrder(&x.Count)
-	case *Choose:
-		h.inOrder(&x.Count, &x.From)
 	case *Branch:
 		h.inOrder(&x.Cond)
 		x.Then, x.Else = h.block(x.Then), h.block(x.Else)
@@ -126,72 +118,28 @@ func (h *hoister) operands(item any) {
 			h.lifts[test] = true
 			x.Until, x.Body = nil, append(h.block([]Step{test}), x.Body...)
 		}
-	case *Given:
-		h.inOrder(&x.Cond)
-	case *Ask:
-		places := []any{&x.Value, &x.Hand}
-		for i := range x.Parts {
-			places = append(places, &x.Parts[i])
-		}
-		h.inOrder(places...)
-	case *Unary:
-		h.inOrder(&x.X)
-	case *Binary:
-		h.inOrder(&x.X, &x.Y)
-	case *Stat:
-		h.inOrder(&x.Pool, &x.Arg)
-	case *Dice:
-		h.inOrder(&x.Count, &x.Sides)
-	case *Draw:
-		h.inOrder(&x.Count)
-	case *Sample:
-		h.inOrder(&x.Count, &x.Bag)
 	case *Times:
 		h.inOrder(&x.Count)
 		x.Body = h.enclosed(x.Body).(Number)
-	case *Entry:
-		h.inOrder(&x.X)
-	case *Merge:
-		var places []any
-		for i := range x.Parts {
-			places = append(places, &x.Parts[i])
-		}
-		h.inOrder(places...)
-	case *Keep:
-		h.inOrder(&x.Pool, &x.Count)
-	case *Interval:
-		h.inOrder(&x.First, &x.Last)
 	case *Each:
 		h.inOrder(&x.Pool, &x.Other)
 		x.Body = h.enclosed(x.Body).(Pool)
-	case *Without:
-		h.inOrder(&x.Pool, &x.Other)
-	case *Common:
-		h.inOrder(&x.Pool, &x.Other)
 	default:
-		panic(fmt.Sprintf("plan: nothing can be lifted out of %T", item))
+		h.inOrder(places(nil, item)...)
 	}
 }
 
-// inOrder lifts the steps of operands that are worked out one after another. Each place is a *Number or a *Pool.
-func (h *hoister) inOrder(places ...any) {
-	last := -1
-	for i, place := range places {
-		replace(place, func(n Node) Node {
-			if h.lifts[n] {
-				last = i
-			}
-			return n
-		})
+// inOrder lifts the steps of operands that are worked out one after another.
+func (h *hoister) inOrder(operands ...any) {
+	for len(operands) > 0 && !h.lifts[nodeAt(operands[len(operands)-1])] {
+		operands = operands[:len(operands)-1]
 	}
-	for i, place := range places[:last+1] {
-		replace(place, func(n Node) Node {
-			rest := h.node(n)
-			if i == last {
-				return rest
-			}
-			return h.named(rest, n.About().Kind)
-		})
+	for i, place := range operands {
+		if n := nodeAt(place); i == len(operands)-1 {
+			setNode(place, h.node(n))
+		} else if n != nil {
+			setNode(place, h.named(h.node(n), n.About().Kind))
+		}
 	}
 }
 
@@ -204,14 +152,4 @@ func (h *hoister) named(n Node, kind Kind) Node {
 	variable := HiddenVar(n.About().Span, n, kind)
 	h.steps = append(h.steps, &Bind{Var: variable, Value: n})
 	return NewRef(variable.Span, variable, n)
-}
-
-// replace puts with's result in place of the node at place, if there is one.
-func replace(place any, with func(Node) Node) {
-	if number, ok := place.(*Number); ok && *number != nil {
-		*number = with(*number).(Number)
-	}
-	if pool, ok := place.(*Pool); ok && *pool != nil {
-		*pool = with(*pool).(Pool)
-	}
 }

@@ -2,6 +2,7 @@ package plantest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -187,4 +188,101 @@ func (w *writer) deal() string {
 	}
 	dealt := w.name("dealt", &w.pools)
 	return strings.Join(append(lines, dealt+" = deal("+count+", "+deck+")", w.add(dealt)), "\n")
+}
+
+// choice writes a choice, and something that it changes.
+func (w *writer) choice() string {
+	w.choices++
+	verb := "choose"
+	if w.Opponent && w.choose(3) == 2 {
+		verb = "opponent chooses"
+	}
+	switch w.choose(7) {
+	case 1:
+		move := w.name("move", &w.words)
+		return move + " = " + verb + ` one of {"red", "blue"}` + "\n" + w.gamble(move+` == "red"`)
+	case 2:
+		again := w.name("again", &w.yesNos)
+		return again + " = " + verb + " one of {yes, no}\n" + w.gamble(again)
+	case 3, 4:
+		from := "[" + w.small(3) + ", " + w.small(2) + "]"
+		if len(w.hands) > 0 && w.choose(2) == 1 {
+			from = "best(" + w.pick(w.hands...) + ", 2)"
+		}
+		many := w.pick("any", "any", "(min(1, size("+from+")))")
+		if strings.HasPrefix(from, "[") {
+			many = w.pick("any", "any", "1")
+		}
+		kept := w.name("kept", &w.pools)
+		return fmt.Sprintf("%s = %s %s of %s\n%s", kept, verb, many, from, w.add(w.stat("["+kept+", "+w.small(2)+"]", 0)))
+	case 5:
+		if w.Rich && w.nested == 0 {
+			// A choice in a function.
+			risk, safe := w.small(3), w.literal(1, 2)
+			name := w.name("decide")
+			return fmt.Sprintf("%s(stake) {\n  bold = %s one of {yes, no}\n  if bold then stake * %s else %s\n}\n%s",
+				name, verb, risk, safe, w.add(name+"("+w.small(2)+")"))
+		}
+	}
+	options := w.pick("[1..2]", "{0, 1, 3}", "[1..1 + "+w.pick(w.scores...)+" % 3]")
+	bet := w.name("bet", &w.numbers)
+	return bet + " = " + verb + " one of " + options + "\n" + w.add("("+bet+" * "+w.small(3)+" % 4)")
+}
+
+// gamble writes two ways to go on.
+func (w *writer) gamble(cond string) string {
+	return "if " + cond + " { " + w.add(w.small(3)) + " } else { " + w.change() + " }"
+}
+
+// A function has a number and a pool as its parameters.
+type function struct {
+	name  string
+	gives gives
+	bits  float64 // of randomness that a call uses
+}
+
+type gives uint8
+
+const (
+	givesNumber gives = iota
+	givesPool
+	givesWord
+)
+
+// define writes a function, and a call of it.
+func (w *writer) define() string {
+	f := function{name: w.name("f"), gives: gives(w.choose(3))}
+	before := w.bits
+	w.bits, w.inFunc = before/3, true
+	text := w.scoped(func() string {
+		w.scores, w.hands, w.moods, w.decks = nil, nil, nil, nil
+		head := f.name + "(" + w.name("k", &w.numbers, &w.scores) + ", " + w.name("q", &w.pools) + ")"
+		value := [...]func(int) string{w.number, w.pool, w.word}[f.gives]
+		if w.choose(2) == 0 {
+			return head + " = " + value(1)
+		}
+		return head + " " + w.block(nil, func() string { return value(1) })
+	})
+	f.bits, w.bits, w.inFunc = before/3-w.bits, before, false
+	w.functions = append(w.functions, f)
+	call, _ := w.invoke(f, 0)
+	return text + "\n" + w.give("r", call, [...]*[]string{&w.numbers, &w.pools, &w.words}[f.gives])
+}
+
+// invoke writes a call of f, if the trial can afford it.
+func (w *writer) invoke(f function, depth int) (call string, ok bool) {
+	if w.diceless || f.bits*w.repeats > w.bits {
+		return "", false
+	}
+	w.bits -= f.bits * w.repeats
+	return f.name + "(0 + " + w.number(depth) + ", " + w.pool(depth) + ")", true
+}
+
+// anyCall writes a call of some function that gives what is wanted, if there is one.
+func (w *writer) anyCall(wanted gives, depth int) (call string, ok bool) {
+	fit := slices.DeleteFunc(slices.Clone(w.functions), func(f function) bool { return f.gives != wanted })
+	if len(fit) == 0 {
+		return "", false
+	}
+	return w.invoke(fit[w.choose(len(fit))], depth)
 }

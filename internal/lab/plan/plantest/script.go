@@ -1,6 +1,11 @@
 package plantest
 
-import "math/big"
+import (
+	"math/big"
+	"slices"
+
+	"example.com/fluke/internal/lab/plan"
+)
 
 // Showing is a source of dice that always gives one number. With 0, every die shows its lowest face.
 type Showing uint64
@@ -47,4 +52,20 @@ func (o *Odometer) Next() bool {
 		}
 	}
 	return false
+}
+
+// Arbitrary is a strategy for the generated programs that needs no solving. It reads no names,
+// and takes the highest entries: one, or for `any of` all but the lowest.
+type Arbitrary struct{}
+
+// Reads returns no Vars.
+func (Arbitrary) Reads(*plan.Choose) []*plan.Var { return nil }
+
+// Pick makes the choice.
+func (Arbitrary) Pick(choice *plan.Choose, _ [][]int64, options []int64) []int64 {
+	sorted := slices.Sorted(slices.Values(options))
+	if choice.Count == nil {
+		return sorted[min(1, len(sorted)):]
+	}
+	return sorted[max(0, len(sorted)-1):]
 }

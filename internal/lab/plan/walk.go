@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 )
 
@@ -119,85 +120,135 @@ func MayStop(step Step) bool {
 	return isStop
 }
 
-// parts calls each for the steps and nodes directly inside item.
-func parts(item any, each func(part any)) {
-	nodes := func(nodes ...Node) {
-		for _, node := range nodes {
-			if node != nil {
-				each(node)
-			}
-		}
-	}
-	steps := func(steps []Step) {
-		for _, step := range steps {
-			each(step)
-		}
-	}
+// places appends the address of each field of item that holds a node or a block, in the order in which they are
+// evaluated: a *Number, a *Pool, a *Node or a *[]Step. Every walk and every rewrite goes by this one list.
+func places(list []any, item any) []any {
 	switch x := item.(type) {
 	case *Stop, *Const, *Ref, *Fail, *PoolRef, *List:
+		return list
 	case *Bind:
-		nodes(x.Value)
+		return append(list, &x.Value)
 	case *Until:
-		nodes(x.Body, x.Cond)
+		return append(list, &x.Body, &x.Cond)
 	case *Deal:
-		nodes(x.Count, x.Deck)
+		return append(list, &x.Count, &x.Deck)
 	case *Choose:
-		nodes(x.Count, x.From, x.Where)
+		return append(list, &x.Count, &x.From, &x.Where)
 	case *Branch:
-		nodes(x.Cond)
-		steps(x.Then)
-		steps(x.Else)
+		return append(list, &x.Cond, &x.Then, &x.Else)
 	case *Repeat:
-		nodes(x.Count, x.Until)
-		steps(x.Body)
+		return append(list, &x.Count, &x.Until, &x.Body)
 	case *Given:
-		nodes(x.Cond)
+		return append(list, &x.Cond)
 	case *Ask:
-		nodes(x.Value, x.Hand)
-		for _, part := range x.Parts {
-			each(part)
-		}
+		return addresses(append(list, &x.Value, &x.Hand), x.Parts)
 	case *Unary:
-		nodes(x.X)
+		return append(list, &x.X)
 	case *Binary:
-		nodes(x.X, x.Y)
+		return append(list, &x.X, &x.Y)
 	case *If:
-		nodes(x.Cond, x.Then, x.Else)
+		return append(list, &x.Cond, &x.Then, &x.Else)
 	case *Stat:
-		nodes(x.Pool, x.Arg)
+		return append(list, &x.Pool, &x.Arg)
 	case *Let:
-		steps(x.Steps)
-		nodes(x.Value)
+		return append(list, &x.Steps, &x.Value)
 	case *PoolLet:
-		steps(x.Steps)
-		nodes(x.Value)
+		return append(list, &x.Steps, &x.Value)
 	case *Dice:
-		nodes(x.Count, x.Sides)
+		return append(list, &x.Count, &x.Sides)
 	case *Draw:
-		nodes(x.Count)
+		return append(list, &x.Count)
 	case *Sample:
-		nodes(x.Count, x.Bag)
+		return append(list, &x.Count, &x.Bag)
 	case *Times:
-		nodes(x.Count, x.Body)
+		return append(list, &x.Count, &x.Body)
 	case *Entry:
-		nodes(x.X)
+		return append(list, &x.X)
 	case *Merge:
-		for _, part := range x.Parts {
-			each(part)
-		}
+		return addresses(list, x.Parts)
 	case *Keep:
-		nodes(x.Pool, x.Count)
+		return append(list, &x.Pool, &x.Count)
 	case *Interval:
-		nodes(x.First, x.Last)
+		return append(list, &x.First, &x.Last)
 	case *PoolIf:
-		nodes(x.Cond, x.Then, x.Else)
+		return append(list, &x.Cond, &x.Then, &x.Else)
 	case *Each:
-		nodes(x.Pool, x.Other, x.Body)
+		return append(list, &x.Pool, &x.Other, &x.Body)
 	case *Without:
-		nodes(x.Pool, x.Other)
+		return append(list, &x.Pool, &x.Other)
 	case *Common:
-		nodes(x.Pool, x.Other)
-	default:
-		panic(fmt.Sprintf("plan: unknown step or node %T", item))
+		return append(list, &x.Pool, &x.Other)
 	}
+	panic(fmt.Sprintf("plan: unknown step or node %T", item))
+}
+
+func addresses[T Node](list []any, nodes []T) []any {
+	for i := range nodes {
+		list = append(list, &nodes[i])
+	}
+	return list
+}
+
+// nodeAt returns the node in a place, or nil if it has none.
+func nodeAt(place any) Node {
+	switch place := place.(type) {
+	case *Number:
+		return *place
+	case *Pool:
+		return *place
+	case *Node:
+		return *place
+	}
+	return nil
+}
+
+func setNode(place any, n Node) {
+	switch place := place.(type) {
+	case *Number:
+		*place = n.(Number)
+	case *Pool:
+		*place = n.(Pool)
+	case *Node:
+		*place = n
+	}
+}
+
+// parts calls each for the steps and nodes directly inside item.
+func parts(item any, each func(part any)) {
+	for _, place := range places(make([]any, 0, 3), item) {
+		if block, ok := place.(*[]Step); ok {
+			for _, step := range *block {
+				each(step)
+			}
+		} else if n := nodeAt(place); n != nil {
+			each(n)
+		}
+	}
+}
+
+// Rebuild returns a copy of item, a Step or a Node, whose nodes are replaced by what node gives for them,
+// and whose blocks by what block gives. It takes them in the order in which they are evaluated, and leaves the facts as they were.
+// An item with nothing inside it is not copied.
+func Rebuild[T any](item T, node func(Node) Node, block func([]Step) []Step) T {
+	if len(places(make([]any, 0, 3), item)) == 0 {
+		return item
+	}
+	fields := reflect.ValueOf(item).Elem()
+	duplicate := reflect.New(fields.Type())
+	duplicate.Elem().Set(fields)
+	built := duplicate.Interface()
+	switch x := built.(type) {
+	case *Ask:
+		x.Parts = slices.Clone(x.Parts)
+	case *Merge:
+		x.Parts = slices.Clone(x.Parts)
+	}
+	for _, place := range places(make([]any, 0, 3), built) {
+		if steps, ok := place.(*[]Step); ok {
+			*steps = block(*steps)
+		} else if n := nodeAt(place); n != nil {
+			setNode(place, node(n))
+		}
+	}
+	return built.(T)
 }
