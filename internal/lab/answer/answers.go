@@ -3,6 +3,12 @@
 // whether a simulation agrees with the exact answer.
 package answer
 
+import (
+	"strings"
+
+	"example.com/fluke/internal/lab/advice"
+)
+
 // Answers are the results of one run of a program.
 type Answers struct {
 	// Results holds one for each question and row, rows outermost.
@@ -40,4 +46,50 @@ func (a *Answers) Question(q int) []*Result {
 		results = append(results, a.Results[i])
 	}
 	return results
+}
+
+// A Play is the best play for one row of a program.
+type Play struct {
+	*advice.Advice
+	Row  Row
+	Goal *Result // its chance or its mean alone; nil if the row has no choice to make
+}
+
+// A Row is the value of each `for` in one row of a program, the outermost first.
+// It is empty if the program has no `for`.
+type Row []Setting
+
+// A Setting is the name that a `for` binds, and one of its values.
+type Setting struct {
+	Name string
+	Item
+}
+
+// String returns the row as in "style = plain, sides = 8".
+func (r Row) String() string {
+	settings := make([]string, len(r))
+	for i, s := range r {
+		settings[i] = s.Name + " = " + s.Text
+	}
+	return strings.Join(settings, ", ")
+}
+
+// An Axis is a `for`: a name, and the values that it takes in the order written.
+type Axis struct {
+	Name   string
+	Values []Item
+}
+
+// IsRange reports whether the axis counts up by ones or, if it has fractions, by even steps.
+func (a Axis) IsRange() bool {
+	first, step := a.Values[0], int64(1)
+	if first.Kind.Scale() > 1 && len(a.Values) > 2 {
+		step = max(1, a.Values[1].N-first.N)
+	}
+	for i, v := range a.Values {
+		if !v.Kind.IsNumber() || v.N != first.N+int64(i)*step {
+			return false
+		}
+	}
+	return true
 }
