@@ -58,13 +58,14 @@ func TestFiguresOfOneOutcome(t *testing.T) {
 	}
 }
 
-// The figures come from the moments of geometric waits, and for the last from the chance of each number of hit points.
+// The figures come from the moments of geometric waits, and for the fight from the chance of each number of hit points.
 func TestFiguresOfGamesWithManyValues(t *testing.T) {
 	for src, want := range map[string][2]float64{
 		"t = roll d8 until last(t) == 8; sum(t) * size(t)":                                        {512, math.Sqrt(1128512)},
 		"n = 0; s = 0; repeat { x = d8; n += 1; s += x; if x == 8 { stop } }; both = n * s; both": {512, math.Sqrt(1128512)},
 		"s = 0; repeat until d6 == 1 { s += d6! * d4! }; s":                                       {70, math.Sqrt(5*(28.28*170/9-196) + 30*196)},
 		"n = 0; repeat 30 { repeat until d1000 == 1 { n += 20000000000000 } }; n":                 {2e13 * 30 * 999, 2e13 * math.Sqrt(30*999*1000)},
+		"s = 0; repeat 20000 { s += d2 }; s":                                                      {30000, math.Sqrt(5000)},
 		"hp = 30; n = 0; repeat until hp <= 0 { hp -= d6!; hp += d4 - 1; n += 1 }; n":             {12.1494779886, 4.2732874},
 	} {
 		answers, err := parse(t, src).Odds(t.Context(), Options{})
@@ -98,15 +99,25 @@ func TestLongWaitsThroughFormulas(t *testing.T) {
 	const wait, rolls = "n = 0; repeat until 7d6 == 42 { n += 1 }; ", "t = roll 7d6 until last(t) == 42; "
 	outlasts := func(n float64) float64 { return math.Exp(n * math.Log1p(-1./279936)) }
 	for src, want := range map[string]float64{
-		wait + "n > 2000000":            outlasts(2000001),
-		wait + "n // 60":                outlasts(60) / (1 - outlasts(60)),
-		wait + "n % 2":                  outlasts(1) / (1 + outlasts(1)),
-		wait + "max(n, 10)":             10 + 279935*outlasts(10),
-		wait + "min(n, 3000000)":        279935 * (1 - outlasts(3000000)),
-		wait + "min(3000001, 3 * n)":    3*279935*(1-outlasts(1000000)) + outlasts(1000001),
-		rolls + "size(t) <= 2000000":    1 - outlasts(2000000),
-		rolls + "size(t) // 60":         outlasts(59) / (1 - outlasts(60)),
-		rolls + "min(size(t), 2000000)": 279936 * (1 - outlasts(2000000)),
+		wait + "n > 2000000":                              outlasts(2000001),
+		wait + "n // 60":                                  outlasts(60) / (1 - outlasts(60)),
+		wait + "n % 2":                                    outlasts(1) / (1 + outlasts(1)),
+		wait + "max(n, 10)":                               10 + 279935*outlasts(10),
+		wait + "min(n, 3000000)":                          279935 * (1 - outlasts(3000000)),
+		wait + "min(3000001, 3 * n)":                      3*279935*(1-outlasts(1000000)) + outlasts(1000001),
+		wait + "given n > 10; n":                          279935 + 11,
+		wait + "n given n >= 50000":                       279935 + 50000,
+		wait + "given n < 2; 5 - n":                       5 - outlasts(1)/(1+outlasts(1)),
+		wait + "if d2 == 1 then n else 0":                 279935. / 2,
+		wait + "x = if d4 == 1 then 0 - n else d6 + 1; x": -279935./4 + 4.5*3/4,
+		wait + "if d3 == 1 { n = 0 }; n":                  279935. * 2 / 3,
+		wait + "n * d4":                                   279935 * 2.5,
+		"k = d6; n = 0; repeat until 7d6 == 42 { n += k }; given k > 3; n":                   279935 * 5,
+		"n = 0; x = 0; repeat until x == 7 or x == 42 { x = 7d6; n += 1 }; given x == 42; n": 279936 / 2,
+		rolls + "given size(t) > 10; size(t)":                                                279936 + 10,
+		rolls + "size(t) <= 2000000":                                                         1 - outlasts(2000000),
+		rolls + "size(t) // 60":                                                              outlasts(59) / (1 - outlasts(60)),
+		rolls + "min(size(t), 2000000)":                                                      279936 * (1 - outlasts(2000000)),
 	} {
 		r, err := onlyOdds(t, src)
 		if err != nil || r.Method == answer.Simulated {

@@ -129,7 +129,7 @@ func (a *Answer) measure(m *budget.Meter, p *plan.Plan, ask *plan.Ask) {
 	if a.Given == nil { // a given may keep just the trials that are large
 		var tail dist.Doubt
 		tail.Allow(math.Pow(a.Bound, 1-2.0/tailOrder), newNorms(p).of(value, tailOrder)+moments.Size, moments.Variance)
-		doubt = dist.Doubt{Mean: min(doubt.Mean, tail.Mean), Square: min(doubt.Square, tail.Square)}
+		doubt = doubt.Least(tail)
 	}
 	if a.Margins = moments.Margins(doubt); !a.Margins.Known() {
 		kept := 1.0
@@ -137,7 +137,7 @@ func (a *Answer) measure(m *budget.Meter, p *plan.Plan, ask *plan.Ask) {
 			kept, _ = a.Given.Float64()
 		}
 		bulk := chain.BulkOf(m, p, ask).Doubt(moments, a.Bound, kept, a.Possible)
-		a.Margins = moments.Margins(dist.Doubt{Mean: min(doubt.Mean, bulk.Mean), Square: min(doubt.Square, bulk.Square)})
+		a.Margins = moments.Margins(doubt.Least(bulk))
 	}
 }
 

@@ -86,8 +86,10 @@ func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, allowance *budg
 	if a.Bound == 0 || len(a.Values) == 0 || ask.Value == nil {
 		return
 	}
-	if test, ok := ask.Value.(*plan.Binary); ok && test.Op.Compares() && a.Given == nil && settles(test) {
-		*a = Answer{Values: a.Values[:1], Weights: []*big.Int{dist.One}, Total: dist.One, Possible: a.Possible}
+	if test, ok := ask.Value.(*plan.Binary); ok && test.Op.Compares() && a.Given == nil {
+		if answers, _ := test.Op.Bounds(test.X.About().Value, test.Y.About().Value); !answers.Wider(1) {
+			*a = Answer{Values: a.Values[:1], Weights: []*big.Int{dist.One}, Total: dist.One, Possible: a.Possible}
+		}
 	}
 	if a.Bound == 0 || ask.YesNo || !ask.Kinds[0].IsNumber() {
 		return
@@ -105,13 +107,6 @@ func proveEnds(ctx context.Context, p *plan.Plan, ask *plan.Ask, allowance *budg
 	}
 	prove(&a.Possible.Min, plan.Lt, 0)
 	prove(&a.Possible.Max, plan.Gt, len(a.Values)-1)
-}
-
-// settles reports whether the ranges of its sides leave a comparison only one answer.
-func settles(test *plan.Binary) bool {
-	a, b := test.X.About().Value, test.Y.About().Value
-	lowest, highest := test.Op.Holds(a.Min, b.Max), test.Op.Holds(a.Max, b.Min)
-	return lowest == highest && (a.Max < b.Min || b.Max < a.Min || lowest == test.Op.Holds(0, 0))
 }
 
 // asGame answers a question whose endless rolls go on too long to follow, as a game in which each is a loop.

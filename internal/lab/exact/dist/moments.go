@@ -77,6 +77,12 @@ func (d *Doubt) Allow(chance, deviation, variance float64) {
 	d.Square += float64(chance * max(deviation*deviation, variance))
 }
 
+// Plus returns the doubt from two causes together.
+func (d Doubt) Plus(e Doubt) Doubt { return Doubt{d.Mean + e.Mean, d.Square + e.Square} }
+
+// Least returns the doubt that is left when two bounds both hold.
+func (d Doubt) Least(e Doubt) Doubt { return Doubt{min(d.Mean, e.Mean), min(d.Square, e.Square)} }
+
 // Unresolved returns the doubt from a chance whose outcomes could be anywhere in a range.
 // Even a number with no bound has one, as it must fit 64 bits.
 func (m Moments) Unresolved(chance float64, possible plan.Range) (d Doubt) {

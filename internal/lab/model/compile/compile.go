@@ -45,6 +45,9 @@ type Options struct {
 
 	// Laps lets a number that only rises be wound back and counted in laps, which suits a long wait.
 	Laps bool
+
+	// Sifted lets rewards be earned above a given. Whoever adds them up must leave out the trials that it drops.
+	Sifted bool
 }
 
 // A Program is a plan, compiled for one question. Goroutines may share it.
@@ -120,6 +123,9 @@ func (c *compiler) compile(ask *plan.Ask) {
 		steps = c.dropRepeats(c.lumpDecks(steps, results), results)
 	}
 	if ask != nil && ask.Value != nil && ask.Kinds[0] != plan.Word {
+		if c.options.Sifted {
+			steps = c.twinCounters(steps)
+		}
 		c.Range = finalRange(steps)
 		counted, test, ok := c.count(steps)
 		if c.options.Laps {

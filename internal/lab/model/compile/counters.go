@@ -27,7 +27,7 @@ func (c *compiler) count(steps []plan.Step) (counted []plan.Step, test *plan.Op,
 	}
 	// Nothing may be earned above a given, as the trials that it drops must not count.
 	first := len(steps)
-	for first > 0 && !is[*plan.Given](steps[first-1]) {
+	for first > 0 && (c.options.Sifted || !is[*plan.Given](steps[first-1])) {
 		first--
 	}
 	k := &counting{compiler: c, state: c.checks}
@@ -42,6 +42,31 @@ func (c *compiler) count(steps []plan.Step) (counted []plan.Step, test *plan.Op,
 	_, above := uses(steps[:first]...)
 	c.notCounters = k.state.with(above...)
 	return slices.Concat(steps[:first], counted), test, k.inLoops || c.options.Choosing
+}
+
+// twinCounters has all other steps read a twin of each name in the result. The twin can then be capped, and the name be a counter.
+func (c *compiler) twinCounters(steps []plan.Step) []plan.Step {
+	steps, result := steps[:len(steps)-1], steps[len(steps)-1].(*plan.Bind)
+	for _, n := range filter(plan.FreeVars(result.Value), func(v *plan.Var) bool { return v.Changes && !v.Pool }) {
+		twin, copied := changing(c.newVar(n.Name, false)), true
+		toTwin := func(x plan.Node) plan.Node {
+			if plan.Reads(x) == n {
+				return refLike(twin, x)
+			}
+			return nil
+		}
+		twinned := rewritten(steps, func(step plan.Step) []plan.Step {
+			if bind, ok := step.(*plan.Bind); ok && bind.Var == n && run.Pure(bind.Value) {
+				return []plan.Step{assign(twin, substituted(bind.Value, toTwin)), step}
+			}
+			copied = copied && !slices.Contains(plan.Sets(step), n)
+			return []plan.Step{plan.Rebuild(step, func(x plan.Node) plan.Node { return substituted(x, toTwin) }, slices.Clone)}
+		})
+		if copied {
+			steps = twinned
+		}
+	}
+	return append(slices.Clip(steps), result)
 }
 
 // Counters returns the counters at a choice. The rewards so far are their sum, each times its factor.

@@ -15,10 +15,10 @@
 //     states as absorbing, and their chance counts toward the bound. At first it must be under 1e-40, as the game may yet
 //     prove finite. Later rounds accept more, and pass over the states that are least likely.
 //
-// A long wait has too many values to explore, so one that is read through //, %, max or min is asked another way (waits.go).
+// A long wait has too many values to explore, so one that is read through //, %, max, min, an if or a given is asked another way (waits.go).
 //
 // A cycle that nothing leaves is a loop that can never end, which is a fault of the program. A bound on chances says nothing
-// of a mean, since a rare outcome may be worth any amount, so moments.go proves the mean and the standard deviation apart.
+// of a mean, since a rare outcome may be worth any amount, so moments.go and bulk.go prove the mean and the standard deviation apart.
 //
 // Package exact tests generated games against every path through the plain evaluator, against a
 // dense solver over the rationals, and against simulation. It holds each stated bound against the exact value.
@@ -87,10 +87,7 @@ func Solve(m *budget.Meter, p *plan.Plan, ask *plan.Ask, vet func(steps int64)) 
 			}
 		}
 		if spent == patience {
-			if result := inLaps(m, p, ask); result != nil {
-				return result
-			}
-			if result := cutShort(m, p, ask); result != nil {
+			if result := firstOf(m, p, ask, inLaps, cutShort, byCases); result != nil {
 				return result
 			}
 		}
@@ -210,7 +207,7 @@ func Refine(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 // Unrolled is Solve for a plan with no loops, whose endless rolls go on too long to follow one by one.
 // It returns nil unless they have few states as loops.
 func Unrolled(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
-	if result := cutShort(m, p, ask); result != nil {
+	if result := firstOf(m, p, ask, cutShort, byCases); result != nil {
 		return result
 	}
 	g := looped(m, p, ask, true)

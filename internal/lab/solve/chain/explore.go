@@ -2,6 +2,7 @@ package chain
 
 import (
 	"slices"
+	"sync"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/model"
@@ -19,6 +20,7 @@ type game struct {
 	program *compile.Program
 	machine *compile.Machine
 	pools   *run.Pools
+	bulk    func() Bulk
 
 	sorted      *markov.Chain
 	sortedEdges int
@@ -27,6 +29,7 @@ type game struct {
 func newGame(m *budget.Meter, p *plan.Plan, ask *plan.Ask, o compile.Options) *game {
 	g := &game{meter: m, ask: ask, program: compile.Compile(p, ask, o), pools: run.NewPools()}
 	g.machine = g.program.NewMachine(m, g.pools)
+	g.bulk = sync.OnceValue(func() Bulk { return BulkOf(m, p, ask) })
 	g.machine.Lenient = true // a number that doubles on a run of luck overflows at some depth, however unlikely
 	g.Explorer = model.NewExplorer(m, g.machine, g.program.Start.Index, nil)
 	return g

@@ -39,6 +39,11 @@ func (g *game) sharpened(result *Result, steps int64) *Result {
 			}
 		}
 	})
+	if math.IsInf(result.Margins.Mean, 0) {
+		if found, _ := meanByCases(g.meter, g.program.Plan, g.ask); found != nil {
+			result.Mean, result.Margins.Mean = found.Mean, found.Margins.Mean
+		}
+	}
 	return result
 }
 
@@ -77,11 +82,10 @@ func (g *game) measure(c *markov.Chain, found *outcomes, unresolved float64) {
 	}
 	found.Possible = g.possible(c)
 	within := func(bulk Bulk) dist.Margins {
-		doubt := bulk.Doubt(moments, unresolved/kept, kept, found.Possible)
-		return moments.Margins(dist.Doubt{Mean: doubt.Mean + rounding.Mean, Square: doubt.Square + rounding.Square})
+		return moments.Margins(bulk.Doubt(moments, unresolved/kept, kept, found.Possible).Plus(rounding))
 	}
 	if found.Margins = within(Bulk{Range: plan.Everything}); !found.Margins.Known() {
-		found.Margins = within(BulkOf(g.meter, g.program.Plan, g.ask))
+		found.Margins = within(g.bulk())
 	}
 }
 
@@ -98,7 +102,7 @@ func (o *outcomes) moments() (moments dist.Moments, kept float64) {
 func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved float64) (result *Result) {
 	m, end := g.meter, g.ends()[0]
 	earnings, kept := c.Earnings(estimate, end), estimate.Visits[end]
-	unresolved += earnings.LetGo
+	unresolved, possible := unresolved+earnings.LetGo, g.possible(c)
 	mean, square := earnings.Mean.Value/kept.Value, earnings.Square.Value/kept.Value
 
 	// The tally lets its tail go, which the earnings include. So the gap between their moments bounds what it missed.
@@ -114,7 +118,11 @@ func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved floa
 		doubt.Mean += math.Abs(mean-tallied) + earnings.Mean.Error/kept.Value + float64(inKept*math.Abs(mean))
 		doubt.Square += math.Abs(square-moments.Variance-float64(tallied*tallied)) + earnings.Square.Error/kept.Value +
 			float64(inKept*square) + float64(2*math.Abs(tallied)*doubt.Mean)
-		result, found.Margins = found.Result, moments.Margins(doubt)
+		if result, found.Margins = found.Result, moments.Margins(doubt); !found.Margins.Known() {
+			// The gap is lost in rounding if the spread is slight beside the mean. But the values may have a narrow range.
+			narrow := moments.Unresolved(found.Bound, possible)
+			found.Margins = moments.Margins(doubt.Least(narrow))
+		}
 	}
 	before, passes := m.Left(), c.Passes(estimate)
 	if passes < longish {
@@ -130,7 +138,7 @@ func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved floa
 	case !result.Margins.Known() && unresolved < 1e-29: // else not even the mean can be known
 		m.Try(min(8*(before-m.Left())+patience, m.Left()/2), func() { tally(negligible * tail) })
 	}
-	result.Possible = g.possible(c)
+	result.Possible = possible
 	if g.complete() {
 		if result.Mean, _ = g.mean(); result.Mean != nil {
 			result.Margins.Mean = 0
@@ -141,28 +149,43 @@ func (g *game) total(c *markov.Chain, estimate *markov.Estimate, unresolved floa
 
 // meanAlone returns a result that has no outcomes, or nil if the mean is unknown too.
 func (g *game) meanAlone(earnings markov.Earnings, kept markov.Float, unresolved float64) *Result {
+	checkTail(earnings, kept.Value)
+	if g.complete() {
+		if mean, kept := g.mean(); mean != nil {
+			return &Result{Mean: mean, Kept: kept, Possible: plan.Everything}
+		}
+	}
+	result := boundedMean(earnings.Origin, earnings.Mean, kept, unresolved)
+	if result != nil {
+		result.Shallow = g.machine.Truncated
+	}
+	return result
+}
+
+// checkTail halts if a long wait is likely to pass 64 bits.
+func checkTail(earnings markov.Earnings, kept float64) {
 	const rareTail = 20 // standard deviations, by which a wait passes its mean once in a billion trials
-	mean := earnings.Mean.Value / kept.Value
-	spread := math.Sqrt(max(0, earnings.Square.Value/kept.Value-float64(mean*mean)))
+	mean := earnings.Mean.Value / kept
+	spread := math.Sqrt(max(0, earnings.Square.Value/kept-float64(mean*mean)))
 	if math.Abs(float64(earnings.Origin)+mean)+float64(rareTail*spread) >= math.MaxInt64 {
 		budget.Must(markov.ErrOverflow)
 	}
-	result := &Result{Possible: plan.Everything, Shallow: g.machine.Truncated}
-	if g.complete() {
-		if result.Mean, result.Kept = g.mean(); result.Mean != nil {
-			return result
-		}
-	}
-	moments := dist.Moments{Origin: earnings.Origin, Mean: mean, Size: math.Abs(float64(earnings.Origin) + mean)}
+}
+
+// boundedMean returns the result whose mean is origin + sum/kept, or nil if that is not proven closely enough.
+func boundedMean(origin int64, sum, kept markov.Float, unresolved float64) *Result {
+	mean := sum.Value / kept.Value
+	moments := dist.Moments{Origin: origin, Mean: mean, Size: math.Abs(float64(origin) + mean)}
 	doubt := moments.Unresolved(unresolved/kept.Value, plan.Everything)
-	doubt.Mean += (earnings.Mean.Error + float64((kept.Error+1e-15*kept.Value)*math.Abs(mean))) / kept.Value
-	if result.Margins.Mean = moments.Margins(doubt).Mean; !result.Margins.Known() {
+	doubt.Mean += (sum.Error + float64((kept.Error+1e-15*kept.Value)*math.Abs(mean))) / kept.Value
+	margins := dist.Margins{Mean: moments.Margins(doubt).Mean}
+	if !margins.Known() {
 		return nil
 	}
-	result.Mean, result.Kept = new(big.Rat).SetFloat64(mean), new(big.Rat).SetFloat64(min(kept.Value, 1))
-	result.Mean.Add(result.Mean, big.NewRat(earnings.Origin, 1))
-	result.Bound = result.Margins.Mean
-	return result
+	return &Result{
+		Mean: new(big.Rat).Add(new(big.Rat).SetFloat64(mean), big.NewRat(origin, 1)), Kept: new(big.Rat).SetFloat64(min(kept.Value, 1)),
+		Bound: margins.Mean, Margins: margins, Possible: plan.Everything,
+	}
 }
 
 // possible bounds a number by what the program says of it and by where the chain can end.

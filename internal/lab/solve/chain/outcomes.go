@@ -102,7 +102,9 @@ func (o *outcomes) place(ending markov.Ending) int {
 	at, added := o.index.Put(values)
 	if added {
 		g.meter.Spend(budget.OutcomeCost)
-		g.meter.Hold(outcomeBytes)
+		if g.program.Counted { // otherwise there are no more than the states, whose memory is counted
+			g.meter.Hold(outcomeBytes)
+		}
 		if g.ask.Hand != nil {
 			values = g.pools.Entries(values[0])
 		}

@@ -1,7 +1,6 @@
 package chain
 
 import (
-	"math"
 	"math/big"
 	"slices"
 
@@ -13,6 +12,16 @@ import (
 )
 
 // This file learns about a number that has no end of values by way of other questions, whose states are few.
+
+// firstOf returns the first result that some methods give, or nil if they all decline.
+func firstOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask, methods ...func(*budget.Meter, *plan.Plan, *plan.Ask) *Result) *Result {
+	for _, method := range methods {
+		if result := method(m, p, ask); result != nil {
+			return result
+		}
+	}
+	return nil
+}
 
 // inLaps is Solve for a long wait that is read through //, % or max. It returns nil unless counting laps leaves few states.
 func inLaps(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
@@ -51,6 +60,103 @@ func cutShort(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
 	return nil
 }
 
+// byCases is meanByCases for a wait that is too long to follow value by value, even if only the low values count.
+func byCases(m *budget.Meter, p *plan.Plan, ask *plan.Ask) *Result {
+	if result, passes := meanByCases(m, p, ask); passes >= 2*markov.LongWait {
+		return result
+	}
+	return nil
+}
+
+// meanByCases returns the mean alone of a counter that counts in only some trials, as under a given, in a branch of an if,
+// or times a die. Each case is a chain in which the counter is the reward. It returns nil for any other question.
+func meanByCases(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (result *Result, passes float64) {
+	if ask.Value == nil || ask.YesNo || !ask.Kinds[0].IsNumber() {
+		return nil, 0
+	}
+	m.Try(min(4*patience, m.Left()/4), func() {
+		var games []*game
+		eachCase(stepsAbove(p, ask), ask.Value, func(steps []plan.Step, x plan.Number) {
+			m.Spend(patience / 50) // which limits the cases
+			if slices.ContainsFunc(steps, isGiven) {
+				games = append(games, gameOf(m, p, steps, x, compile.Options{Unroll: true, Sifted: true}))
+			}
+		})
+		if !slices.ContainsFunc(games, (*game).addsUp) {
+			return
+		}
+		var sum, kept markov.Float
+		var unresolved float64
+		for _, g := range games {
+			if g.program.Hoards || g.program.Test != nil || !g.Explore(markov.Within(m, 2*patience)) || g.machine.Truncated {
+				return
+			}
+			_, fault := g.trapped()
+			budget.Must(fault)
+			estimate := g.chain().Approximate()
+			unresolved, passes = unresolved+estimate.LetGo, max(passes, g.chain().Passes(estimate))
+			for _, end := range g.ends() {
+				var earnings markov.Earnings
+				if g.program.Counted {
+					earnings = g.chain().Earnings(estimate, end)
+					checkTail(earnings, 1)
+				} else {
+					earnings.Origin = g.States.Values(end, nil)[0]
+				}
+				kept.Add(estimate.Visits[end])
+				sum.AddTimes(estimate.Visits[end], float64(earnings.Origin))
+				sum.AddTimes(earnings.Ended, 1)
+				unresolved += earnings.LetGo
+			}
+		}
+		if kept.Value > 0 {
+			result = boundedMean(0, sum, kept, unresolved)
+		}
+	})
+	return result, passes
+}
+
+func isGiven(step plan.Step) bool {
+	_, given := step.(*plan.Given)
+	return given
+}
+
+// eachCase splits the number x after some steps into simpler ones, each after a given that keeps just the trials in which it holds.
+func eachCase(steps []plan.Step, x plan.Number, visit func([]plan.Step, plan.Number)) {
+	const fewFactors = 20
+	when := func(steps []plan.Step, tested plan.Number, op plan.Op, n int64, then ...plan.Step) []plan.Step {
+		return slices.Concat(steps, []plan.Step{&plan.Given{Span: tested.About().Span, Cond: comparison(tested, op, n)}}, then)
+	}
+	switch x := x.(type) {
+	case *plan.If:
+		eachCase(when(steps, x.Cond, plan.Ne, 0), x.Then, visit)
+		eachCase(when(steps, x.Cond, plan.Eq, 0), x.Else, visit)
+		return
+	case *plan.Binary:
+		for _, sides := range [][2]plan.Number{{x.X, x.Y}, {x.Y, x.X}} {
+			if r := sides[0].About().Value; x.Op == plan.Mul && r.Wider(1) && !r.Wider(fewFactors) {
+				for i := range r.Max - r.Min + 1 {
+					visit(when(steps, sides[0], plan.Eq, r.Min+i), &plan.Binary{Facts: x.Facts, Op: x.Op, X: plan.NewConst(x.Span, r.Min+i), Y: sides[1]})
+				}
+				return
+			}
+		}
+	case *plan.Ref: // which the last step may have set
+		before := steps[:len(steps)-1]
+		if bind, ok := steps[len(before)].(*plan.Bind); ok && bind.Var == x.Var {
+			eachCase(before, bind.Value.(plan.Number), visit)
+			return
+		}
+		if branch, ok := steps[len(before)].(*plan.Branch); ok {
+			eachCase(when(before, branch.Cond, plan.Ne, 0, branch.Then...), x, visit)
+			eachCase(when(before, branch.Cond, plan.Eq, 0, branch.Else...), x, visit)
+			return
+		}
+	case *plan.Const, *plan.Unary, *plan.Stat, *plan.Let, *plan.Fail:
+	}
+	visit(steps, x)
+}
+
 // Never reports whether the value of a question is proven, within a few steps, not to compare so with a limit.
 func Never(m *budget.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64) bool {
 	g, complete := compared(m, p, ask, ask.Value, op, limit)
@@ -62,84 +168,25 @@ func Never(m *budget.Meter, p *plan.Plan, ask *plan.Ask, op plan.Op, limit int64
 	return result != nil && result.Outcomes[0][0] == 0
 }
 
-// compared is instead for the question `x op limit`.
+// compared returns the game that asks `x op limit` in place of a question, and whether a short look found all its states.
 func compared(m *budget.Meter, p *plan.Plan, ask *plan.Ask, x plan.Number, op plan.Op, limit int64) (g *game, complete bool) {
+	g = gameOf(m, p, stepsAbove(p, ask), comparison(x, op, limit), compile.Options{Unroll: true})
+	return g, !g.program.Hoards && g.explore(patience/10) && !g.machine.Truncated
+}
+
+func comparison(x plan.Number, op plan.Op, limit int64) plan.Number {
 	facts := *x.About()
 	facts.Value = plan.Range{Max: 1}
-	return instead(m, p, stepsAbove(p, ask), &plan.Binary{Facts: facts, Op: op, X: x, Y: plan.NewConst(ask.Span, limit)})
+	return &plan.Binary{Facts: facts, Op: op, X: x, Y: plan.NewConst(facts.Span, limit)}
 }
 
 func stepsAbove(p *plan.Plan, ask *plan.Ask) []plan.Step {
 	return slices.Clone(p.Steps[:slices.Index(p.Steps, plan.Step(ask))])
 }
 
-// instead returns the game that asks for x after some steps of p, and whether a short look found all its states.
-func instead(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) (g *game, complete bool) {
+// gameOf returns the game that asks for x after some steps of p.
+func gameOf(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number, o compile.Options) *game {
 	ask, asking := &plan.Ask{Span: x.About().Span, Value: x, Kinds: []plan.Kind{plan.Numeric}}, *p
 	asking.Steps = slices.Concat(steps, []plan.Step{ask})
-	g = newGame(m, &asking, ask, compile.Options{Unroll: true})
-	return g, !g.program.Hoards && g.explore(patience/10) && !g.machine.Truncated
-}
-
-// A Bulk is a range that a number leaves with a chance of at most Rest, whether or not the trial counts.
-type Bulk struct {
-	plan.Range
-	Rest float64
-}
-
-// Doubt returns that of a share of the trials that count, whose values are unresolved.
-func (b Bulk) Doubt(moments dist.Moments, unresolved, kept float64, possible plan.Range) dist.Doubt {
-	within, beyond := moments.Unresolved(unresolved, b.Intersect(possible)), moments.Unresolved(b.Rest/kept, possible)
-	return dist.Doubt{Mean: within.Mean + beyond.Mean, Square: within.Square + beyond.Square}
-}
-
-// BulkOf bounds a formula of counters, such as `sum(t) * size(t)`. Together they have too many values to follow far,
-// but each alone is the reward of a small chain, and so can be followed until what is left is negligible.
-func BulkOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (bulk Bulk) {
-	var of func(steps []plan.Step, x plan.Node) plan.Range
-	of = func(steps []plan.Step, x plan.Node) plan.Range {
-		const narrow = 1000
-		m.Spend(budget.OutcomeCost + len(steps))
-		r := x.About().Value
-		if !r.Wider(narrow) {
-			return r
-		}
-		switch x := x.(type) {
-		case *plan.Binary:
-			bounds, _ := x.Op.Bounds(of(steps, x.X), of(steps, x.Y))
-			return r.Intersect(bounds)
-		case *plan.Unary:
-			bounds, _ := x.Op.Bounds(of(steps, x.X), plan.Range{})
-			return r.Intersect(bounds)
-		case *plan.If:
-			return of(steps, x.Then).Union(of(steps, x.Else))
-		case *plan.Let:
-			return of(slices.Concat(steps, x.Steps), x.Value)
-		case *plan.Ref:
-			for i, step := range steps {
-				if bind, ok := step.(*plan.Bind); ok && bind.Var == x.Var && !x.Var.Changes {
-					return of(steps[:i], bind.Value)
-				}
-			}
-		}
-		alone := counterBulk(m, p, steps, x.(plan.Number))
-		bulk.Rest += alone.Rest
-		return r.Intersect(alone.Range)
-	}
-	bulk.Range = plan.Everything
-	steps := slices.DeleteFunc(stepsAbove(p, ask), func(step plan.Step) bool { _, isGiven := step.(*plan.Given); return isGiven })
-	// A fault here is none of the program's, whose givens and branches may keep clear of it.
-	_ = budget.Catch(func() { m.Try(min(4*patience, m.Left()/4), func() { bulk.Range = of(steps, ask.Value) }) })
-	return bulk
-}
-
-func counterBulk(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) Bulk {
-	g, complete := instead(m, p, steps, x)
-	defer g.free()
-	if !complete || !g.program.Counted || g.machine.Overflow != nil {
-		return Bulk{Range: plan.Everything}
-	}
-	seen := plan.Range{Min: math.MaxInt64, Max: math.MinInt64}
-	rest, _ := g.chain().Tally(negligible*tail, nil, func(ending markov.Ending, _ markov.Float) { seen = seen.Union(plan.Only(ending.Reward)) })
-	return Bulk{seen, rest}
+	return newGame(m, &asking, ask, o)
 }

@@ -10,6 +10,7 @@ import (
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/exact/dist"
+	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan/plantest"
 	"example.com/fluke/internal/lab/solve/chain/markov"
 )
@@ -61,6 +62,49 @@ func TestLapsKeepTheMean(t *testing.T) {
 	})
 	if lapped < 10 {
 		t.Errorf("only %d questions were counted in laps", lapped)
+	}
+}
+
+func TestCasesKeepTheMean(t *testing.T) {
+	ctx, split := t.Context(), 0
+	rapid.Check(t, func(t *rapid.T) {
+		given := rapid.SampledFrom([]string{"", "given n > 6; ", "given k < 3; ", "given n + k != 7; ", "if k == 2 { n = 4 - n }; "}).Draw(t, "given")
+		value := rapid.SampledFrom([]string{"n * k", "k - 2 * n", "(k - 2) * (n + k)", "if n > 8 then k else n", "if d3 == k then n else 1 - n", "n"}).Draw(t, "value")
+		src := fmt.Sprintf("k = d3; n = %d; repeat until d(k + 1) == 1 { n += d3 - 1 }; %s%s", rapid.IntRange(-3, 9).Draw(t, "start"), given, value)
+		p, m := plantest.Plan(t, src), budget.NewMeter(ctx, budget.New(budget.Limits{}))
+		if got, _ := meanByCases(m, p, p.Questions()[0]); got != nil {
+			split++
+			g := newGame(m, p, p.Questions()[0], compile.Options{})
+			for complete := false; !complete && g.Len() < 3000; {
+				complete = g.explore(patience / 100)
+			}
+			if want := meanOf(g.bounded(g.chain(), 1e-12)); math.Abs(meanOf(got)-want) > 1e-8 {
+				t.Fatalf("%s: got %v, want %v", src, meanOf(got), want)
+			}
+		}
+	})
+	if split < 50 {
+		t.Errorf("only %d questions were taken by cases", split)
+	}
+}
+
+func TestReachHoldsTheTally(t *testing.T) {
+	for _, src := range []string{
+		"n = 0; repeat until d50 == 1 { n += 1 }; n",
+		"n = 9; run = 0; repeat until run == 3 { n -= d6; run = if d2 == 1 then run + 1 else 0 }; n",
+		"n = 0; if d1000 == 1 { repeat until d90 == 1 { n += 7 } }; n",
+	} {
+		p, m := plantest.Plan(t, src), budget.NewMeter(t.Context(), budget.New(budget.Limits{}))
+		g, _ := open(m, p, p.Questions()[0], patience)
+		reach, beyond := g.chain().Reach(10), 0.0
+		g.chain().Tally(tail, nil, func(ending markov.Ending, chance markov.Float) {
+			if math.Abs(float64(ending.Reward)) > reach {
+				beyond += chance.Value
+			}
+		})
+		if beyond > math.Exp(-10) || reach > 1e5 {
+			t.Errorf("%s: the total passes %g with the chance %g", src, reach, beyond)
+		}
 	}
 }
 

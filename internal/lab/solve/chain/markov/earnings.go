@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"errors"
 	"math"
+	"slices"
 
 	"example.com/fluke/internal/lab/budget"
 	"example.com/fluke/internal/lab/plan"
@@ -69,10 +70,11 @@ type Earnings struct {
 	// move earn, as when a counter starts from a million, which would drown the spread in rounding.
 	Origin       int64
 	Mean, Square Float
+	Ended        Float // the part of Mean that is earned on the ways that come to the end
 	LetGo        float64
 }
 
-// Earnings returns those of a chain in which the ways that earn anything come to the state end, if to any.
+// Earnings returns those of a chain in which the trials that count come to the state end.
 //
 // A move that earns r after a total of t adds r to the mean and r² + 2rt to the mean square. The mean of t,
 // times the visits, spreads through the chain as chance does. Gains and losses spread apart, so that nothing cancels.
@@ -96,7 +98,7 @@ func (c *Chain) Earnings(estimate *Estimate, end int32) Earnings {
 			}
 		}
 	}
-	var mean, square [2]longSum
+	var mean, square, ended [2]longSum
 	var earned [2][]Float
 	each(func(from, to int32, loss int64, size, share float64) {
 		if earned[loss] == nil {
@@ -111,12 +113,13 @@ func (c *Chain) Earnings(estimate *Estimate, end int32) Earnings {
 	for before, totals := range earned {
 		if totals != nil {
 			found.LetGo += c.spread(totals)
+			ended[before].add(totals[end])
 			each(func(from, _ int32, loss int64, _, share float64) {
 				square[loss^int64(before)].add(totals[from].times(share).times(2))
 			})
 		}
 	}
-	found.Mean, found.Square = mean[0].less(&mean[1]), square[0].less(&square[1])
+	found.Mean, found.Square, found.Ended = mean[0].less(&mean[1]), square[0].less(&square[1]), ended[0].less(&ended[1])
 	return found
 }
 
@@ -137,6 +140,23 @@ func (c *Chain) offsets(estimate *Estimate, end int32) (first, last int64) {
 		}
 	}
 	return first, last
+}
+
+// Reach returns a size that the total passes with a chance of at most e^-k, in a chain that has no trap.
+// From any state, the chance of earning over e times the mean that is to come is at most 1/e (Markov's inequality), and so on k times.
+func (c *Chain) Reach(k float64) float64 {
+	visits := slices.Repeat([]Float{{Value: 1}}, int(c.Len())) // so the means of all states are added up
+	c.spread(visits)
+	var mean, largest float64
+	for state := range c.Len() {
+		row := c.Row(state)
+		for i, reward := range row.Rewards {
+			size := math.Abs(float64(reward))
+			mean, largest = mean+float64(visits[state].Value*row.Chances[i]*size), max(largest, size)
+		}
+	}
+	const aboveE = 2.72 // which allows for rounding
+	return k * (float64(aboveE*mean) + largest)
 }
 
 // A longSum adds up many Floats with no more rounding than two would have.

@@ -32,6 +32,13 @@ func (f *Float) Add(x Float) {
 	f.Error += x.Error + float64(unit*f.Value)
 }
 
+// AddTimes adds x times a factor that is within one rounding. Any of them may be negative.
+func (f *Float) AddTimes(x Float, factor float64) {
+	share := float64(x.Value * factor)
+	f.Value += share
+	f.Error += float64(x.Error*math.Abs(factor)) + float64(unit*(math.Abs(f.Value)+float64(2*math.Abs(share))))
+}
+
 func (f Float) times(factor float64) (product Float) {
 	product.add(f, factor)
 	return product

@@ -37,6 +37,18 @@ func explored(t *testing.T, moves [][]Move) *Chain {
 	return New(m, g)
 }
 
+// oneEnd is explored with a move from each absorbing state to one more.
+func oneEnd(t *testing.T, moves [][]Move) (_ *Chain, end int32) {
+	t.Helper()
+	ended := make([][]Move, len(moves)+1)
+	for state, row := range moves {
+		if ended[state] = row; row == nil {
+			ended[state] = []Move{{To: len(moves), Weight: dist.One}}
+		}
+	}
+	return explored(t, ended), int32(len(moves))
+}
+
 // randomMoves has three absorbing states at the end, and a move forward from every other.
 func randomMoves(r *rand.Rand, back float64, rewards []int64) [][]Move {
 	n := 1 + r.IntN(22)
@@ -125,8 +137,10 @@ func TestSolversMatchDenseElimination(t *testing.T) {
 		if solution.Mean.Cmp(mean) != 0 {
 			t.Fatalf("got the mean %v, want %v", solution.Mean, mean)
 		}
-		earnings := g.Earnings(estimate, -1)
+		ended, end := oneEnd(t, moves)
+		earnings := ended.Earnings(ended.Approximate(), end)
 		checkBound(t, earnings.Mean, new(big.Rat).Sub(mean, big.NewRat(earnings.Origin, 1)))
+		checkBound(t, earnings.Ended, new(big.Rat).Sub(mean, big.NewRat(earnings.Origin, 1)))
 	}
 }
 
@@ -169,7 +183,8 @@ func TestTallyMatchesExactEndings(t *testing.T) {
 			endings[ending] = sum
 		})
 		unresolved := letGo + rounding
-		earnings, least := g.Earnings(g.Approximate(), -1), g.LeastTotals(1)
+		ended, end := oneEnd(t, moves)
+		earnings, least := ended.Earnings(ended.Approximate(), end), g.LeastTotals(1)
 		var mass, mean, square float64
 		for ending, chance := range endings {
 			mass, mean = mass+chance.Value, mean+chance.Value*float64(ending.Reward)
