@@ -121,3 +121,50 @@ func (r *rows) plays(n int) []answer.Play {
 	}
 	return plays
 }
+
+// unscaled returns advice whose worths, which best play counts in the units of its goal, are plain numbers.
+func unscaled(held *advice.Advice, scale int64) *advice.Advice {
+	if scale == 1 {
+		return held
+	}
+	plain := *held
+	plain.Choices = nil
+	for _, c := range held.Choices {
+		choice := *c
+		choice.Ranking = slices.Clone(c.Ranking)
+		for i, o := range c.Ranking {
+			if choice.Ranking[i].Worth /= float64(scale); o.Exact != nil {
+				choice.Ranking[i].Exact = new(big.Rat).Quo(o.Exact, big.NewRat(scale, 1))
+				choice.Ranking[i].Worth, _ = choice.Ranking[i].Exact.Float64()
+			}
+		}
+		choice.Table = func(yield func(advice.Row) bool) {
+			for row := range c.Table {
+				if row.Value /= float64(scale); !yield(row) {
+					return
+				}
+			}
+		}
+		plain.Choices = append(plain.Choices, &choice)
+	}
+	return &plain
+}
+
+// A Solved is one row of a program with its best play, for a person to play against. Goroutines may share it.
+type Solved struct {
+	*best.Solution
+	Rules *plan.Plan // as the program wrote it, whereas Plan is the one to roll
+}
+
+// Rules returns the plan of a row, counted from 0.
+func (p *Program) Rules(row int) *plan.Plan { return p.checked.Row(row) }
+
+// Solve works out best play for a row that has choices. Errors are as for Odds.
+func (p *Program) Solve(ctx context.Context, row int, o Options) (*Solved, error) {
+	rows := newRows(p, o)
+	rows.left.Bare = true
+	if _, err := rows.plan(ctx, row); err != nil {
+		return nil, err
+	}
+	return &Solved{rows.solved[row], p.Rules(row)}, nil
+}

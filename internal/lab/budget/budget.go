@@ -211,6 +211,30 @@ func (m *Meter) Scope() (end func()) {
 	return func() { m.room = room - (m.pascalBytes - pascal) }
 }
 
+// An Account is the memory that one structure holds, so that it can all be freed at once.
+type Account struct {
+	meter *Meter
+	held  int
+}
+
+// Account returns an empty account.
+func (m *Meter) Account() Account { return Account{meter: m} }
+
+// Hold counts more bytes as in use, or fewer if they are negative.
+func (a *Account) Hold(bytes int) {
+	a.held += bytes
+	a.meter.Hold(bytes)
+}
+
+// Held returns the bytes in the account.
+func (a *Account) Held() int { return a.held }
+
+// Free gives back all that the account holds.
+func (a *Account) Free() {
+	a.meter.Free(a.held)
+	a.held = 0
+}
+
 // product multiplies counts, stopping at a size that no budget can meet.
 func product(factors []int) int64 {
 	const huge = 1 << 52

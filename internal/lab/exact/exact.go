@@ -1,3 +1,30 @@
+// Package exact answers a plan's questions with whole-number weights over one denominator.
+//
+// A plan with a loop goes to package chain. Any other is turned by lower into an expression whose parts are independent, and
+// eval works that out. Statistics of dice come from pool or, where order matters, from sequence. All do their arithmetic in dist.
+//
+// # One question through every stage
+//
+//	p = 6d6
+//	bonus = d4
+//	if count(p, 6) >= 2 { bonus += 2 }
+//	best(p, 3) - count(p, 1) + bonus
+//
+// Package lower makes p one query, of a running total and of the sixes up to 2, and puts the d4 just above the `if`.
+// Package pool walks the faces from the 6 down. A state is the dice left, how many the keep still takes, and the sixes; it holds a row
+// of weights by the running total. For each count of sixes, eval finds the distribution of bonus. It mixes these, and sums the names out.
+//
+// # Endless rolls
+//
+// They are followed until a chance of 2^-60 is left. Weights are then rounded down, never up, so whatever is missing from the
+// denominator bounds the error. They are followed further where a given keeps few trials, and where that makes a mean or a standard
+// deviation known (norm.go). The question is then tried as a whole game, which has the exact mean of a wait or of a sum of exploding dice.
+//
+// # Adding a function of a pool
+//
+// Add an entry to plan.Statistics, and a naive definition to the tests of package roll, which fail until there is one. The
+// evaluators and the generator of test programs read that table. Leaving out a trait such as Setwise costs only speed, and
+// claiming a false one fails the property tests. Package sim uses the plain evaluator until the function has a column form.
 package exact
 
 import (

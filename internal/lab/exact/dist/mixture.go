@@ -24,7 +24,7 @@ type Mixture struct {
 // NewMixture returns an empty mixture of outcomes that have width numbers.
 func NewMixture(m *budget.Meter, width int) *Mixture {
 	m.Spend(2 * budget.OutcomeCost)
-	return &Mixture{meter: m, outcomes: NewTupleIndex(m, width), total: One, memory: slab{meter: m}}
+	return &Mixture{meter: m, outcomes: NewTupleIndex(m, width), total: One, memory: slab{Account: m.Account()}}
 }
 
 // Over makes room for weights over total, and returns what to multiply them by.
@@ -45,7 +45,7 @@ func (x *Mixture) Over(total *big.Int) *big.Int {
 	if growth := common.Quo(total, common); !IsOne(growth) {
 		before := budget.Words(x.total)
 		x.total = x.meter.Times(x.total, growth)
-		x.memory.hold(8 * len(x.weights) * (budget.Words(x.total) - before))
+		x.memory.Hold(8 * len(x.weights) * (budget.Words(x.total) - before))
 		for _, weight := range x.weights {
 			weight.Set(x.meter.Times(weight, growth))
 		}
@@ -67,7 +67,7 @@ func (x *Mixture) Add(outcome []int64, a, b *big.Int) {
 	i, added := x.outcomes.Put(outcome)
 	if added {
 		x.meter.Spend(budget.OutcomeCost + 8*(budget.Words(a)+len(outcome)))
-		x.memory.hold(16) // for the pointer, in a list that grows
+		x.memory.Hold(16) // for the pointer, in a list that grows
 		x.weights = append(x.weights, x.memory.zero(budget.Words(a)+1))
 	}
 	x.weights[i].Add(x.weights[i], a)
@@ -90,7 +90,7 @@ func (x *Mixture) Finish(total *big.Int, truncated bool) *Dist {
 	}
 	d.sort(x.meter)
 	x.outcomes.Free()
-	x.memory.free()
+	x.memory.Free()
 	return d.Rounded(x.meter)
 }
 

@@ -155,7 +155,7 @@ func (s Series) Dist(m *budget.Meter, origin, stride int64, total *big.Int, trun
 	m.Spend(n, 32)
 	m.Hold(8*len(s.Words) + 16*n)
 	d := &Dist{Width: 1, Values: make([]int64, 0, n), Weights: make([]*big.Int, 0, n), Total: total, Truncated: truncated}
-	memory := slab{meter: m}
+	memory := slab{Account: m.Account()}
 	for i := range s.Len() {
 		switch value := origin + int64(i)*stride; {
 		case s.View(i, &weight).Sign() == 0:

@@ -10,17 +10,16 @@ import (
 // A TupleIndex numbers the distinct tuples put into it, from 0. Every state of every
 // walk passes through one, so it is a hash table that allocates nothing per tuple.
 type TupleIndex struct {
-	meter  *budget.Meter
 	width  int
 	size   int
 	tuples []int64 // one after another
 	index  []int32 // number+1 of the tuple in each bucket, by linear probing
-	held   int     // bytes
+	memory budget.Account
 }
 
 // NewTupleIndex returns an empty index, whose memory counts against the meter until Free is called.
 func NewTupleIndex(m *budget.Meter, width int) *TupleIndex {
-	return &TupleIndex{meter: m, width: width, index: make([]int32, 8)}
+	return &TupleIndex{memory: m.Account(), width: width, index: make([]int32, 8)}
 }
 
 // Len returns the number of tuples.
@@ -33,10 +32,7 @@ func (t *TupleIndex) Reset() {
 }
 
 // Free tells the meter that the index is no longer in use.
-func (t *TupleIndex) Free() {
-	t.meter.Free(t.held)
-	t.held = 0
-}
+func (t *TupleIndex) Free() { t.memory.Free() }
 
 // At returns tuple number i, which must not be changed.
 func (t *TupleIndex) At(i int) []int64 { return t.tuples[i*t.width:][:t.width:t.width] }
@@ -55,7 +51,7 @@ func (t *TupleIndex) Put(tuple []int64) (number int, added bool) {
 	}
 	if cap(t.tuples)-len(t.tuples) < t.width {
 		more := max(t.width, min(3*len(t.tuples), 1<<20), len(t.tuples)/4) // append alone would copy them many times
-		t.hold(8 * more)
+		t.memory.Hold(8 * more)
 		t.tuples = Grow(t.tuples, more)
 	}
 	t.tuples = append(t.tuples, tuple...)
@@ -70,16 +66,11 @@ func (t *TupleIndex) Put(tuple []int64) (number int, added bool) {
 // rebuild makes room for more tuples.
 func (t *TupleIndex) rebuild() {
 	buckets := 2 << bits.Len(uint(2*t.size))
-	t.hold(4 * (buckets - len(t.index)))
+	t.memory.Hold(4 * (buckets - len(t.index)))
 	t.index = make([]int32, buckets)
 	for i := range t.size {
 		t.index[t.bucket(t.At(i))] = int32(i + 1)
 	}
-}
-
-func (t *TupleIndex) hold(bytes int) {
-	t.held += bytes
-	t.meter.Hold(bytes)
 }
 
 // bucket returns where the tuple is, or the empty place where it belongs.

@@ -32,13 +32,11 @@ func NewWeights(n int, limit *big.Int) []*big.Int {
 }
 
 // A slab makes the weights of one distribution, many to an allocation.
-// Their memory counts against the meter until free is called.
 type slab struct {
-	meter *budget.Meter
+	budget.Account
 	ints  []big.Int
 	words []big.Word
 	made  int
-	held  int        // bytes
 	small []*big.Int // by value, the copies that can be handed out again
 }
 
@@ -53,7 +51,7 @@ func (s *slab) zero(room int) *big.Int {
 	}
 	w := s.ints[0].SetBits(s.words[:0:room])
 	s.ints, s.words, s.made = s.ints[1:], s.words[room:], s.made+1
-	s.hold(intBytes + 8*room)
+	s.Hold(intBytes + 8*room)
 	return w
 }
 
@@ -73,10 +71,3 @@ func (s *slab) copyOf(w *big.Int) *big.Int {
 	}
 	return *shared
 }
-
-func (s *slab) hold(bytes int) {
-	s.held += bytes
-	s.meter.Hold(bytes)
-}
-
-func (s *slab) free() { s.meter.Free(s.held) }

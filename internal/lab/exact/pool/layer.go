@@ -27,7 +27,7 @@ type layer struct {
 	spareRows  []row
 	sparePages [][]big.Word
 	pageWords  int
-	held       int // bytes
+	memory     budget.Account
 }
 
 // A row is the weights of the values from low up to high.
@@ -52,13 +52,13 @@ type edge struct {
 const edgeBytes, rowBytes = 24, 24
 
 func newLayer(m *budget.Meter, width int) *layer {
-	return &layer{meter: m, width: width, limit: math.MaxInt64, pages: make([]page, 1)}
+	return &layer{meter: m, memory: m.Account(), width: width, limit: math.MaxInt64, pages: make([]page, 1)}
 }
 
 // start adds a state to the first layer.
 func (l *layer) start(weight *big.Int) {
 	l.meter.Spend(4 * l.width)
-	l.hold(rowBytes + 8*l.width)
+	l.memory.Hold(rowBytes + 8*l.width)
 	first := &l.pages[0]
 	first.words = append(first.words, make([]big.Word, l.width)...)
 	l.rows = append(l.rows, row{high: 1, at: int32(len(l.rows))})
@@ -72,16 +72,9 @@ func (r *row) in(pages []page, width int) dist.Series {
 	return dist.Series{Words: pages[r.page].words[int(r.at)*width:][:int(r.high-r.low)*width], Width: width}
 }
 
-func (l *layer) hold(bytes int) {
-	l.held += bytes
-	l.meter.Hold(bytes)
-}
-
-func (l *layer) free() { l.meter.Free(l.held) }
-
 // dropSpares lets go of the memory that only a next layer would use.
 func (l *layer) dropSpares() {
-	l.hold(-edgeBytes*cap(l.edges) - rowBytes*cap(l.spareRows) - 8*l.pageWords*len(l.sparePages))
+	l.memory.Hold(-edgeBytes*cap(l.edges) - rowBytes*cap(l.spareRows) - 8*l.pageWords*len(l.sparePages))
 	l.edges, l.spareRows, l.sparePages = nil, nil, nil
 }
 
@@ -89,7 +82,7 @@ func (l *layer) link(e edge) {
 	if len(l.edges) == cap(l.edges) { // fresh memory costs more than the edges that reuse it
 		more := max(min(len(l.edges), 1<<20), len(l.edges)/4, 16)
 		l.meter.Spend(more, budget.LookupCost)
-		l.hold(more * edgeBytes)
+		l.memory.Hold(more * edgeBytes)
 		l.edges = dist.Grow(l.edges, more)
 	}
 	l.edges = append(l.edges, e)
@@ -125,7 +118,7 @@ func (l *layer) recycle(pages []page) {
 		if pages[i].words = nil; len(p.words) == l.pageWords && len(l.sparePages) < len(l.pages) {
 			l.sparePages = append(l.sparePages, p.words)
 		} else {
-			l.hold(-8 * len(p.words))
+			l.memory.Hold(-8 * len(p.words))
 		}
 	}
 }
@@ -136,7 +129,7 @@ func (l *layer) measure() {
 	l.meter.Spend(states, 32)
 	if cap(l.spareRows) < states {
 		room := states + min(states, 1<<16)
-		l.hold(rowBytes * (room - cap(l.spareRows)))
+		l.memory.Hold(rowBytes * (room - cap(l.spareRows)))
 		l.spareRows = make([]row, room)
 	}
 	next := l.spareRows[:states]
@@ -163,11 +156,11 @@ func (l *layer) paginate() {
 	for _, state := range l.order {
 		all, longest = all+l.wordsIn(state), max(longest, l.wordsIn(state))
 	}
-	if int64(all) > (l.meter.Room()+int64(l.held))/8 {
+	if int64(all) > (l.meter.Room()+int64(l.memory.Held()))/8 {
 		budget.Must(budget.ErrTooBig)
 	}
 	if words := min(all, max(usualWords, leastRows*longest)); words > l.pageWords {
-		l.hold(-8 * l.pageWords * len(l.sparePages))
+		l.memory.Hold(-8 * l.pageWords * len(l.sparePages))
 		l.pageWords, l.sparePages = words+min(2*words, 1<<20), nil // with room for the layers to grow
 	}
 	l.pages = make([]page, 1)
@@ -188,7 +181,7 @@ func (l *layer) open(p *page) {
 		clear(p.words[:p.used])
 	} else {
 		p.words = dist.NewSeries(l.meter, l.pageWords, 1).Words
-		l.hold(8 * l.pageWords)
+		l.memory.Hold(8 * l.pageWords)
 	}
 }
 

@@ -21,10 +21,10 @@ type moveTable struct {
 	lefts    *dist.TupleIndex // how many dice are left in each group; number 0 is none at all
 	showings *dist.TupleIndex // for each lane, twice the dice that show the face, plus 1 if more are to come
 
-	fans  [][]fan    // by the dice left
-	later []*big.Int // by the dice left, the weight of their showing any later faces
-	shape []int64    // all that the fans depend on
-	held  int        // bytes in the fans
+	fans   [][]fan        // by the dice left
+	later  []*big.Int     // by the dice left, the weight of their showing any later faces
+	shape  []int64        // all that the fans depend on
+	memory budget.Account // of the fans
 
 	left, shown, showing []int64 // scratch: by group, by group and by lane
 }
@@ -51,7 +51,7 @@ const fanBytes, moveBytes = 128, 80
 func newMoveTable(m *budget.Meter, dice Spec, lanes int, ascending bool) *moveTable {
 	groups := len(dice.groups)
 	t := &moveTable{
-		meter: m, dice: dice, size: dice.size(), lefts: dist.NewTupleIndex(m, groups), showings: dist.NewTupleIndex(m, lanes),
+		meter: m, memory: m.Account(), dice: dice, size: dice.size(), lefts: dist.NewTupleIndex(m, groups), showings: dist.NewTupleIndex(m, lanes),
 		left: make([]int64, groups), shown: make([]int64, groups), showing: make([]int64, lanes),
 	}
 	for _, g := range dice.groups {
@@ -64,7 +64,7 @@ func newMoveTable(m *budget.Meter, dice Spec, lanes int, ascending bool) *moveTa
 func (t *moveTable) free() {
 	t.lefts.Free()
 	t.showings.Free()
-	t.meter.Free(t.held)
+	t.memory.Free()
 }
 
 // moveTo moves the cursors on to the next face.
@@ -92,14 +92,9 @@ func (t *moveTable) moveTo(face int64) {
 	}
 	if clear(t.later); !slices.Equal(shape, t.shape) {
 		clear(t.fans)
-		t.meter.Free(t.held)
-		t.shape, t.held = shape, 0
+		t.memory.Free()
+		t.shape = shape
 	}
-}
-
-func (t *moveTable) hold(bytes int) {
-	t.held += bytes
-	t.meter.Hold(bytes)
 }
 
 // fansFrom returns all the moves of the dice that are left.
@@ -144,7 +139,7 @@ func (t *moveTable) branch(fans []fan, i int, weight *big.Int) []fan {
 	}
 	if next < 0 {
 		t.meter.Spend(budget.OutcomeCost + 8*len(t.left))
-		t.hold(fanBytes + 16*len(t.left))
+		t.memory.Hold(fanBytes + 16*len(t.left))
 		both := slices.Concat(t.left, t.shown)
 		f.left, f.shown = both[:len(t.left)], both[len(t.left):]
 		return append(fans, f)
@@ -182,7 +177,7 @@ func (t *moveTable) extend(f *fan) {
 	}
 	showing, _ := t.showings.Put(t.showing)
 	left, _ := t.lefts.Put(t.left)
-	t.hold(moveBytes + 8*budget.Words(weight))
+	t.memory.Hold(moveBytes + 8*budget.Words(weight))
 	f.moves = append(f.moves, move{int32(showing), int32(left), weight})
 }
 
