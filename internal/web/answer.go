@@ -1,14 +1,22 @@
 package web
 
 import (
+	"context"
+	"errors"
+	"fmt"
+	"html"
 	"html/template"
 	"io"
+	"math"
 	"slices"
 	"strings"
 
+	"example.com/fluke/internal/lab"
 	"example.com/fluke/internal/lab/answer"
+	"example.com/fluke/internal/lab/syntax"
 	"example.com/fluke/internal/report"
 	"example.com/fluke/internal/report/chart"
+	"example.com/fluke/internal/report/story"
 )
 
 // A chart is drawn at two widths, in pixels, so that its lettering suits any screen.
@@ -82,4 +90,89 @@ func writeAnswer(w io.Writer, l link, a *answer.Answers) error {
 		*picture = template.HTML(svg.String()) // chart escapes the labels
 	}
 	return templates().ExecuteTemplate(w, "answer", view)
+}
+
+// shades is how many tints a grid's cells have in the style sheet.
+const shades = 4
+
+// tableBody draws a table's rows. A template would take twice as long over them as all the rest of a small answer.
+func tableBody(t report.Table) template.HTML {
+	var b strings.Builder
+	for row := range t.Rows {
+		b.WriteString("<tr>")
+		for i, cell := range row {
+			kind, tag, scope := t.Columns[i].Kind, "td", ""
+			if i == 0 {
+				tag, scope = "th", ` scope="row"`
+			}
+			b.WriteString("<" + tag + scope + ` class="` + cellClass(kind, cell) + `">` + cellContent(kind, cell) + "</" + tag + ">")
+		}
+		b.WriteString("</tr>\n")
+	}
+	return template.HTML(b.String())
+}
+
+func cellClass(kind report.Kind, cell report.Cell) string {
+	class := "is-" + string(kind)
+	if cell.Best {
+		class += " best"
+	}
+	if shade := math.Round(cell.Shade * shades); shade > 0 {
+		class += fmt.Sprint(" shade-", shade)
+	}
+	return class
+}
+
+func cellContent(kind report.Kind, cell report.Cell) string {
+	switch kind {
+	case report.LabelKind, report.WordsKind, report.FigureKind, report.DecimalKind:
+		return html.EscapeString(cell.Text)
+	case report.BarKind:
+		return fmt.Sprintf(`<progress aria-hidden="true" value="%.3f"></progress>`, cell.Bar)
+	case report.ShapeKind:
+		var path strings.Builder
+		for _, height := range cell.Shape {
+			fmt.Fprintf(&path, "V-%.2fh1", height)
+		}
+		return fmt.Sprintf(`<svg aria-hidden="true" viewBox="0 -1 %d 1" preserveAspectRatio="none"><path d="M0 0%sV0z"/></svg>`, len(cell.Shape), &path)
+	}
+	panic(fmt.Sprintf("unknown kind of column %q", kind))
+}
+
+const (
+	maxTrialRows  = 12 // of a `for`
+	maxTrialDepth = 4  // past which lines are indented no further
+)
+
+// A trialView is a program rolled once, laid out for its template.
+type trialView struct {
+	Rows  []trialRow
+	Cut   bool // there are more rows
+	Fault *fault
+}
+
+type trialRow struct {
+	Title string
+	Lines []story.Line
+}
+
+// writeTrial shows the dice that led up to a fault as well as the fault.
+func writeTrial(ctx context.Context, w io.Writer, program *lab.Program, text string, o lab.Options) error {
+	var view trialView
+	for trial, err := range program.Roll(ctx, o) {
+		if view.Cut = len(view.Rows) == maxTrialRows; view.Cut {
+			break
+		}
+		if wrong, ok := errors.AsType[*syntax.Error](err); ok {
+			view.Fault = newFault(wrong, text)
+		} else if err != nil {
+			return err
+		}
+		lines := story.Tell(trial, false)
+		for i := range lines {
+			lines[i].Depth = min(lines[i].Depth, maxTrialDepth)
+		}
+		view.Rows = append(view.Rows, trialRow{trial.Row.String(), lines})
+	}
+	return templates().ExecuteTemplate(w, "trial", view)
 }
