@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
@@ -183,8 +184,8 @@ func (g *Graph) keepRow(state int32, row []int32, shape int32) {
 
 // merge joins moves in place.
 func (g *Graph) merge(state int32, to []int32, rewards []int64) (joined []int32, earned []int64) {
-	for len(g.latest) < min(64*len(to), 16*len(to)+4096) {
-		g.latest = make([]int32, max(128, 2*len(g.latest)))
+	if size := min(64*len(to), 16*len(to)+4096); len(g.latest) < size {
+		g.latest = make([]int32, 1<<bits.Len(uint(size-1)))
 	}
 	g.merging, g.rewards = Resize(g.merging, len(to)), Resize(g.rewards, len(rewards))
 	latest, merging, earned, edges := g.latest, g.merging, g.rewards, int32(0)

@@ -63,6 +63,14 @@ func TestBatchesAgreeWithSingleMoves(t *testing.T) {
 		"a = 0; b = 0; n = 0\nrepeat until a >= 30 or b > 20 { x = d20; if x > a % 7 + b // 3 { a += x // 2 } else { b += min(x, 3); n -= 2 * b }\nn += a }\nn",
 		"h = 4d4\nrepeat 2 { k = choose any of h where size(k) != 1; h = [k, (4 - size(k))d4] }\nmaximize if matches(h) > 2 then sum(h) else 1",
 		"deck = [1..9]; t = 0\nrepeat until t > 12 { c = deal(2, deck); t += if t > 0 then highest(c) * 6 // t else 3\nif size(deck) < 2 { stop } }\nt",
+		// A call, an arm that needs its guard, and one that overflows where it is not taken
+		"f(x, y) { z = x - y; if z != 0 then 12 // z else x }\na = 0; b = 0\nrepeat 3 { a += d12; b = f(-a, b - 5) % 9 }\na * b",
+		"a = 0; b = 0\nrepeat 3 { a += d20; b += (if a < 9 then a * 1000000000000000000 else a) % 5 }\na * b",
+		// Merges of three pools, of one that has an order, and of the faces of few and of many
+		"p = []; q = 2d3\nrepeat 3 { r = d12; p = [p, q, r]kh4; q = [q, r, p]; q = worst(q, 2) }\nfaces([p, q])",
+		"p = 4d3; s = 0\nrepeat 2 { q = (d2 - 1)d12; h = [p, q]; s += last(p) * matches(h) + size(without(h, q)) }\ns * s",
+		"h = 3d9\nrepeat 2 { k = [f for f, n in sets(h) if f > 1]; h = [k, (3 - size(k))d9] }\nstraight(h)",
+		"h = d90\nrepeat 2 { k = [f for f, n in sets(h) if f > 75]; h = [k, d90] }\nstraight(h)",
 	} {
 		p, m, pools := plantest.Plan(t, src), newMeter(t), run.NewPools()
 		program := compile.Compile(p, p.Questions()[0], compile.Options{Choosing: len(p.Choices) > 0})
@@ -92,4 +100,21 @@ func TestBatchesAgreeWithSingleMoves(t *testing.T) {
 			t.Errorf("%s\n%d states are too few for batches", src, e.Len())
 		}
 	}
+}
+
+func TestPoolsTellApartEntriesAndOrders(t *testing.T) {
+	plantest.Seed()
+	rapid.Check(t, func(r *rapid.T) {
+		pools := run.NewPools()
+		for _, entries := range rapid.SliceOfN(rapid.SliceOfN(rapid.Int64Range(-2, 3), 0, 5), 1, 200).Draw(r, "pools") {
+			ordered, sorted := pools.InternOrdered(entries), slices.Sorted(slices.Values(entries))
+			slices.Reverse(sorted)
+			if id, _ := pools.Find(entries); id != ordered || !slices.Equal(pools.Entries(id), entries) {
+				r.Fatalf("%v comes back as %v", entries, pools.Entries(ordered))
+			}
+			if id := pools.Intern(entries); id != pools.InternOrdered(sorted) || !slices.Equal(pools.Entries(id), sorted) {
+				r.Fatalf("%v in no order comes back as %v", entries, pools.Entries(id))
+			}
+		}
+	})
 }

@@ -73,7 +73,19 @@ func (s *Store) Values(state int32, values []int64) []int64 {
 // All returns the states of a point, in ascending order.
 func (s *Store) All(point int) []int32 {
 	states := make([]int32, 0, s.Count(point))
-	s.each(point, s.tables[point].slots, func(state int32) { states = append(states, state) })
+	if cap(states) > int(s.Len()/16) { // so many are found sooner by reading all keys in order
+		for state := range s.Len() {
+			if s.Point(state) == point {
+				states = append(states, state)
+			}
+		}
+		return states
+	}
+	for _, slot := range s.tables[point].slots {
+		if slot != 0 {
+			states = append(states, slot-1)
+		}
+	}
 	slices.Sort(states)
 	return states
 }
@@ -238,10 +250,15 @@ func (s *Store) widen(point int, values []int64, pending []uint64) {
 	}
 	state, fresh := make([]int64, len(old)), t.slots == nil
 	repack := func(key uint64) uint64 {
-		for i, f := range old {
-			state[i] = f.of(key)
+		packed := uint64(point) << (s.shift & 63)
+		for i, f := range t.fields {
+			state[i] = old[i].of(key)
+			packed |= uint64(state[i]-f.low) << (f.shift & 63)
 		}
-		return s.pack(point, state, nil)
+		if t.wide != nil {
+			return s.pack(point, state, nil)
+		}
+		return packed
 	}
 	s.index(point, repack)
 	for i, key := range pending {
@@ -270,35 +287,18 @@ func (f *field) include(value int64) {
 func (s *Store) index(point int, change func(key uint64) uint64) {
 	const sparsest, small = 16, 1 << 16 // slots for each state up to which a key is its own slot, and four times as many in a small table
 	t := &s.tables[point]
-	old, size := t.slots, 2<<bits.Len(uint(t.count+1))
+	states, size := s.All(point), 2<<bits.Len(uint(t.count+1))
 	if t.direct = 1<<t.bits <= uint64(max(sparsest*t.count, min(4*sparsest*(t.count+1), small))); t.direct {
 		size = 1 << t.bits
 	}
-	s.hold(4 * (size - len(old)))
-	t.slots = Zeros[int32](size)
-	s.each(point, old, func(state int32) {
+	if s.hold(4 * (size - len(t.slots))); size != len(t.slots) {
+		t.slots = make([]int32, size)
+	}
+	clear(t.slots)
+	for _, state := range states {
 		key := s.keys.at(state)
 		*key = change(*key)
 		*s.slot(t, *key) = state + 1
-	})
-}
-
-// each visits the states of a point, which are in slots. Where they are many, it is quicker to read all keys in order.
-func (s *Store) each(point int, slots []int32, visit func(state int32)) {
-	if s.Count(point) <= int(s.Len()/16) {
-		for _, slot := range slots {
-			if slot != 0 {
-				visit(slot - 1)
-			}
-		}
-		return
-	}
-	for i, chunk := range s.keys.chunks {
-		for j, key := range chunk[:min(len(chunk), int(s.Len())-i<<chunkBits)] {
-			if key>>(s.shift&63) == uint64(point) {
-				visit(int32(i<<chunkBits + j))
-			}
-		}
 	}
 }
 

@@ -89,7 +89,6 @@ type compiler struct {
 	untied      []*plan.Var          // running totals of a pool whose faces are renamed
 	inOrder     map[syntax.Span]bool // the rolls that must be made one at a time, as their order is read later
 	explosions  []syntax.Span        // those that are unrolled
-	refills     map[syntax.Span]bool // the dice that join a hand one at a time
 	blocks      []*block
 }
 
@@ -98,7 +97,7 @@ type compiler struct {
 func Compile(p *plan.Plan, ask *plan.Ask, o Options) *Program {
 	for inOrder := map[syntax.Span]bool{}; ; {
 		program := &Program{Plan: p, Vars: slices.Clone(p.Vars), origins: map[*plan.Var]*plan.Stat{}, owed: map[int]coefficients{}}
-		c := &compiler{Program: program, options: o, inOrder: inOrder, refills: map[syntax.Span]bool{}}
+		c := &compiler{Program: program, options: o, inOrder: inOrder}
 		c.compile(ask)
 		// Untied totals have the right mean only if they are no more than terms of what is asked.
 		if c.MeanOnly && (!c.Counted || c.Test != nil || slices.ContainsFunc(c.untied, c.notCounters.has)) {
@@ -216,8 +215,9 @@ type Point struct {
 	depth  int // of loops around it
 	resume *block
 
-	// The moves of a Chance or a Choice come from one of these.
-	taking  plan.Step // a Choose as the passes have rewritten it, or a step that takes entries from a pool at random
+	// The moves of a Chance or a Choice are decided by its inputs, and come from one of the other three.
+	inputs  []plan.Node
+	taking  plan.Step // a Choose as the passes have rewritten it, or a step that takes entries at random; the count and the pool are the first inputs
 	chunk   *chunk
 	summary *Program // of a loop: its Start has the inputs, and its End the outputs
 }

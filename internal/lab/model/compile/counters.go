@@ -203,7 +203,11 @@ func linear(x plan.Number, fixed varSet, times int64, sum coefficients) (rest pl
 		}
 	case *plan.Binary:
 		if isSum(x) {
-			return combined(x.Op, linear(x.X, fixed, times, sum), linear(x.Y, fixed, times-2*times*plan.OneIf(x.Op == plan.Sub), sum))
+			left := linear(x.X, fixed, times, sum)
+			if x.Op == plan.Sub {
+				times = -times
+			}
+			return combined(x.Op, left, linear(x.Y, fixed, times, sum))
 		}
 		if factor, other := constantFactor(x); factor != nil && !risky(x) && math.Abs(float64(times)*float64(factor.N)) <= largestCoefficient {
 			if rest := linear(other, fixed, times*factor.N, sum); rest != nil {
@@ -274,11 +278,11 @@ func (c *compiler) countLaps(steps []plan.Step) (_ []plan.Step, ok bool) {
 // onlyRises reports whether the steps set n once, outside any block, and then do nothing with it but add to it.
 func (c *compiler) onlyRises(steps []plan.Step, n *plan.Var, ranges *ranges) bool {
 	reads, sets := c.countUses(steps...)
-	additions := filter(statements[*plan.Bind](steps), func(bind *plan.Bind) bool {
-		sum, ok := bind.Value.(*plan.Binary)
-		return ok && bind.Var == n && sum.Op == plan.Add && plan.Reads(sum.X) == n && ranges.of(sum.Y).Min >= 0
-	})
-	return len(additions) > 0 && reads[n]+sets[n] == 2*len(additions)+1 && slices.ContainsFunc(steps, func(step plan.Step) bool {
+	rises := len(filter(additionsTo(n, steps), func(bind *plan.Bind) bool {
+		sum := bind.Value.(*plan.Binary)
+		return sum.Op == plan.Add && plan.Reads(sum.X) == n && ranges.of(sum.Y).Min >= 0
+	}))
+	return rises > 0 && reads[n] == rises && sets[n] == rises+1 && slices.ContainsFunc(steps, func(step plan.Step) bool {
 		bind, ok := step.(*plan.Bind)
 		return ok && bind.Var == n && addedTo(bind) == nil
 	})

@@ -17,14 +17,10 @@ import (
 // A fanMaker works out the moves of a Chance or a Choice, once for each different value of its inputs.
 type fanMaker struct {
 	deciding []int // the fields that the inputs read
-
-	// For a choice, or for taking entries from a pool, the first two inputs are the count and the pool.
-	inputs []run.Func
-	counts []bool // by input: it is a number that goes into the dice or the options
-
-	key   []int64
-	known *dist.TupleIndex
-	fans  []*model.Fan // by number in known; nil until it is worked out
+	inputs   []run.Func
+	key      []int64
+	known    *dist.TupleIndex
+	fans     []*model.Fan // by number in known; nil until it is worked out
 
 	legal      run.Func // the `where` of a choice
 	summariser *summariser
@@ -32,22 +28,18 @@ type fanMaker struct {
 }
 
 func (m *Machine) newFanMaker(point *Point) (s fanMaker) {
-	reads := point.inputs()
-	vars := reads
-	if point.taking != nil {
-		count, pool := taking(point.taking)
-		s.inputs, s.counts = []run.Func{m.pure.Node(count), m.pure.Node(pool)}, []bool{true, false}
-		reads, s.mixes = m.program.readsOf(point.taking), map[*plan.Mix]*model.Fan{}
+	for _, input := range point.inputs {
+		s.inputs = append(s.inputs, m.pure.Node(input))
 	}
-	if choice, ok := point.taking.(*plan.Choose); ok && choice.Where != nil {
-		s.legal, vars = m.pure.Node(choice.Where), filter(plan.FreeVars(choice.Where), func(v *plan.Var) bool { return v != choice.Option })
+	if choice, ok := point.taking.(*plan.Choose); ok {
+		if s.mixes = map[*plan.Mix]*model.Fan{}; choice.Where != nil {
+			s.legal = m.pure.Node(choice.Where)
+		}
 	}
 	if point.summary != nil {
 		s.summariser = m.newSummariser(point.summary)
 	}
-	for _, v := range vars {
-		s.inputs, s.counts = append(s.inputs, func(f run.Frame) int64 { return f[v.Index] }), append(s.counts, s.legal == nil && !v.Pool)
-	}
+	reads, _ := uses(point.inputs...)
 	for field, v := range point.Live {
 		if slices.Contains(reads, v) {
 			s.deciding = append(s.deciding, field)

@@ -176,7 +176,13 @@ func (l *layout) choose(x *plan.Choose) {
 // take lays out a step that takes entries from a pool.
 func (l *layout) take(kind Kind, step plan.Step, targets ...*plan.Var) *Point {
 	point := l.pause(kind, l.live.before[step])
-	point.taking, point.Targets = step, targets
+	count, from := taking(step)
+	point.taking, point.Targets, point.inputs = step, targets, []plan.Node{count, from}
+	if choice, ok := step.(*plan.Choose); ok {
+		rest := *choice
+		rest.Count, rest.From = nil, nil
+		point.inputs = append(point.inputs, mentions(l.readsOf(&rest))...)
+	}
 	return point
 }
 
@@ -202,9 +208,23 @@ func (l *layout) chance(steps []plan.Step) int {
 			}
 		}
 	}
-	l.add(k.before...)
-	point := l.pause(Chance, live.without(targets...).with(k.inputs...))
-	point.chunk, point.Targets = new(k.chunk), targets
+	// An input that follows from the rest of the state, as the dice to top up a hand do, need be no field. It is then worked out
+	// once for each state, in place of each move that leads there. But a stage of best play must not read what it carries.
+	_, changed := uses(k.before...)
+	live = live.without(targets...)
+	inputs, kept := mentions(k.inputs), live.without(changed...)
+	for _, step := range k.before {
+		if i := slices.Index(k.inputs, cmp.Or(plan.Sets(step)...)); i < 0 {
+			l.add(step)
+		} else if value := step.(*plan.Bind).Value; !l.options.Choosing && every(plan.FreeVars(value), kept.has) {
+			inputs[i] = value
+		} else {
+			live = live.with(k.inputs[i])
+			l.add(step)
+		}
+	}
+	point := l.pause(Chance, live)
+	point.chunk, point.Targets, point.inputs = new(k.chunk), targets, inputs
 	l.add(k.after...)
 	return n
 }
@@ -221,20 +241,12 @@ func anyValue(step plan.Step, v *plan.Var) plan.Node {
 	return ref(first.About().Span, v)
 }
 
-// inputs returns those of a point's chunk or summary.
-func (p *Point) inputs() []*plan.Var {
-	switch {
-	case p.chunk != nil:
-		return p.chunk.inputs
-	case p.summary != nil:
-		return p.summary.Start.Live
-	}
-	return nil
-}
-
 // connect finds a point's Next, Reads and Sets.
 func (p *Point) connect() {
 	var items []any
+	for _, input := range p.inputs {
+		items = append(items, input)
+	}
 	if p.taking != nil {
 		items = append(items, p.taking)
 	}
@@ -247,5 +259,5 @@ func (p *Point) connect() {
 		}
 	}
 	reads, sets := uses(items...)
-	p.Reads, p.Sets = append(reads, p.inputs()...), append(sets, p.Targets...)
+	p.Reads, p.Sets = reads, slices.Concat(sets, p.Targets)
 }

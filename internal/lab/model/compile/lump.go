@@ -31,7 +31,9 @@ func (c *compiler) lumpDecks(steps []plan.Step, results []*plan.Var) []plan.Step
 		return steps
 	}
 	c.renamed = c.renamed.union(l.cards).with(slices.Collect(maps.Keys(l.card))...)
-	return substituted(&plan.Repeat{Body: steps}, func(x plan.Node) plan.Node { return lumped[x] }).Body
+	return rewritten(steps, func(step plan.Step) []plan.Step {
+		return []plan.Step{withOwnNodes(step, func(x plan.Node) plan.Node { return lumped[x] })}
+	})
 }
 
 // A lumping finds all that a program asks of the entries of its decks.
@@ -177,64 +179,17 @@ func (l *lumping) lumped(p *Program) map[plan.Node]plan.Node {
 func (c *compiler) dropRepeats(steps []plan.Step, results []*plan.Var) []plan.Step {
 	counted := &multiplicities{setOf(results...)}
 	settle(&counted.varSet, func() { plan.InspectSteps(steps, counted.visit) })
-	refills := c.findRefills(steps, results, counted.varSet)
 	return rewritten(steps, func(step plan.Step) []plan.Step {
-		bind, ok := step.(*plan.Bind)
-		if !ok || !bind.Var.Pool || counted.has(bind.Var) {
-			return []plan.Step{step}
-		}
-		c.renamed = c.renamed.with(bind.Var)
-		if refills[bind.Var] != nil {
-			return nil
-		}
-		switch x := bind.Value.(type) {
-		case *plan.Dice:
-			if x.Size.Max > 1 {
-				bind.Value = c.eachSet(x, false)
-			}
-		case *plan.Merge:
-			if i := slices.IndexFunc(x.Parts, func(part plan.Pool) bool { return refills[plan.Reads(part)] != nil }); i >= 0 {
-				return c.refill(bind.Var, merged(x.Span, slices.Delete(slices.Clone(x.Parts), i, i+1)...), refills[plan.Reads(x.Parts[i])])
-			}
-			if !x.Ordered && len(x.Parts) > 1 && every(x.Parts, isName) {
-				bind.Value = c.eachSet(x, false)
+		if bind, ok := step.(*plan.Bind); ok && bind.Var.Pool && !counted.has(bind.Var) {
+			c.renamed = c.renamed.with(bind.Var)
+			dice, rolls := bind.Value.(*plan.Dice)
+			merge, merges := bind.Value.(*plan.Merge)
+			if rolls && dice.Size.Max > 1 || merges && !merge.Ordered && len(merge.Parts) > 1 && every(merge.Parts, isName) {
+				bind.Value = c.eachSet(bind.Value.(plan.Pool), false)
 			}
 		}
-		return []plan.Step{bind}
+		return []plan.Step{step}
 	})
-}
-
-// findRefills returns the dice that top up a hand which is carried from pass to pass, by the temporary that holds them.
-func (c *compiler) findRefills(steps []plan.Step, results []*plan.Var, counted varSet) map[*plan.Var]*plan.Dice {
-	var carried varSet
-	for _, live := range c.findLiveness(steps, results).between {
-		carried = carried.union(live)
-	}
-	temporaries, refills := c.temporaries(steps), map[*plan.Var]*plan.Dice{}
-	for _, bind := range statements[*plan.Bind](steps) {
-		merge, ok := bind.Value.(*plan.Merge)
-		if !ok || counted.has(bind.Var) || !carried.has(bind.Var) && !slices.ContainsFunc(plan.FreeVars(merge), carried.has) {
-			continue
-		}
-		for _, part := range merge.Parts {
-			if dice, ok := temporaries[plan.Reads(part)].(*plan.Dice); ok && isPlain(dice) && run.Pure(dice.Count) && !is[*plan.Const](dice.Count) {
-				refills[plan.Reads(part)] = dice
-			}
-		}
-	}
-	return refills
-}
-
-// refill returns steps that give v the faces of what is held and of some dice, which join it one at a time.
-// Different holds soon meet in the same faces, and from there on they share their moves.
-func (c *compiler) refill(v *plan.Var, held plan.Pool, dice *plan.Dice) []plan.Step {
-	at, hand, die := dice.Span, changing(c.newVarFor(held)), c.newVarFor(dice)
-	c.refills[at] = true
-	return []plan.Step{
-		assign(hand, c.eachSet(held, false)),
-		c.repeat(at, dice.Count, assign(die, oneOf(dice)), assign(hand, c.eachSet(merged(at, poolRef(at, hand), poolRef(at, die)), false))),
-		assign(v, poolRef(at, hand)),
-	}
 }
 
 // eachSet returns a pool with one entry for each set of another: its face, or else its size.

@@ -448,7 +448,7 @@ func (t *Tracer) Trace(point *Point, f run.Frame, move []int64) (next *Point) {
 	// A fan may have been remembered, so go over what allows this one move.
 	t.Gaps = t.Gaps[:known]
 	for i, input := range s.inputs {
-		if n := input(f); s.counts[i] {
+		if n := input(f); is[plan.Number](point.inputs[i]) && (i == 0 || point.taking == nil) {
 			t.Gaps = append(t.Gaps, Gap{Size: n})
 		}
 	}

@@ -124,18 +124,18 @@ func (p *Program) decides(choice *plan.Choose) []*plan.Var {
 func (c *compiler) temporaries(steps []plan.Step) map[*plan.Var]plan.Node {
 	reads, _ := c.countUses(steps...)
 	values := map[*plan.Var]plan.Node{}
-	var block func([]plan.Step) []plan.Step
-	block = func(steps []plan.Step) []plan.Step {
-		for i, step := range steps {
-			plan.Rebuild(step, same, block)
-			bind, ok := steps[max(i-1, 0)].(*plan.Bind)
-			if ok && !bind.Var.Changes && reads[bind.Var] == 1 && is[*plan.Bind](step) && slices.Contains(c.readsOf(step), bind.Var) {
+	blocks := [][]plan.Step{steps}
+	for _, step := range statements[plan.Step](steps) {
+		plan.Rebuild(step, same, func(block []plan.Step) []plan.Step { blocks = append(blocks, block); return block })
+	}
+	for _, block := range blocks {
+		for i := 1; i < len(block); i++ {
+			bind, ok := block[i-1].(*plan.Bind)
+			if ok && !bind.Var.Changes && reads[bind.Var] == 1 && is[*plan.Bind](block[i]) && slices.Contains(c.readsOf(block[i]), bind.Var) {
 				values[bind.Var] = bind.Value
 			}
 		}
-		return nil
 	}
-	block(steps)
 	return values
 }
 

@@ -264,7 +264,7 @@ func (s *splitter) split(step plan.Step) []plan.Step {
 		}
 		return nil
 	}
-	step = plan.Rebuild(step, func(x plan.Node) plan.Node { return substituted(x, register) }, slices.Clip)
+	step = withOwnNodes(step, register)
 	steps, sources := []plan.Step{step}, []plan.Pool(nil)
 	bind, isBind := step.(*plan.Bind)
 	if isBind && s.uses[bind.Var] != nil {

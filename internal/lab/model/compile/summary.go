@@ -25,8 +25,7 @@ func (l *layout) summarise(x *plan.Repeat) (solved *block) {
 	rolls := func(item any) bool {
 		return is[*plan.Dice](item) || is[*plan.Draw](item) || is[*plan.Sample](item) || is[*plan.Deal](item)
 	}
-	if l.options.Choosing || len(l.Plan.Loops) == 0 || l.refills[x.Span] ||
-		!plan.Contains(x, rolls) || plan.Contains(x, plan.IsChoice) || len(all[*plan.Repeat](x)) > mostLoops {
+	if l.options.Choosing || len(l.Plan.Loops) == 0 || !plan.Contains(x, rolls) || plan.Contains(x, plan.IsChoice) || len(all[*plan.Repeat](x)) > mostLoops {
 		return nil
 	}
 	known := len(l.Vars)
@@ -43,7 +42,7 @@ func (l *layout) summarise(x *plan.Repeat) (solved *block) {
 	isSolved := l.newVar("solved", false)
 	l.add(before...)
 	point := l.pause(Chance, l.live.before[x].with(inputs...))
-	point.summary, point.Targets = inner, slices.Concat(outputs, []*plan.Var{isSolved})
+	point.summary, point.inputs, point.Targets = inner, mentions(inputs), slices.Concat(outputs, []*plan.Var{isSolved})
 	l.add(after...)
 	unsolved := l.test(ref(x.Span, isSolved))
 	solved, l.open = l.open, unsolved
@@ -54,13 +53,10 @@ func (l *layout) summarise(x *plan.Repeat) (solved *block) {
 // The steps before work out inputs, and those after add the amounts. There are amounts only for the reward, unless the loop is nested.
 func (l *layout) isolate(x *plan.Repeat) (before, steps, after []plan.Step, outputs []*plan.Var) {
 	reads, sets := l.countUses(x)
-	for _, bind := range statements[*plan.Bind](x.Body) {
-		reads[bind.Var] -= 2 * int(plan.OneIf(addedTo(bind) != nil)) // which leaves minus its sets, for a name that is only added to
-	}
 	changes := func(v *plan.Var) bool { return sets[v] > 0 }
 	amounts := map[*plan.Var]*plan.Var{}
 	for _, v := range filter(l.Vars, changes) {
-		if reads[v] == -sets[v] && (l.depth > 0 || v == l.reward) {
+		if n := len(additionsTo(v, x.Body)); reads[v] == n && sets[v] == n && (l.depth > 0 || v == l.reward) {
 			amounts[v] = changing(l.newVar(v.Name, false))
 			steps, after = append(steps, assign(amounts[v], constant(x.Span, 0))), append(after, addTo(v, ref(x.Span, amounts[v])))
 			outputs = append(outputs, amounts[v])

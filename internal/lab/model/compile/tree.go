@@ -88,6 +88,11 @@ func substituted[T any](item T, replace func(plan.Node) plan.Node) T {
 	return withOperands(item, func(x plan.Node) plan.Node { return substituted(x, replace) })
 }
 
+// withOwnNodes is substituted, but leaves the blocks of a statement as they are.
+func withOwnNodes(step plan.Step, replace func(plan.Node) plan.Node) plan.Step {
+	return plan.Rebuild(step, func(x plan.Node) plan.Node { return substituted(x, replace) }, slices.Clip)
+}
+
 func same(x plan.Node) plan.Node { return x }
 
 // The facts of the nodes that the passes add are the widest, unless they are given.
@@ -103,12 +108,26 @@ func poolRef(at syntax.Span, v *plan.Var) plan.Pool {
 	return &plan.PoolRef{PoolFacts: facts, Var: v}
 }
 
+// mentions returns a ref or a poolRef to each Var.
+func mentions(vars []*plan.Var) (nodes []plan.Node) {
+	for _, v := range vars {
+		nodes = append(nodes, plan.Mention(v))
+	}
+	return nodes
+}
+
 // refLike returns a Ref or PoolRef to v, which holds a value of the node like.
 func refLike(v *plan.Var, like plan.Node) plan.Node { return plan.NewRef(like.About().Span, v, like) }
 
 func binary(op plan.Op, x, y plan.Number) plan.Number {
 	node := &plan.Binary{Facts: plan.Facts{Span: y.About().Span}, Op: op, X: x, Y: y}
-	node.Value, node.MayFail = op.Bounds(x.About().Value, y.About().Value)
+	a, b := x.About().Value, y.About().Value
+	switch node.Value, node.MayFail = op.Bounds(a, b); { // but a sum that has no bound must not seem to get one back
+	case op == plan.Add:
+		node.Value = plus(a, b)
+	case op == plan.Sub:
+		node.Value = plus(a, negated(b))
+	}
 	node.Include(x)
 	node.Include(y)
 	return node
@@ -171,6 +190,11 @@ func addedTo(bind *plan.Bind) plan.Node {
 		}
 	}
 	return nil
+}
+
+// additionsTo returns the statements that add to v.
+func additionsTo(v *plan.Var, steps []plan.Step) []*plan.Bind {
+	return filter(statements[*plan.Bind](steps), func(bind *plan.Bind) bool { return bind.Var == v && addedTo(bind) != nil })
 }
 
 // appended returns what a step adds to its own pool if it is p = [p, more], and otherwise nil.

@@ -177,17 +177,12 @@ func (c *compiler) unrollEach(x *plan.Each) plan.Pool {
 	return gathering(x, results, append(start, c.repeat(at, nil, append(turn, appendTo(results, x.Body, false))...))...)
 }
 
-// oneOf returns one plain die of some dice.
-func oneOf(x *plan.Dice) *plan.Dice {
-	die := &plan.Dice{Count: constant(x.Span, 1), Sides: x.Sides, Faces: x.Faces}
-	die.Span, die.MayFail = x.Span, x.MayFail && x.Sides != nil
-	die.Derive()
-	return die
-}
-
 func (c *compiler) unrollDice(x *plan.Dice) plan.Pool {
 	var steps []plan.Step
-	at, rolls, count, die := x.Span, changing(c.newVarFor(x)), x.Count, oneOf(x)
+	at, rolls, count := x.Span, changing(c.newVarFor(x)), x.Count
+	die := &plan.Dice{Count: constant(at, 1), Sides: x.Sides, Faces: x.Faces}
+	die.Span, die.MayFail = at, x.MayFail && x.Sides != nil
+	die.Derive()
 	if x.Sides != nil {
 		counted, sides := c.newVar("count", false), c.newVar("sides", false)
 		steps = []plan.Step{assign(counted, count), assign(sides, x.Sides)}

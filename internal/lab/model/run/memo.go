@@ -101,7 +101,7 @@ func (t *table) knows(n int64) bool {
 
 // makeRoom notes a miss, and lengthens the table to hold n. It reports false instead if the table would be mostly empty.
 func (t *table) makeRoom(n int64) bool {
-	if t.misses++; n < 0 || n >= min(128+32*t.misses, mostValues) {
+	if t.misses++; n < 0 || n >= min(128+4*t.misses, mostValues) {
 		return false
 	}
 	for known := len(t.values); known <= int(n); known++ {
