@@ -64,7 +64,7 @@ func TestBatchesAgreeWithSingleMoves(t *testing.T) {
 		"h = 4d4\nrepeat 2 { k = choose any of h where size(k) != 1; h = [k, (4 - size(k))d4] }\nmaximize if matches(h) > 2 then sum(h) else 1",
 		"deck = [1..9]; t = 0\nrepeat until t > 12 { c = deal(2, deck); t += if t > 0 then highest(c) * 6 // t else 3\nif size(deck) < 2 { stop } }\nt",
 		// A call, an arm that needs its guard, and one that overflows where it is not taken
-		"f(x, y) { z = x - y; if z != 0 then 12 // z else x }\na = 0; b = 0\nrepeat 3 { a += d12; b = f(-a, b - 5) % 9 }\na * b",
+		"f(x, y) { z = x - y; if z != 0 then 12 // z else x }\na = 0; b = 0\nrepeat 3 { a += d20; b = f(-a, b - 5) % 9 }\na * b",
 		"a = 0; b = 0\nrepeat 3 { a += d20; b += (if a < 9 then a * 1000000000000000000 else a) % 5 }\na * b",
 		// Merges of three pools, of one that has an order, and of the faces of few and of many
 		"p = []; q = 2d3\nrepeat 3 { r = d12; p = [p, q, r]kh4; q = [q, r, p]; q = worst(q, 2) }\nfaces([p, q])",
