@@ -58,15 +58,16 @@ func TestFiguresOfOneOutcome(t *testing.T) {
 	}
 }
 
-// The figures come from the moments of geometric waits, and for the fight from the chance of each number of hit points.
+// The figures come from the moments of geometric waits and of a walk, and for the fight from the chance of each number of hit points.
 func TestFiguresOfGamesWithManyValues(t *testing.T) {
 	for src, want := range map[string][2]float64{
-		"t = roll d8 until last(t) == 8; sum(t) * size(t)":                                        {512, math.Sqrt(1128512)},
-		"n = 0; s = 0; repeat { x = d8; n += 1; s += x; if x == 8 { stop } }; both = n * s; both": {512, math.Sqrt(1128512)},
-		"s = 0; repeat until d6 == 1 { s += d6! * d4! }; s":                                       {70, math.Sqrt(5*(28.28*170/9-196) + 30*196)},
-		"n = 0; repeat 30 { repeat until d1000 == 1 { n += 20000000000000 } }; n":                 {2e13 * 30 * 999, 2e13 * math.Sqrt(30*999*1000)},
-		"s = 0; repeat 20000 { s += d2 }; s":                                                      {30000, math.Sqrt(5000)},
-		"hp = 30; n = 0; repeat until hp <= 0 { hp -= d6!; hp += d4 - 1; n += 1 }; n":             {12.1494779886, 4.2732874},
+		"t = roll d8 until last(t) == 8; sum(t) * size(t)":                                          {512, math.Sqrt(1128512)},
+		"n = 0; s = 0; repeat { x = d8; n += 1; s += x; if x == 8 { stop } }; both = n * s; both":   {512, math.Sqrt(1128512)},
+		"s = 0; repeat until d6 == 1 { s += d6! * d4! }; s":                                         {70, math.Sqrt(5*(28.28*170/9-196) + 30*196)},
+		"n = 0; repeat 30 { repeat until d1000 == 1 { n += 20000000000000 } }; n":                   {2e13 * 30 * 999, 2e13 * math.Sqrt(30*999*1000)},
+		"s = 0; repeat 20000 { s += d2 }; s":                                                        {30000, math.Sqrt(5000)},
+		"m = 30; n = 0; repeat until m == 0 or m == 60 { m += d{-1, 1}; n += 1 }; given m == 60; n": {900, math.Sqrt(2. / 3 * 900 * 899)},
+		"hp = 30; n = 0; repeat until hp <= 0 { hp -= d6!; hp += d4 - 1; n += 1 }; n":               {12.1494779886, 4.2732874},
 	} {
 		answers, err := parse(t, src).Odds(t.Context(), Options{})
 		if err != nil {

@@ -22,8 +22,8 @@ func (b Bulk) Doubt(moments dist.Moments, unresolved, kept float64, possible pla
 	return moments.Unresolved(unresolved, b.Intersect(possible)).Plus(moments.Unresolved(b.Rest/kept, possible))
 }
 
-// BulkOf bounds a formula of counters, such as `sum(t) * size(t)`. Together they have too many values to follow far,
-// but each alone is the reward of a small chain, and so can be followed until what is left is negligible.
+// BulkOf bounds a formula such as `sum(t) * size(t)`. Its terms have too many values together to be followed far,
+// but each alone mostly has a small chain, which can be followed until what is left is negligible.
 func BulkOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (bulk Bulk) {
 	var of func(steps []plan.Step, x plan.Node) plan.Range
 	of = func(steps []plan.Step, x plan.Node) plan.Range {
@@ -51,7 +51,7 @@ func BulkOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (bulk Bulk) {
 				}
 			}
 		}
-		alone := counterBulk(m, p, steps, x.(plan.Number))
+		alone := bulkAlone(m, p, steps, x.(plan.Number))
 		bulk.Rest += alone.Rest
 		return r.Intersect(alone.Range)
 	}
@@ -62,20 +62,37 @@ func BulkOf(m *budget.Meter, p *plan.Plan, ask *plan.Ask) (bulk Bulk) {
 	return bulk
 }
 
-// counterBulk returns that of x after some steps, which holds everything unless x is the total reward of a small chain.
-func counterBulk(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) Bulk {
+// bulkAlone returns that of x after some steps, from the game that asks for nothing else.
+func bulkAlone(m *budget.Meter, p *plan.Plan, steps []plan.Step, x plan.Number) Bulk {
+	const least = negligible * tail
 	g := gameOf(m, p, steps, x, compile.Options{Unroll: true})
 	defer g.free()
-	if !g.program.Counted || g.program.Hoards || !g.explore(patience/2) || g.machine.Truncated {
-		return Bulk{Range: plan.Everything}
-	}
-	if c := g.chain(); c.Passes(c.Approximate()) >= longish { // following it would take too long
-		const k, rest = 120, 1e-52 // e^-k is less
-		if reach := c.Reach(k); reach < 1<<62 {
-			return Bulk{plan.Range{Min: -int64(reach), Max: int64(reach)}, rest}
+	g.explore(patience / 4)
+	c, estimate := g.chain(), g.chain().Approximate()
+	bulk := Bulk{plan.Range{Min: math.MaxInt64, Max: math.MinInt64}, estimate.LetGo}
+	for state := range c.Len() {
+		if chance := estimate.Visits[state]; g.isOpen(c, state) || g.counts(state) && chance.Value < least {
+			bulk.Rest += chance.Value + chance.Error
+		} else if g.counts(state) && !g.program.Counted {
+			bulk.Range = bulk.Union(plan.Only(g.States.Values(state, nil)[0]))
 		}
 	}
-	seen := plan.Range{Min: math.MaxInt64, Max: math.MinInt64}
-	rest, _ := g.chain().Tally(negligible*tail, nil, func(ending markov.Ending, _ markov.Float) { seen = seen.Union(plan.Only(ending.Reward)) })
-	return Bulk{seen, rest}
+	if bulk.Rest > negligible {
+		return Bulk{Range: plan.Everything}
+	}
+	if !g.program.Counted {
+		return bulk
+	}
+	tally := func() {
+		letGo, _ := c.Tally(least, nil, func(ending markov.Ending, _ markov.Float) { bulk.Range = bulk.Union(plan.Only(ending.Reward)) })
+		bulk.Rest += letGo
+	}
+	if c.Passes(estimate) < longish && m.Try(patience, tally) {
+		return bulk
+	}
+	const k, beyondReach = 120, 1e-52 // e^-k is less
+	if reach := c.Reach(k); reach < 1<<62 {
+		return Bulk{plan.Range{Min: -int64(reach), Max: int64(reach)}, bulk.Rest + beyondReach}
+	}
+	return Bulk{Range: plan.Everything}
 }

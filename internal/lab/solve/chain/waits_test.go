@@ -139,7 +139,8 @@ func TestLeapMatchesTally(t *testing.T) {
 func TestBulkHoldsTheOutcomes(t *testing.T) {
 	ctx, narrowed := t.Context(), 0
 	rapid.Check(t, func(t *rapid.T) {
-		src := fmt.Sprintf("k = d3; n = 0; repeat until d2 == 1 { n += d3 - 1; k += 1 }; given n != 2; %s * k", formula(t, rapid.IntRange(0, 2).Draw(t, "depth")))
+		change := rapid.SampledFrom([]string{"k += 1", "k = if d3 == 1 then 0 else k + 1"}).Draw(t, "change")
+		src := fmt.Sprintf("k = d3; n = 0; repeat until d2 == 1 { n += d3 - 1; %s }; given n != 2; %s * k", change, formula(t, rapid.IntRange(0, 2).Draw(t, "depth")))
 		p, m := plantest.Plan(t, src), budget.NewMeter(ctx, budget.New(budget.Limits{}))
 		bulk := BulkOf(m, p, p.Questions()[0])
 		if !bulk.Wider(1e9) && bulk.Rest < negligible {

@@ -147,7 +147,7 @@ func (b *basis) pay(x *fraction, sums, words int) {
 	length := len(x.num.Bits())
 	b.meter.Spend(sums * (budget.LookupCost + len(x.den.exponents) + budget.MultiplyCost(length, words/sums)))
 	b.longest = max(b.longest, length)
-	if more := 8*b.made*b.longest - b.held; more > 0 {
+	if more := 8*(b.made-len(b.spare))*b.longest - b.held; more > 0 {
 		b.held += more
 		b.meter.Hold(more)
 	}

@@ -59,13 +59,14 @@ type page [pageSize]float64
 
 // Tally passes the chance of each ending of a chain that has no trap to end, perhaps in several parts.
 // It lets go of chances below least, and returns bounds on their sum and on the errors that it has not passed on.
+// Its memory counts against the meter until the caller's Scope ends.
 func (c *Chain) Tally(least float64, signs *Signs, end func(Ending, Float)) (letGo, rounding float64) {
 	least = max(least, smallest)
 	if gains, losses := c.earnedWithin(c.cycles...); gains && losses {
 		return c.tallyPairs(least, signs, end), 0
 	}
 	t := &tally{Chain: c, least: least, signs: signs, end: end, layers: map[int64]*layer{}, direction: 1}
-	defer c.meter.Free(t.layOut())
+	t.layOut()
 	t.add(t.layer(0, 0), c.place, []float64{1}, 1)
 	for len(t.ahead) > 0 {
 		t.empty(t.layers[t.direction*heap.Pop(&t.ahead).(Ranked).Rank])
@@ -76,10 +77,9 @@ func (c *Chain) Tally(least float64, signs *Signs, end func(Ending, Float)) (let
 	return float64(1.001*t.letGo) + underflow, 1.001 * unit * t.rounded
 }
 
-// layOut makes the tables of a tally, and returns the bytes that they hold.
-func (t *tally) layOut() (bytes int) {
-	bytes = 48*len(t.order) + 4*t.Edges()
-	t.meter.Hold(bytes)
+// layOut makes the tables of a tally.
+func (t *tally) layOut() {
+	t.meter.Hold(48*len(t.order) + 4*t.Edges())
 	t.meter.Spend(len(t.order)+t.Edges(), edgeCost)
 	places, runs, most := make([]int32, 0, t.Edges()), map[*model.Shape][]run{}, 0
 	t.rows = make([]placedRow, len(t.order))
@@ -87,6 +87,7 @@ func (t *tally) layOut() (bytes int) {
 		row := t.Row(state)
 		if runs[row.Shape] == nil {
 			runs[row.Shape] = runsOf(row.Shape)
+			t.meter.Hold(40 * cap(runs[row.Shape]))
 		}
 		for _, next := range row.To {
 			places = append(places, t.place[next])
@@ -95,7 +96,6 @@ func (t *tally) layOut() (bytes int) {
 		most = max(most, len(t.rows[place].runs))
 	}
 	t.recent = make([]*layer, 8<<bits.Len(uint(most)))
-	return bytes
 }
 
 func runsOf(shape *model.Shape) (runs []run) {
