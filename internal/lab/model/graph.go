@@ -16,13 +16,13 @@ type Graph struct {
 	blocks [][]int32 // the next states, row after row
 	shapes []*Shape  // the first is that of a state which is not expanded
 	edges  int
-	held   int // bytes
+	memory budget.Account
 
 	hasRewards bool
 
-	known   map[shapeKey]int32
-	last    shapeKey // of the latest row
-	lastOne int32    // its shape
+	known     map[shapeKey]int32
+	last      shapeKey // of the latest row
+	lastShape int32    // its shape
 
 	// Scratch for SetRow.
 	latest  []int32 // by a hash of a move, the edge that it may join
@@ -74,7 +74,7 @@ func (s *Shape) Reward(edge int) int64 {
 
 // NewGraph returns a graph with no states, whose memory counts against the meter until Free is called.
 func NewGraph(m *budget.Meter) *Graph {
-	return &Graph{meter: m, blocks: [][]int32{nil}, shapes: []*Shape{{Fan: &Fan{}}}, known: map[shapeKey]int32{}}
+	return &Graph{meter: m, memory: m.Account(), blocks: [][]int32{nil}, shapes: []*Shape{{Fan: &Fan{}}}, known: map[shapeKey]int32{}}
 }
 
 // Len returns how many states there are.
@@ -103,20 +103,15 @@ func (g *Graph) Row(state int32) Row {
 func (g *Graph) Next(state int32) []int32 { return g.Row(state).To }
 
 // Bytes returns about how much memory the graph takes.
-func (g *Graph) Bytes() int { return g.held }
+func (g *Graph) Bytes() int { return g.memory.Held() }
 
 // Free tells the meter that the graph is no longer in use.
-func (g *Graph) Free() { g.hold(-g.held) }
-
-func (g *Graph) hold(bytes int) {
-	g.held += bytes
-	g.meter.Hold(bytes)
-}
+func (g *Graph) Free() { g.memory.Free() }
 
 // Grow adds states that are not expanded, until there are so many.
 func (g *Graph) Grow(states int32) {
 	for g.nodes.room < states {
-		g.hold(8 * g.nodes.grow())
+		g.memory.Hold(8 * g.nodes.grow())
 	}
 	g.nodes.len = max(g.nodes.len, states)
 }
@@ -145,18 +140,18 @@ func (g *Graph) SetRow(state int32, fan *Fan, to []int32, rewards []int64) {
 		g.edits = binary.AppendVarint(g.edits, reward)
 	}
 	if g.last.fan != fan || g.last.merged != merged || g.last.edits != string(g.edits) {
-		g.lastOne = g.known[shapeKey{fan, merged, string(g.edits)}]
-		if g.meter.Spend(len(g.edits)); g.lastOne == 0 {
-			g.lastOne = g.addShape(fan, len(row), rewards)
+		g.lastShape = g.known[shapeKey{fan, merged, string(g.edits)}]
+		if g.meter.Spend(len(g.edits)); g.lastShape == 0 {
+			g.lastShape = g.addShape(fan, len(row), rewards)
 		}
-		g.last = g.shapes[g.lastOne].key
+		g.last = g.shapes[g.lastShape].key
 	}
-	g.keepRow(state, row, g.lastOne)
+	g.keepRow(state, row, g.lastShape)
 }
 
 // CopyRow expands a state with just the edges of a row. It keeps the shape.
 func (g *Graph) CopyRow(state int32, row Row) {
-	g.hold(16)
+	g.memory.Hold(16)
 	g.shapes, g.hasRewards = append(g.shapes, row.Shape), g.hasRewards || row.Rewards != nil
 	g.keepRow(state, g.newRow(row.To), int32(len(g.shapes)-1))
 }
@@ -169,7 +164,7 @@ func (g *Graph) newRow(to []int32) []int32 {
 			budget.Must(budget.ErrTooBig)
 		}
 		block = make([]int32, 0, max(len(to), min(g.edges+64, 1<<blockBits)))
-		g.hold(4 * cap(block))
+		g.memory.Hold(4 * cap(block))
 		g.blocks = append(g.blocks, block)
 	}
 	return append(block[len(block):], to...)
@@ -234,7 +229,7 @@ func (g *Graph) noteMerging(fan *Fan, edges int) {
 // addShape adds the shape of the row being set, which has so many edges.
 func (g *Graph) addShape(fan *Fan, edges int, rewards []int64) int32 {
 	g.meter.Spend(budget.OutcomeCost / 2)
-	g.hold(128 + len(g.edits) + 8*len(rewards))
+	g.memory.Hold(128 + len(g.edits) + 8*len(rewards))
 	shape := &Shape{fan, slices.Clone(rewards), shapeKey{fan, edges < fan.Count, string(g.edits)}}
 	if shape.key.merged {
 		shape.Fan = g.mergedOdds(fan, edges)
@@ -245,7 +240,7 @@ func (g *Graph) addShape(fan *Fan, edges int, rewards []int64) int32 {
 
 func (g *Graph) mergedOdds(fan *Fan, edges int) *Fan {
 	g.meter.Spend(fan.Count, budget.LookupCost+budget.Words(fan.Total))
-	g.hold(96 + edges*(56+8*budget.Words(fan.Total)))
+	g.memory.Hold(96 + edges*(56+8*budget.Words(fan.Total)))
 	weights := dist.NewWeights(edges+1, fan.Total)
 	if fan.Total.IsUint64() {
 		for i, sum := range g.sums {
@@ -265,7 +260,7 @@ func (g *Graph) Prefix(states int32) *Graph {
 		return g
 	}
 	g.meter.Spend(int(states), 4*edgeCost)
-	prefix := &Graph{meter: g.meter, blocks: g.blocks, shapes: g.shapes, hasRewards: g.hasRewards}
+	prefix := &Graph{meter: g.meter, memory: g.meter.Account(), blocks: g.blocks, shapes: g.shapes, hasRewards: g.hasRewards}
 	prefix.Grow(states)
 	for state := range states {
 		*prefix.nodes.at(state) = *g.nodes.at(state)

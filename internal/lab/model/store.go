@@ -72,6 +72,12 @@ func (s *Store) Values(state int32, values []int64) []int64 {
 
 // All returns the states of a point, in ascending order.
 func (s *Store) All(point int) []int32 {
+	states := s.statesOf(point)
+	slices.Sort(states)
+	return states
+}
+
+func (s *Store) statesOf(point int) []int32 {
 	states := make([]int32, 0, s.Count(point))
 	if cap(states) > int(s.Len()/16) { // so many are found sooner by reading all keys in order
 		for state := range s.Len() {
@@ -86,7 +92,6 @@ func (s *Store) All(point int) []int32 {
 			states = append(states, slot-1)
 		}
 	}
-	slices.Sort(states)
 	return states
 }
 
@@ -287,7 +292,7 @@ func (f *field) include(value int64) {
 func (s *Store) index(point int, change func(key uint64) uint64) {
 	const sparsest, small = 16, 1 << 16 // slots for each state up to which a key is its own slot, and four times as many in a small table
 	t := &s.tables[point]
-	states, size := s.All(point), 2<<bits.Len(uint(t.count+1))
+	states, size := s.statesOf(point), 2<<bits.Len(uint(t.count+1))
 	if t.direct = 1<<t.bits <= uint64(max(sparsest*t.count, min(4*sparsest*(t.count+1), small))); t.direct {
 		size = 1 << t.bits
 	}
