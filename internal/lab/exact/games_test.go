@@ -205,6 +205,7 @@ func TestBoundedGames(t *testing.T) {
 		"a = 0; b = 0; repeat until abs(a - b) >= 2 { if d5 <= 3 { a += 1 } else { b += 1 } }; a > b": big.NewRat(9, 13),
 		"x = 0; repeat until x < 0 { x += d{-1: 3, 1} }; x * x":                                       big.NewRat(1, 1),
 		"x = 1; repeat until d6 < 6 { x = x * 2 }; x":                                                 big.NewRat(5, 4),
+		"x = 1; s = 2; repeat until d6 < 6 { x = x * 2; s = sum((min(x * 1000, 2))d{0, 2}) }; x + s":  big.NewRat(13, 4),
 		"n = 0; repeat until d2 == 1 { n += 1 }; given n % 2 == 0; n":                                 big.NewRat(2, 3),
 		"n = 1; g = 0; repeat until n == 0 or g == 12 { n = (n)d{0: 2, 1, 2}; g += 1 }; n":            big.NewRat(531441, 1<<24),
 		// Fractions that are too long

@@ -133,6 +133,28 @@ func (k *chunker) input(x plan.Node) plan.Node {
 	return refLike(v, x)
 }
 
+// finish gives the chunk its outputs, and returns the names that they are for: the amounts, and then what is live after it.
+func (k *chunker) finish(live varSet) (targets []*plan.Var) {
+	var zeros []plan.Step
+	for _, amount := range k.outputs {
+		targets, zeros = append(targets, plan.Reads(amount)), append(zeros, assign(plan.Reads(amount), constant(amount.About().Span, 0)))
+	}
+	for _, step := range statements[plan.Step](k.steps) {
+		for _, v := range plan.Sets(step) {
+			if !k.local.has(v) || !live.has(v) || slices.Contains(targets, v) {
+				continue
+			}
+			output := plan.Mention(v)
+			if bind, ok := step.(*plan.Bind); ok && !v.Changes {
+				output = refLike(v, bind.Value)
+			}
+			targets, k.outputs = append(targets, v), append(k.outputs, output)
+		}
+	}
+	k.steps = append(zeros, k.steps...)
+	return targets
+}
+
 // closed reports whether x can be rolled whole: it has no loop, and the state reaches it only as numbers that are inputs to its pools.
 func (c *compiler) closed(x plan.Node) bool {
 	defer c.forgetVars(len(c.Vars))

@@ -253,7 +253,8 @@ func (c *compiler) countLaps(steps []plan.Step) (_ []plan.Step, ok bool) {
 	for _, n := range filter(plan.FreeVars(value), c.notCounters.has) {
 		f := &forecast{ranges: ranges, of: n, period: periodOf(value, n), ok: run.Pure(value)}
 		rise := f.trend(value).rise
-		if !f.ok || f.from+f.period > mostLapStates || math.Abs(rise) > largestCoefficient || rise == 0 && f.period == 1 || !c.onlyRises(before, n, ranges) {
+		if !f.ok || f.from+f.period > mostLapStates || math.Abs(rise) > largestCoefficient ||
+			rise == 0 && f.period == 1 || !c.onlyRises(before, n, ranges) {
 			continue
 		}
 		laps, more := changing(c.newVar("laps", false)), changing(c.newVar("laps", false))

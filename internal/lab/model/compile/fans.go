@@ -55,6 +55,9 @@ func (m *Machine) Offer(point *Point, f run.Frame) (count, pool int64) {
 	return s.inputs[0](f), s.inputs[1](f)
 }
 
+// overflowed is the fan of a state whose inputs overflow.
+var overflowed = new(*model.Certain)
+
 // Fan returns the moves out of the state that is in a frame. Their Values are for the point's Targets.
 func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	s := &m.stops[point.Index].fanMaker
@@ -67,8 +70,13 @@ func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	case point.Kind == Chance && choice != nil:
 		return m.mix(s, choice, f)
 	}
-	for i, input := range s.inputs {
-		s.key[i] = input(f)
+	if m.forgives(budget.Catch(func() {
+		for i, input := range s.inputs {
+			s.key[i] = input(f)
+		}
+	})) {
+		m.endless[overflowed] = true
+		return overflowed
 	}
 	i, added := s.known.Put(s.key)
 	if added {

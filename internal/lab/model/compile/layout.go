@@ -62,7 +62,8 @@ func (l *layout) newBlock() *block {
 
 // pause ends the open block with a point, and opens the block that follows it.
 func (l *layout) pause(kind Kind, live varSet) *Point {
-	point := &Point{Index: len(l.program.Points), Kind: kind, Live: l.members(live.without(l.reward)), Loop: l.loop, depth: l.depth, resume: l.newBlock()}
+	point := &Point{Index: len(l.program.Points), Kind: kind, Loop: l.loop, depth: l.depth, resume: l.newBlock()}
+	point.Live = l.members(live.without(l.reward))
 	l.program.Points, l.open.point, l.open = append(l.program.Points, point), point, point.resume
 	return point
 }
@@ -195,19 +196,8 @@ func (l *layout) chance(steps []plan.Step) int {
 		l.take(Chance, steps[0], plan.Sets(steps[0])...)
 		return 1
 	}
-	var targets []*plan.Var
-	for _, amount := range k.outputs {
-		targets = append(targets, plan.Reads(amount))
-		k.steps = slices.Insert(k.steps, len(targets)-1, assign(plan.Reads(amount), constant(amount.About().Span, 0)))
-	}
 	live := l.live.after[steps[n-1]]
-	for _, step := range statements[plan.Step](k.steps) {
-		for _, v := range plan.Sets(step) {
-			if k.local.has(v) && live.has(v) && !slices.Contains(targets, v) {
-				targets, k.outputs = append(targets, v), append(k.outputs, anyValue(step, v))
-			}
-		}
-	}
+	targets := k.finish(live)
 	// An input that follows from the rest of the state, as the dice to top up a hand do, need be no field. It is then worked out
 	// once for each state, in place of each move that leads there. But a stage of best play must not read what it carries.
 	_, changed := uses(k.before...)
@@ -227,18 +217,6 @@ func (l *layout) chance(steps []plan.Step) int {
 	point.chunk, point.Targets, point.inputs = new(k.chunk), targets, inputs
 	l.add(k.after...)
 	return n
-}
-
-// anyValue returns a mention of v, which the step sets.
-func anyValue(step plan.Step, v *plan.Var) plan.Node {
-	first := plan.Operands(step)[0]
-	switch {
-	case is[*plan.Bind](step) && !v.Changes:
-		return refLike(v, first)
-	case v.Pool:
-		return poolRef(first.About().Span, v)
-	}
-	return ref(first.About().Span, v)
 }
 
 // connect finds a point's Next, Reads and Sets.

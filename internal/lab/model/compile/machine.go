@@ -34,7 +34,7 @@ type Machine struct {
 	steps   int    // that the meter is yet to be told of
 
 	offers  map[offer]*model.Fan
-	endless map[*model.Fan]bool // those whose last move is the tail of an endless roll
+	endless map[*model.Fan]bool // those whose last move is not followed, as the tail of an endless roll is not
 
 	// Scratch for Expand.
 	frame   run.Frame
@@ -370,21 +370,27 @@ func (m *Machine) expandGroup(point *Point, in *model.Batch, g group, moves int,
 }
 
 // expandWithCare is expandGroup one move at a time, to meet a real fault or to forgive each overflow.
-//
-// A number that doubles on a run of luck overflows at some depth, however unlikely. That is a fault only if it turns out to matter.
 func (m *Machine) expandWithCare(point *Point, in *model.Batch, g group, moves int, out *model.Moves) {
 	for _, state := range g.states {
 		for move := range moves {
-			err := budget.Catch(func() { m.makeMove(point, in, state, g.fan, move, out) })
-			if !m.Lenient || !plan.IsOverflow(err) {
-				budget.Must(err)
-				continue
+			if m.forgives(budget.Catch(func() { m.makeMove(point, in, state, g.fan, move, out) })) {
+				m.giveUp(int(m.firsts[state])+move, out)
 			}
-			m.meter.Spend(4 * budget.OutcomeCost)
-			m.Overflow = cmp.Or(m.Overflow, err)
-			m.giveUp(int(m.firsts[state])+move, out)
 		}
 	}
+}
+
+// forgives reports whether err is an overflow that the machine lets pass. It halts at any other.
+//
+// A number that doubles on a run of luck overflows at some depth, however unlikely. That is a fault only if it turns out to matter.
+func (m *Machine) forgives(err error) bool {
+	if err == nil || !m.Lenient || !plan.IsOverflow(err) {
+		budget.Must(err)
+		return false
+	}
+	m.meter.Spend(4 * budget.OutcomeCost)
+	m.Overflow = cmp.Or(m.Overflow, err)
+	return true
 }
 
 func (m *Machine) makeMove(point *Point, in *model.Batch, state int64, fan *model.Fan, move int, out *model.Moves) {

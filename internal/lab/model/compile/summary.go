@@ -25,7 +25,8 @@ func (l *layout) summarise(x *plan.Repeat) (solved *block) {
 	rolls := func(item any) bool {
 		return is[*plan.Dice](item) || is[*plan.Draw](item) || is[*plan.Sample](item) || is[*plan.Deal](item)
 	}
-	if l.options.Choosing || len(l.Plan.Loops) == 0 || !plan.Contains(x, rolls) || plan.Contains(x, plan.IsChoice) || len(all[*plan.Repeat](x)) > mostLoops {
+	if l.options.Choosing || len(l.Plan.Loops) == 0 ||
+		!plan.Contains(x, rolls) || plan.Contains(x, plan.IsChoice) || len(all[*plan.Repeat](x)) > mostLoops {
 		return nil
 	}
 	known := len(l.Vars)
@@ -68,7 +69,8 @@ func (l *layout) isolate(x *plan.Repeat) (before, steps, after []plan.Step, outp
 		if amount := amounts[plan.Reads(node)]; amount != nil {
 			return ref(x.Span, amount)
 		}
-		if free := plan.FreeVars(node); !is[plan.Number](node) || is[*plan.Ref](node) || free == nil || slices.ContainsFunc(free, changes) || !movable(node) {
+		free := plan.FreeVars(node)
+		if !is[plan.Number](node) || is[*plan.Ref](node) || free == nil || slices.ContainsFunc(free, changes) || !movable(node) {
 			return nil
 		}
 		input := l.newVarFor(node)

@@ -243,7 +243,9 @@ func lumpedDie(x plan.Node, known map[*plan.Var]plan.Node) plan.Node {
 	}
 	middle, lumped := min(max(face, 1), sides), *die
 	lumped.Sides, lumped.Faces = nil, filter(plan.Faces{
-		{Range: plan.Only(middle - 1), Weight: middle - 1}, {Range: plan.Only(middle), Weight: 1}, {Range: plan.Only(middle + 1), Weight: sides - middle},
+		{Range: plan.Only(middle - 1), Weight: middle - 1},
+		{Range: plan.Only(middle), Weight: 1},
+		{Range: plan.Only(middle + 1), Weight: sides - middle},
 	}, func(run plan.Run) bool { return run.Weight > 0 })
 	return withOperands(x, func(operand plan.Node) plan.Node {
 		if operand == other {
