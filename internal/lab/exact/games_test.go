@@ -36,6 +36,9 @@ func TestGamesAgainstEnumeration(t *testing.T) {
 		"a = 0; b = 0; repeat 3 { x = d3; y = d3; if x > y { a += x }; if y > x { b -= y } }; a * b; a > b + 4; (a, b)",
 		"n = 2; repeat 2 { p = (n)d3; m = min(n, 1); q = (m)d3; n += sum([a > b for a, b in pairs(p, q)]) - 1; n = max(n, 1) }; n",
 		"x = 0; repeat 3 { if d2 == 1 { x = 5 }; x += d2 }; x",
+		"a = 1; b = 1; repeat 4 { if d(a + b) <= a { a += d2 } else { b += 1 } }; a; a - b",
+		"a = 1; b = 2; repeat 3 { r = a - 2 >= d(a + b); a += 2 - r; if d(b) != a { b += 1 } }; (a, b)",
+		"a = 1; b = 2; repeat 3 { if d(b) > a { b += 1 } else { b -= 1 }; a += 6 // d(b) }; a",
 		"x = 1; repeat 2 { x += d(x + 1); x -= count(2d3, >= x) }; x",
 		"x = 0; repeat 2 { x -= count([-1, x, d2 - 2]kh, d2 - 1) }; x",
 		"x = 1; repeat 2 { x = 2 - d2 * x + x - d2 + d(x * x + 1) % 2 }; x",
@@ -268,6 +271,7 @@ func TestGamesAreCheap(t *testing.T) {
 		"n = 0; repeat until n == 3 { p = 6d10; q = 6d10; if sum([a > b for a, b in pairs(p, q)]) > 4 { stop }; n += 1 }; n",
 		"x = 0; repeat 9 { x = (x + d6 + d8 - d10 + d12 + d20 + d4 + d6) % 7 }; x",
 		"a = 0; b = 0; repeat until max(a, b) >= 100 { t = 0; repeat until t >= 20 or a + t >= 100 { x = d6; if x == 1 { t = 0; stop }; t += x }; a += t; b += d6 + 5 }; a > b",
+		"a = 1; b = 1; repeat 60 { if d(a + b) <= a { a += 1 } else { b += 1 } }; a",
 		"a = 0; b = 0; repeat 30 { a += d6; b += d6 }; a > b",
 		"s = 0; repeat 3 { deck = cards; h = deal(5, deck); s += matches(ranks(h)) }; s",
 	} {

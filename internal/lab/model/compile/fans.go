@@ -24,6 +24,7 @@ type fanMaker struct {
 
 	legal      run.Func // the `where` of a choice
 	summariser *summariser
+	coin       *coin
 	mixes      map[*plan.Mix]*model.Fan
 }
 
@@ -38,6 +39,9 @@ func (m *Machine) newFanMaker(point *Point) (s fanMaker) {
 	}
 	if point.summary != nil {
 		s.summariser = m.newSummariser(point.summary)
+	}
+	if point.chunk != nil {
+		s.coin = coinOf(point.chunk)
 	}
 	reads, _ := uses(point.inputs...)
 	for field, v := range point.Live {
@@ -93,7 +97,7 @@ func (m *Machine) Fan(point *Point, f run.Frame) *model.Fan {
 	case point.summary != nil:
 		s.fans[i] = m.odds(point, s.summariser.outcomes(point, s.key))
 	default:
-		s.fans[i] = m.odds(point, m.roll(point.chunk, s.key))
+		s.fans[i] = m.odds(point, m.toss(s.coin, point.chunk, s.key))
 	}
 	return s.fans[i]
 }
@@ -157,6 +161,61 @@ func (m *Machine) roll(k *chunk, inputs []int64) *dist.Dist {
 		hands.Values[i] = m.intern(multisets.Entries(id))
 	}
 	return &hands
+}
+
+// A coin is a comparedDie that is all that reads the inputs of its chunk, as in a draw from an urn that changes.
+// The rest of the chunk is then worked out once for yes and once for no, and the inputs only weigh the two.
+type coin struct {
+	step  int
+	sides [2]*dist.Dist // nil until one is needed
+}
+
+func coinOf(k *chunk) *coin {
+	for i, step := range k.steps {
+		if bind, ok := step.(*plan.Bind); ok && len(k.inputs) > 0 {
+			if die, _ := comparedDie(bind.Value); die != nil {
+				reads, _ := uses(slices.Concat(k.steps[:i], k.steps[i+1:])...)
+				if shown, _ := uses(k.outputs...); !slices.ContainsFunc(append(reads, shown...), setOf(k.inputs...).has) {
+					return &coin{step: i}
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// toss is roll for a chunk that may have a coin.
+func (m *Machine) toss(c *coin, k *chunk, inputs []int64) *dist.Dist {
+	if c == nil {
+		return m.roll(k, inputs)
+	}
+	bind, known := k.steps[c.step].(*plan.Bind), map[*plan.Var]plan.Node{}
+	at := bind.Value.About().Span
+	for i, v := range k.inputs {
+		known[v] = constant(at, inputs[i])
+	}
+	test, ok := lumpedDie(bind.Value, known).(*plan.Binary)
+	if !ok {
+		return m.roll(k, inputs)
+	}
+	m.meter.Spend(5 * budget.OutcomeCost)
+	mixed, faces := dist.NewMixture(m.meter, max(1, len(k.outputs))), all[*plan.Dice](test)[0].Faces
+	for face, weight := range faces.All() {
+		x, y := face, face
+		if n, fixed := valueOf(test.X, nil); fixed {
+			x = n
+		} else {
+			y, _ = valueOf(test.Y, nil)
+		}
+		side := plan.OneIf(test.Op.Holds(x, y))
+		if c.sides[side] == nil {
+			settled := &chunk{steps: slices.Clone(k.steps), outputs: k.outputs}
+			settled.steps[c.step] = assign(bind.Var, constant(at, side))
+			c.sides[side] = m.roll(settled, nil)
+		}
+		mixed.AddAll(c.sides[side], big.NewInt(weight))
+	}
+	return mixed.Finish(big.NewInt(faces.Total()), false)
 }
 
 // valueOf returns that of a constant, or of a name that is known to hold one.
