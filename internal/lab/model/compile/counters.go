@@ -279,7 +279,7 @@ func (c *compiler) countLaps(steps []plan.Step) (_ []plan.Step, ok bool) {
 // onlyRises reports whether the steps set n once, outside any block, and then do nothing with it but add to it.
 func (c *compiler) onlyRises(steps []plan.Step, n *plan.Var, ranges *ranges) bool {
 	reads, sets := c.countUses(steps...)
-	rises := len(filter(additionsTo(n, steps), func(bind *plan.Bind) bool {
+	rises := len(filter(additions(steps)[n], func(bind *plan.Bind) bool {
 		sum := bind.Value.(*plan.Binary)
 		return sum.Op == plan.Add && plan.Reads(sum.X) == n && ranges.of(sum.Y).Min >= 0
 	}))

@@ -288,14 +288,13 @@ func (m *Machine) list(o offer) (options []int64) {
 	if m.meter.Spend(len(entries), 20); !o.parts {
 		return slices.Compact(entries)
 	}
-	from, least, most, hands := bagOf(entries), o.count, o.count, 0
+	from, least, most := bagOf(entries), o.count, o.count
+	hands := from.hands(o.count)
 	if o.count < 0 {
 		least, most = 0, int64(len(entries))
 	}
-	for count := least; count <= most; count++ {
-		if hands += from.hands(count); hands > MostOptions {
-			budget.Must(ErrManyOptions)
-		}
+	if hands > MostOptions {
+		budget.Must(ErrManyOptions)
 	}
 	m.expect(hands, (least+most)/2)
 	for count := least; count <= most; count++ {

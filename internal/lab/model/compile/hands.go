@@ -32,12 +32,17 @@ func (b bag) size() (entries int64) {
 	return entries
 }
 
-// hands returns how many different hands have count entries, or some number above a billion.
+// hands returns how many different hands have count entries, or any number of them for -1. It counts no further than a billion.
 func (b bag) hands(count int64) int {
-	count = min(count, b.size()-count)
+	const billion = 1 << 30
 	if count < 0 {
-		return 0
+		hands := int64(1)
+		for _, set := range b {
+			hands = min(hands*(set.Count+1), billion)
+		}
+		return int(hands)
 	}
+	count = min(count, b.size()-count)
 	ways := append(make([]int64, 0, 8), 1) // by the number of entries taken from the sets so far
 	for _, set := range b {
 		ways = append(ways, make([]int64, min(set.Count, count+1-int64(len(ways))))...)
@@ -45,8 +50,8 @@ func (b bag) hands(count int64) int {
 			ways[n] -= ways[n-int(set.Count)-1]
 		}
 		for n := 1; n < len(ways); n++ {
-			if ways[n] += ways[n-1]; ways[n] > 1<<30 { // up to half of the entries, more to take means more ways
-				return 1 << 30
+			if ways[n] += ways[n-1]; ways[n] > billion { // up to half of the entries, more to take means more ways
+				return billion
 			}
 		}
 	}

@@ -55,9 +55,9 @@ func (l *layout) summarise(x *plan.Repeat) (solved *block) {
 func (l *layout) isolate(x *plan.Repeat) (before, steps, after []plan.Step, outputs []*plan.Var) {
 	reads, sets := l.countUses(x)
 	changes := func(v *plan.Var) bool { return sets[v] > 0 }
-	amounts := map[*plan.Var]*plan.Var{}
+	added, amounts := additions(x.Body), map[*plan.Var]*plan.Var{}
 	for _, v := range filter(l.Vars, changes) {
-		if n := len(additionsTo(v, x.Body)); reads[v] == n && sets[v] == n && (l.depth > 0 || v == l.reward) {
+		if n := len(added[v]); reads[v] == n && sets[v] == n && (l.depth > 0 || v == l.reward) {
 			amounts[v] = changing(l.newVar(v.Name, false))
 			steps, after = append(steps, assign(amounts[v], constant(x.Span, 0))), append(after, addTo(v, ref(x.Span, amounts[v])))
 			outputs = append(outputs, amounts[v])

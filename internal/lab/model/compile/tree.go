@@ -192,9 +192,15 @@ func addedTo(bind *plan.Bind) plan.Node {
 	return nil
 }
 
-// additionsTo returns the statements that add to v.
-func additionsTo(v *plan.Var, steps []plan.Step) []*plan.Bind {
-	return filter(statements[*plan.Bind](steps), func(bind *plan.Bind) bool { return bind.Var == v && addedTo(bind) != nil })
+// additions returns, for each Var, the statements that add to it.
+func additions(steps []plan.Step) map[*plan.Var][]*plan.Bind {
+	found := map[*plan.Var][]*plan.Bind{}
+	for _, bind := range statements[*plan.Bind](steps) {
+		if addedTo(bind) != nil {
+			found[bind.Var] = append(found[bind.Var], bind)
+		}
+	}
+	return found
 }
 
 // appended returns what a step adds to its own pool if it is p = [p, more], and otherwise nil.
