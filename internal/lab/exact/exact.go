@@ -222,8 +222,12 @@ func conclude(result eval.Result) *Answer {
 
 // numberTuples moves the outcomes of a combination or a hand to Tuples.
 func (a *Answer) numberTuples(m *budget.Meter, result eval.Result, isHand bool) {
-	const listingBytes = 104 // for each outcome, here and in the result that is made of it
+	const (
+		listingBytes = 104      // for each outcome, here and in the result that is made of it
+		modest       = 32 << 20 // a listing this large is allowed under any limit, as the work that found it fitted
+	)
 	defer m.Scope()()
+	m.Free(modest)
 	m.Hold(result.Dist.Bytes() + listingBytes*len(a.Weights))
 	a.Values, a.Tuples = make([]int64, len(a.Weights)), make([][]int64, len(a.Weights))
 	for i := range a.Values {
