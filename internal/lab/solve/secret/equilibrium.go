@@ -15,7 +15,7 @@ import (
 // A solvedSubgame is how to play a subgame, and what the game is worth from its start.
 type solvedSubgame struct {
 	value  float64
-	sure   [2]float64 // what each side's shares are proven to get, whatever the other does
+	sure   [2]float64 // what each side's shares are proven to get, whatever the other does, less the value
 	shares []float64
 
 	exactValue  *big.Rat // nil if it is not known
@@ -60,22 +60,33 @@ func (d *duel) solve() {
 	}
 }
 
-// payoffs returns those of a subgame, given what the subgames after it are worth, and the most that a play wins or loses.
-func (d *duel) payoffs(s *subgame, worth func(*subgame) float64) (payoffs []float64, largest float64) {
+// payoffs returns those of a subgame, and the most that a play wins or loses.
+func (d *duel) payoffs(s *subgame) (payoffs []float64, largest float64) {
 	d.Meter.Spend(len(s.leaves)+16, 20)
 	payoffs = make([]float64, len(s.leaves))
 	for c, leaf := range s.leaves {
-		gain, later := float64(leaf.gain), worth(d.subgames[leaf.next])
+		gain, later := float64(leaf.gain), d.subgames[leaf.next].value
 		payoffs[c], largest = leaf.odds.float*(gain+later), max(largest, math.Abs(gain)+math.Abs(later))
 	}
 	return payoffs, largest
 }
 
-func valueOf(s *subgame) float64 { return s.value }
+// surePayoffs returns what a side is sure of in each cell, less the value of the subgame, and less all that rounding can do
+// to that cell in a reply. So a tie that is thrown again costs next to nothing, and a rare way out of it is not drowned.
+func (d *duel) surePayoffs(s *subgame, side int) []float64 {
+	d.Meter.Spend(len(s.leaves)+16, 20)
+	payoffs := make([]float64, len(s.leaves))
+	for c, leaf := range s.leaves {
+		next := d.subgames[leaf.next]
+		gain, step, sure := float64(leaf.gain), next.value-s.value, next.sure[side]
+		payoffs[c] = leaf.odds.float * (gain + step + sure - nash.Sign(side)*s.Rounding(math.Abs(gain)+math.Abs(step)+math.Abs(sure)))
+	}
+	return payoffs
+}
 
 // backUp solves a subgame in floats. It returns by how much its value has moved, as a multiple of what rounding might do.
 func (d *duel) backUp(s *subgame) (moved float64) {
-	payoffs, largest := d.payoffs(s, valueOf)
+	payoffs, largest := d.payoffs(s)
 	s.shares = s.Solve(d.Meter, payoffs, max(1e-9, 1e-13*largest))
 	worth, old := s.Reply(payoffs, s.shares), s.value
 	s.value = (worth[nash.Player] + worth[nash.Opponent]) / 2
@@ -158,25 +169,22 @@ func (d *duel) hasten(subgames []*subgame) {
 // the values. That makes a tie worse for it than going on, and so it chooses shares that end the game, if only rarely.
 // Where no small margin will do, the value rests on who is blamed for a game without end, and there is none.
 func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
-	sign, sure := nash.Sign(side), func(s *subgame) float64 { return s.sure[side] }
 	if s := subgames[0]; !cyclic {
-		payoffs, largest := d.payoffs(s, sure)
-		s.sure[side] = s.Reply(payoffs, s.shares)[1-side] - sign*s.Rounding(largest)
+		s.sure[side] = s.Reply(d.surePayoffs(s, side), s.shares)[1-side]
 		return true
 	}
-	var toll, stakes, doubt, margin float64 // the doubt is that of the subgames after the cycle
+	sign := nash.Sign(side)
+	var rate, stakes, doubt, margin float64 // the doubt is that of the subgames after the cycle
 	for _, s := range subgames {
-		s.sure[side] = s.value
-	}
-	for _, s := range subgames {
-		_, largest := d.payoffs(s, sure)
-		toll, stakes = max(toll, 2*s.Rounding(max(largest, 1))), max(stakes, largest, 1)
+		_, largest := d.payoffs(s)
+		rate, stakes = max(rate, 2*s.Rounding(1)), max(stakes, largest, 1)
 		for _, next := range s.next {
-			doubt = max(doubt, math.Abs(d.subgames[next].value-d.subgames[next].sure[side]))
+			doubt = max(doubt, math.Abs(d.subgames[next].sure[side]))
 		}
 	}
+	toll := rate * stakes
 	update := func(s *subgame) (fallen float64) {
-		payoffs, _ := d.payoffs(s, sure)
+		payoffs := d.surePayoffs(s, side)
 		old, got := s.sure[side], s.Reply(payoffs, s.shares)[1-side]
 		if margin > 0 {
 			shares := s.Solve(d.Meter, payoffs, margin/64)
@@ -196,8 +204,9 @@ func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
 		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
 			budget.Must(d.standoff(subgames))
 		}
+		toll = rate * (doubt + margin) // A rare way out may gain only the square of the margin in each round.
 		for _, s := range subgames {
-			s.sure[side] = s.value - sign*(doubt+margin)
+			s.sure[side] = -sign * (doubt + margin)
 		}
 	}
 	return margin == 0
@@ -245,7 +254,7 @@ func (d *duel) refine(m *budget.Meter, subgames []*subgame, cyclic bool) bool {
 // review works out what each option of a subgame is worth, and passes its visits on.
 func (d *duel) review(s *subgame) {
 	const slip = 1e-6
-	payoffs, _ := d.payoffs(s, valueOf)
+	payoffs, _ := d.payoffs(s)
 	chances, reach := make([]float64, len(s.leaves)), s.Reach(s.shares)
 	for c, leaf := range s.leaves {
 		chances[c] = leaf.odds.float

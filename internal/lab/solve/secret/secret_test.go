@@ -125,6 +125,9 @@ func TestAStandoffThatOneSideCanEndForNextToNothing(t *testing.T) {
 		fmt.Sprintf(rethrown, 2, "[1..2]", "[0..2]"): 0,
 		`won = 0; repeat { a = choose one of [1..3]; b = opponent chooses one of [1..3] at the same time
 		if a != b { won = if (a + b) % 2 == 1 then 7 else -20; stop } }; maximize won`: 7,
+		// The rare way out is itself a risk.
+		`won = 0; repeat until won != 0 { a = choose one of [1..2]; b = opponent chooses one of [1..2] at the same time
+		won = lookup(a + b, 2: 0, 3: -1, else: 4) }; maximize won`: -1,
 	} {
 		got := solve(t, plantest.Plan(t, src))
 		if math.Abs(got.Value-want) > got.Bound {

@@ -92,7 +92,7 @@ func solveDuel(w *world) (*duel, best.Amount) {
 	}
 	d.solve()
 	s := d.subgames[0]
-	return d, best.Amount{Value: s.value, Bound: max(s.value-s.sure[nash.Player], s.sure[nash.Opponent]-s.value), Exact: s.exactValue}
+	return d, best.Amount{Value: s.value, Bound: max(-s.sure[nash.Player], s.sure[nash.Opponent]), Exact: s.exactValue}
 }
 
 // after returns a history after a move of chance.
