@@ -119,7 +119,8 @@ func iterate(subgames []*subgame, sweeps int, update func(*subgame) (moved float
 // hasten is Newton's method for a cycle whose values only creep (Pollatschek and Avi-Itzhak). It gives the subgames what they
 // are worth if both sides keep to their shares, and solves them again. It may go astray, which prove then finds.
 func (d *duel) hasten(subgames []*subgame) {
-	const mostSteps, mostWork = 60, 1 << 24
+	const mostSteps, mostWork = 200, 1 << 24
+	const leak = 1e-13 // a chance of stopping for the present value, which subgames then keep where both sides stall
 	places := map[*subgame]int32{}
 	for i, s := range subgames {
 		places[s] = int32(i)
@@ -128,6 +129,7 @@ func (d *duel) hasten(subgames []*subgame) {
 		rows, successors, values := make([]linear.FloatRow, len(subgames)), make([][]int32, len(subgames)), make([]float64, len(subgames))
 		for i, s := range subgames {
 			reach := s.Reach(s.shares)
+			values[i], rows[i].Leaving = leak*s.value, leak
 			for c, leaf := range s.leaves {
 				next, chance := d.subgames[leaf.next], leaf.odds.float*reach[s.Cells[c][0]]*reach[s.Cells[c][1]]
 				values[i] += chance * float64(leaf.gain)
@@ -200,13 +202,26 @@ func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
 		s.sure[side] = got - sign*toll
 		return sign * (old - s.sure[side]) / (toll / 4)
 	}
-	for !iterate(subgames, mostSweeps, update) {
+	// With a margin nothing need fall far, so a larger margin serves better than more sweeps.
+	for sweeps, graded := mostSweeps, false; !iterate(subgames, sweeps, update); sweeps, graded = mostSweeps/128, !graded {
 		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
 			budget.Must(d.standoff(subgames))
 		}
 		toll = rate * (doubt + margin) // A rare way out may gain only the square of the margin in each round.
 		for _, s := range subgames {
 			s.sure[side] = -sign * (doubt + margin)
+		}
+		// Where the end is several steps away, each must gain too. So every other try gives less of the margin to those that gain first.
+		waiting, rank := slices.Clone(subgames), 0
+		for before := -1; graded && before < rank; {
+			before = rank
+			waiting = slices.DeleteFunc(waiting, func(s *subgame) (gains bool) {
+				if gains = update(s) < -1; gains {
+					rank++
+					s.sure[side] = -sign * (doubt + margin*float64(rank)/float64(len(subgames)))
+				}
+				return gains
+			})
 		}
 	}
 	return margin == 0

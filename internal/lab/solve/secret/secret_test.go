@@ -128,6 +128,9 @@ func TestAStandoffThatOneSideCanEndForNextToNothing(t *testing.T) {
 		// The rare way out is itself a risk.
 		`won = 0; repeat until won != 0 { a = choose one of [1..2]; b = opponent chooses one of [1..2] at the same time
 		won = lookup(a + b, 2: 0, 3: -1, else: 4) }; maximize won`: -1,
+		// It must be taken more than once.
+		`x = 0; repeat until abs(x) >= 2 { a = choose one of [1..2]; b = opponent chooses one of [1..2] at the same time
+		x += lookup(a + b, 2: 0, 3: -1, else: 2) }; maximize x`: -2,
 	} {
 		got := solve(t, plantest.Plan(t, src))
 		if math.Abs(got.Value-want) > got.Bound {
