@@ -84,7 +84,6 @@ type compiler struct {
 	*Program
 	options Options
 
-	checks      varSet               // are set only so that a fault is met
 	notCounters varSet               // the names that count found to be part of a state
 	untied      []*plan.Var          // running totals of a pool whose faces are renamed
 	inOrder     map[syntax.Span]bool // the rolls that must be made one at a time, as their order is read later

@@ -30,7 +30,7 @@ func (c *compiler) count(steps []plan.Step) (counted []plan.Step, test *plan.Op,
 	for first > 0 && (c.options.Sifted || !is[*plan.Given](steps[first-1])) {
 		first--
 	}
-	k := &counting{compiler: c, state: c.checks}
+	k := &counting{compiler: c}
 	settle(&k.state, func() {
 		owed := coefficients{last.Var: sign}
 		k.inLoops = false

@@ -38,7 +38,6 @@ func (c *compiler) slice(ask *plan.Ask, faults bool) (sliced []plan.Step) {
 	}
 	settle(&needed, func() {
 		c.forgetVars(known)
-		c.checks = varSet{}
 		sliced = block(above)
 	})
 	return sliced
@@ -55,9 +54,7 @@ func (c *compiler) checksOf(name string, value plan.Node) []plan.Step {
 	if pool, ok := value.(plan.Pool); ok {
 		value = plan.NewStat(pool.About().Span, plan.Size, pool, nil)
 	}
-	check := c.newVar(name, false)
-	c.checks = c.checks.with(check)
-	return []plan.Step{assign(check, value)}
+	return []plan.Step{assign(c.newVar(name, false), value)}
 }
 
 // Needs returns the plan that has only one question of p, and the steps that it needs. It has no Loops or

@@ -122,11 +122,12 @@ func refLike(v *plan.Var, like plan.Node) plan.Node { return plan.NewRef(like.Ab
 func binary(op plan.Op, x, y plan.Number) plan.Number {
 	node := &plan.Binary{Facts: plan.Facts{Span: y.About().Span}, Op: op, X: x, Y: y}
 	a, b := x.About().Value, y.About().Value
-	switch node.Value, node.MayFail = op.Bounds(a, b); { // but a sum that has no bound must not seem to get one back
-	case op == plan.Add:
+	node.Value, node.MayFail = op.Bounds(a, b)
+	if op == plan.Sub {
+		b = negated(b)
+	}
+	if op == plan.Add || op == plan.Sub { // a sum that has no bound must not seem to get one back
 		node.Value = plus(a, b)
-	case op == plan.Sub:
-		node.Value = plus(a, negated(b))
 	}
 	node.Include(x)
 	node.Include(y)

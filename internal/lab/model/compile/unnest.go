@@ -89,7 +89,7 @@ func (u *unnester) statsFirst(x plan.Node) plan.Node {
 
 // value returns a node that may be the value of a Bind and has the value of x, after the steps that it adds.
 func (u *unnester) value(x plan.Node) plan.Node {
-	if die, other := comparedDie(x); die != nil && !u.loops(x) {
+	if die, other := comparedDie(x); die != nil {
 		return u.compared(x, die, other)
 	}
 	if run.Pure(x) || u.closed(x) {
