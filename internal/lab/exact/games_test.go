@@ -35,6 +35,7 @@ func TestGamesAgainstEnumeration(t *testing.T) {
 		// Chunks
 		"a = 0; b = 0; repeat 3 { x = d3; y = d3; if x > y { a += x }; if y > x { b -= y } }; a * b; a > b + 4; (a, b)",
 		"n = 2; repeat 2 { p = (n)d3; m = min(n, 1); q = (m)d3; n += sum([a > b for a, b in pairs(p, q)]) - 1; n = max(n, 1) }; n",
+		"a = 0; b = 0; repeat 4 { x = d4; y = d3; if a > 2 { b = a } else { b = b + 2 }; if x > y { a += x } }; a * b",
 		"x = 0; repeat 3 { if d2 == 1 { x = 5 }; x += d2 }; x",
 		"a = 1; b = 1; repeat 4 { if d(a + b) <= a { a += d2 } else { b += 1 } }; a; a - b",
 		"a = 1; b = 2; repeat 3 { r = a - 2 >= d(a + b); a += 2 - r; if d(b) != a { b += 1 } }; (a, b)",
