@@ -215,22 +215,6 @@ func (r *rules) hint() game.Event {
 	return game.Say(game.Hint, "%s", text)
 }
 
-// Measure heads a ranking of options.
-func (g Goal) Measure() string {
-	if g.YesNo {
-		return "Your chance to win, best first"
-	}
-	return "The average result, best first"
-}
-
-// Rate writes what an option is worth.
-func (g Goal) Rate(option Option) string {
-	if option.Share > 0 {
-		return fmt.Sprintf("%s (play it %.0f%% of the time)", g.Worth(option.Value), 100*option.Share)
-	}
-	return g.Worth(option.Value)
-}
-
 func (r *rules) View() game.View {
 	board := Board{Goal: r.now.Goal, Story: r.now.Story, Names: r.now.Names, Review: r.review, Retrying: r.retried > 0}
 	board.Cover, board.Earlier, board.Totals = r.options.Cover, r.earlier, r.totals.text(r.now.Goal)

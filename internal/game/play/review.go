@@ -36,6 +36,22 @@ func (g Goal) Own(value float64) float64 {
 // Worth writes a value as the person counts it.
 func (g Goal) Worth(value float64) string { return g.Amount(g.Own(value)) }
 
+// Measure heads a ranking of options.
+func (g Goal) Measure() string {
+	if g.YesNo {
+		return "Your chance to win, best first"
+	}
+	return "The average result, best first"
+}
+
+// Rate writes what an option is worth.
+func (g Goal) Rate(option Option) string {
+	if option.Share > 0 {
+		return fmt.Sprintf("%s (play it %.0f%% of the time)", g.Worth(option.Value), 100*option.Share)
+	}
+	return g.Worth(option.Value)
+}
+
 // Shift writes a change in value as the person counts it, with its sign.
 func (g Goal) Shift(change float64) string {
 	text := g.Amount(g.Own(change) - g.Own(0))

@@ -42,7 +42,8 @@ func singlePools(p *plan.Plan) map[*plan.Var]bool {
 			one = bind.Value.(plan.Pool).AboutPool().Size == plan.Only(1)
 		} else if deal, ok := item.(*plan.Deal); ok {
 			one, other[deal.Rest] = deal.Count.About().Value == plan.Only(1), true
-		} else if choice, ok := item.(*plan.Choose); ok && choice.Count != nil && p.HasSecrets() { // as it stands in a history
+		} else if choice, ok := item.(*plan.Choose); ok && choice.Count != nil && p.HasSecrets() {
+			// With secrets, advice quotes what was chosen among what was seen, where one entry has no brackets.
 			one = choice.Count.About().Value == plan.Only(1)
 		}
 		for _, v := range plan.Sets(item) {

@@ -148,7 +148,8 @@ func (g *Game) share(choice *plan.Choose, o Option) advice.Share {
 	return advice.Share{Take: g.value(choice.Var, o.register), Chance: o.Share, Exact: o.ExactShare}
 }
 
-// Ranking words the options, given the rewards so far: first those that are taken, then those that are as good, and then the rest by their worth.
+// Ranking words the options, given the rewards so far.
+// First come those that are taken, then those that are as good, and then the rest by their worth.
 func (g *Game) Ranking(choice *plan.Choose, options []Option, soFar Amount) (ranking []advice.Option) {
 	class := func(o Option) int64 { return plan.OneIf(o.Endless) + plan.OneIf(!o.Best) }
 	options = slices.Clone(options)

@@ -158,7 +158,8 @@ func (s *stage) addFormulas(h *sheet, order []int32, cells map[int32]int32) {
 	h.terms, h.rewards = terms[cells[h.start]], rewards[cells[h.start]]
 }
 
-// roundings returns how many any term goes through in the backup of a row: three for a chance, one for each product and sum, and two for a reward.
+// roundings returns how many any term goes through in the backup of a row:
+// three for a chance, one for each product and sum, and two for a reward.
 func roundings(row model.Row) int {
 	count := 2 * int(plan.OneIf(row.Rewards != nil))
 	if row.Kind == model.Chance {

@@ -2,11 +2,44 @@ package best
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"example.com/fluke/internal/lab/model/compile"
 	"example.com/fluke/internal/lab/plan"
 )
+
+// A solved game is a listed or a staged one. Its methods take the point of a
+// choice, and the values of the Vars that are live there. Goroutines may share it.
+type solved interface {
+	// take returns what best play puts in the register of the choice.
+	take(p *compile.Point, live []int64) int64
+
+	// rank is Strategy.Rank.
+	rank(p *compile.Point, live []int64) []Option
+
+	// followed returns about how many moves best play can come to.
+	followed() int
+
+	// bytes returns about how much memory it holds.
+	bytes() int
+
+	// situations returns how many states p has, and whether some have several best options.
+	situations(p *compile.Point) (count int64, ties bool)
+
+	// rows lists those states. A row is good until the next. They come in the same order on every run.
+	// If ordered, that is one which suits a reader, and they have their values. It must not be called before followed.
+	rows(p *compile.Point, ordered bool) iter.Seq[*row]
+}
+
+// A row is one state of a choice.
+type row struct {
+	live    []int64
+	best    []int64 // the option that is taken, and then any that are as good
+	options int     // how many there are in all
+	value   float64
+	visits  float32 // about how often best play comes there, where that is known
+}
 
 // A strategy lets the evaluators follow a solved game.
 type strategy struct {

@@ -202,7 +202,7 @@ func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
 		s.sure[side] = got - sign*toll
 		return sign * (old - s.sure[side]) / (toll / 4)
 	}
-	// With a margin nothing need fall far, so a larger margin serves better than more sweeps.
+	// With a margin nothing need fall far, so a larger margin serves better than more sweeps. Every other try is graded.
 	for sweeps, graded := mostSweeps, false; !iterate(subgames, sweeps, update); sweeps, graded = mostSweeps/128, !graded {
 		if margin = max(2*margin, 1e-9*stakes); margin > wantedBound*stakes {
 			budget.Must(d.standoff(subgames))
@@ -211,23 +211,31 @@ func (d *duel) prove(subgames []*subgame, side int, cyclic bool) (same bool) {
 		for _, s := range subgames {
 			s.sure[side] = -sign * (doubt + margin)
 		}
-		// Where the end is several steps away, each must gain too. So every other try gives less of the margin to those that gain first.
-		waiting, rank := slices.Clone(subgames), 0
-		for before := -1; graded && before < rank; {
-			before = rank
-			waiting = slices.DeleteFunc(waiting, func(s *subgame) (gains bool) {
-				if gains = update(s) < -1; gains {
-					rank++
-					s.sure[side] = -sign * (doubt + margin*float64(rank)/float64(len(subgames)))
-				}
-				return gains
-			})
+		if graded {
+			grade(subgames, update, func(s *subgame, share float64) { s.sure[side] = -sign * (doubt + share*margin) })
 		}
 	}
 	return margin == 0
 }
 
-// refine finds the fractions of a subgame, and reports whether it could. For a cycle it guesses the values, and checks that they give themselves.
+// grade suits a standoff whose end is several steps away, each of which must gain something too.
+// The sooner an update shows that a subgame gains, the smaller is the share of the margin at which it then aims.
+func grade(subgames []*subgame, update func(*subgame) (fallen float64), aim func(s *subgame, share float64)) {
+	waiting, rank := slices.Clone(subgames), 0
+	for before := -1; before < rank; {
+		before = rank
+		waiting = slices.DeleteFunc(waiting, func(s *subgame) (gains bool) {
+			if gains = update(s) < -1; gains {
+				rank++
+				aim(s, float64(rank)/float64(len(subgames)))
+			}
+			return gains
+		})
+	}
+}
+
+// refine finds the fractions of some subgames, and reports whether it could.
+// For a cycle it guesses the values, and checks that they give themselves.
 func (d *duel) refine(m *budget.Meter, subgames []*subgame, cyclic bool) bool {
 	const mostBits = 2000
 	shares, refined := make([][]*big.Rat, len(subgames)), true
@@ -310,7 +318,8 @@ func (d *duel) outlook(knowledge int32) *outlook {
 		if o.Share, o.ExactShare = s.shares[i], nil; s.exactShares != nil {
 			o.ExactShare = s.exactShares[i]
 		}
-		if s.exactValue != nil && o.Share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent { // it is worth what the subgame is
+		// An option that is taken at a first choice, which is sure to come up, is worth what the subgame is.
+		if s.exactValue != nil && o.Share > 0 && math.Abs(s.chance[i]-1) < 1e-12 && sequences.Parent <= nash.Opponent {
 			o.Exact = new(big.Rat).Sub(s.exactValue, big.NewRat(set.gain, 1))
 		}
 	}

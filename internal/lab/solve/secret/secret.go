@@ -11,8 +11,8 @@
 //
 // With two choosers a belief would rest on the other side's strategy, so whole histories are kept, but only until both sides
 // know the state again (subgame.go). Each such subgame is a finite game for package nash: all of Kuhn poker is one,
-// and a throw of Rock, Paper, Scissors is one with a single information set for each side. Subgames are solved from the last to the
-// first, and round a cycle by Shapley's iteration. The bound is proven by best replies (equilibrium.go).
+// and a throw of Rock, Paper, Scissors is one with a single information set for each side. Subgames are solved from
+// the last to the first, and round a cycle by Shapley's iteration. The bound is proven by best replies (equilibrium.go).
 //
 // To follow either kind, an evaluator runs the plan with its looks. They keep a memory in one Var,
 // which is all that the strategy reads, so it cannot use what its side has not seen (strategy.go).

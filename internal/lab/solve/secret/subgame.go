@@ -75,7 +75,10 @@ const leafBytes, sequenceBytes = 70, 80
 
 // solveDuel finds all subgames, of which the first starts the game, and solves them.
 func solveDuel(w *world) (*duel, best.Amount) {
-	d := &duel{world: w, subgameAt: map[int32]int32{}, memories: newTrie(), places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{}}
+	d := &duel{
+		world: w, subgameAt: map[int32]int32{}, memories: newTrie(),
+		places: map[int32]place{}, products: map[[2]*big.Rat]*odds{}, sizes: map[string]float64{},
+	}
 	d.subgameFrom(0)
 	for i := 0; i < len(d.subgames); i++ { //nolint:intrange // each subgame adds those that follow it
 		s := d.subgames[i]

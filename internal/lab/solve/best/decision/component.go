@@ -19,7 +19,7 @@ type component struct {
 	slacks int // how many terms of slack the rows have
 	held   int // bytes
 
-	open      []bool // by state; scratch for alwaysEnds
+	open      []bool // by state: alwaysEnds has yet to show that it is left
 	local     graph  // see subgraph; nil until it is needed
 	iteration Iteration
 }
@@ -113,9 +113,7 @@ func (c *component) alwaysEnds() bool {
 	left := len(c.rows)
 	for sweep := 0; sweep < 4 && left > 0; sweep++ {
 		for i := range c.rows {
-			// Chance needs one edge that ends, and a player none that does not.
-			r := &c.rows[i]
-			if chooses := r.Kind != model.Chance; c.open[r.state] && slices.ContainsFunc(r.To, func(to int32) bool { return c.open[to] == chooses }) != chooses {
+			if r := &c.rows[i]; c.open[r.state] && c.leaves(r) {
 				c.open[r.state], left = false, left-1
 			}
 		}
@@ -127,6 +125,14 @@ func (c *component) alwaysEnds() bool {
 		c.open[r.state] = false
 	}
 	return !slices.Contains(c.subgraph().waysOut(c.subgraph().inbound(), nil, true), none)
+}
+
+// leaves reports whether a row may leave the open states, whatever is chosen: Chance by some edge, and a player by all.
+func (c *component) leaves(r *row) bool {
+	if r.Kind == model.Chance {
+		return slices.ContainsFunc(r.To, func(to int32) bool { return !c.open[to] })
+	}
+	return !slices.ContainsFunc(r.To, func(to int32) bool { return c.open[to] })
 }
 
 // A problem is the equations of a component, and the values found so far. Those beyond the component are final.

@@ -8,7 +8,7 @@
 //
 // The two states are one strongly connected component. Components are solved from the last to the first, in three passes.
 //
-//  1. Floats (estimate.go). Sweeps of the Bellman backup give choose = 3.5, 5.25, 6.125, and Aitken's extrapolation leaps
+//  1. Floats (component.go). Sweeps of the Bellman backup give choose = 3.5, 5.25, 6.125, and Aitken's extrapolation leaps
 //     to 7. Where sweeps are slow, policy iteration takes over.
 //  2. Proof (estimate.go). Iteration only proposes values. A bound on each is then proven, with rounding counted against it.
 //     The bounds rule out most options: here 3 is 4 behind, and the bounds are near 1e-14.
