@@ -446,6 +446,7 @@ func (t *Tracer) Trace(point *Point, f run.Frame, move []int64) (next *Point) {
 	s, known := &t.stops[point.Index], len(t.Gaps)
 	fan, legal := t.Fan(point, f), false
 	for i := 0; i < fan.Count && !legal; i++ {
+		t.meter.Spend(1 + len(move))
 		legal = slices.Equal(fan.At(i), move)
 	}
 	if !legal {

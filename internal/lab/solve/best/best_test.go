@@ -334,6 +334,30 @@ func TestEndlessGrowthIsSeenEarly(t *testing.T) {
 	}
 }
 
+// A search for growth repeats a move thousands of times, so looking for it among a large die's faces must count as work.
+func TestRetracingAMoveIsCharged(t *testing.T) {
+	const sides = 50_000
+	p := plantest.Plan(t, fmt.Sprintf("n = d%d\ngo = choose one of {yes, no}\nmaximize if go then n else -n", sides))
+	l := newListing(NewSolver(t.Context(), p, Limits{}).Game, unlimited())
+	l.explore(sides)
+	from := int32(0)
+	for len(l.Next(from)) < sides {
+		from++
+	}
+	w := l.newWalker(unlimited())
+	path, moves := []int32{from, l.Next(from)[sides-1]}, [][]int64{nil}
+	for _, retrace := range []func(){
+		func() { moves[0] = w.moveTo(path[0], path[1]) },
+		func() { w.load(from); w.replay(path, moves) },
+	} {
+		retrace() // which pays for the die's odds
+		before := w.meter.Left()
+		if retrace(); before-w.meter.Left() < sides {
+			t.Errorf("a search of %d faces cost %d steps", sides, before-w.meter.Left())
+		}
+	}
+}
+
 func TestOnlyEndlessGrowthIsCalledSo(t *testing.T) {
 	const game = "n = %s\nrepeat {\ngo = choose one of {yes, no} %s\nif not go or d9 == 1 { stop }\n%s\n}\nmaximize %s"
 	for _, test := range [][5]string{

@@ -141,6 +141,7 @@ func (w *walker) load(n int32) *compile.Point {
 func (w *walker) moveTo(from, to int32) []int64 {
 	fan, want := w.machine.Fan(w.load(from), w.frame), w.States.Values(to, nil)
 	for move := 0; ; move++ {
+		w.meter.Spend(budget.LookupCost)
 		if next, _ := w.machine.Follow(w.load(from), w.frame, fan.At(move)); next == w.Point(to) && slices.Equal(next.Save(w.frame, nil), want) {
 			return fan.At(move)
 		}
