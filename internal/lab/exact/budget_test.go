@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"example.com/fluke/internal/lab/budget"
+	"example.com/fluke/internal/lab/exact/dist"
 	"example.com/fluke/internal/lab/plan/plantest"
 )
 
@@ -124,5 +125,19 @@ func TestCancelFromProgress(t *testing.T) {
 	_, err := Solve(ctx, plantest.Plan(t, "p = 40d40; p + matches(p) + straight(p)"), allowance)
 	if !errors.Is(err, context.Canceled) || allowance.Spent() > 10*pollEvery {
 		t.Errorf("got %v after %d steps, want a prompt cancellation", err, allowance.Spent())
+	}
+}
+
+func TestALongListCountsWhileItIsCopied(t *testing.T) {
+	const width = 1 << 10
+	m := budget.NewMeter(t.Context(), budget.New(budget.Limits{Bytes: 240 << 20}))
+	limit, index := int(m.Room()), dist.NewTupleIndex(m, width)
+	err := budget.Catch(func() {
+		for tuple := make([]int64, width); ; tuple[0]++ {
+			index.Put(tuple)
+		}
+	})
+	if held := 8 * width * index.Len(); !errors.Is(err, budget.ErrTooBig) || held > limit*3/4 || held < limit/2 {
+		t.Errorf("stopped at %d of %d bytes with %v", held, limit, err)
 	}
 }

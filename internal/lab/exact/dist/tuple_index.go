@@ -2,6 +2,7 @@ package dist
 
 import (
 	"math/bits"
+	"runtime/debug"
 	"slices"
 
 	"example.com/fluke/internal/lab/budget"
@@ -50,9 +51,7 @@ func (t *TupleIndex) Put(tuple []int64) (number int, added bool) {
 		return int(found) - 1, false
 	}
 	if cap(t.tuples)-len(t.tuples) < t.width {
-		more := max(t.width, min(3*len(t.tuples), 1<<20), len(t.tuples)/4) // append alone would copy them many times
-		t.memory.Hold(8 * more)
-		t.tuples = Grow(t.tuples, more)
+		t.grow()
 	}
 	t.tuples = append(t.tuples, tuple...)
 	t.size++
@@ -61,6 +60,18 @@ func (t *TupleIndex) Put(tuple []int64) (number int, added bool) {
 		t.rebuild()
 	}
 	return t.size - 1, true
+}
+
+// grow makes room for more numbers. The old list lasts until it is copied, so a long one counts twice meanwhile.
+func (t *TupleIndex) grow() {
+	const garbage = 32 << 20                                           // bytes that the limit on memory leaves room for
+	more := max(t.width, min(3*len(t.tuples), 1<<20), len(t.tuples)/4) // append alone would copy them many times
+	old := max(0, 8*len(t.tuples)-garbage)
+	if t.memory.Hold(8*more + old); old > garbage {
+		debug.FreeOSMemory() // or the lists that it outgrew before would last too
+	}
+	t.tuples = Grow(t.tuples, more)
+	t.memory.Hold(-old)
 }
 
 // rebuild makes room for more tuples.
